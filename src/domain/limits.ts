@@ -1,0 +1,18 @@
+const MEGABYTE = 1024 * 1024;
+
+/** Ceilings on input, set well above real use so that a hostile or broken file is refused before memory runs out. */
+export const LIMITS = {
+  /** One request or response body once decompressed, and one stream from start to end. */
+  bodyBytes: 64 * MEGABYTE,
+  /** One table, cassette or HAR once decompressed. */
+  fileBytes: 256 * MEGABYTE,
+  /** Levels of nesting in JSON and YAML. */
+  nesting: 200,
+  yamlAliases: 10_000,
+  rows: 2_000_000,
+  redirects: 20,
+} as const;
+
+export function megabytes(bytes: number): string {
+  return `${Math.round(bytes / MEGABYTE)} MB`;
+}

@@ -1,0 +1,215 @@
+import type { GuardDecision } from './guard.ts';
+import type { Json, JsonObject } from './json.ts';
+import type { Price, Usage } from './provider.ts';
+
+export const EVIDENCE_MODES = ['exact', 'pool', 'ranked', 'fixed', 'none'] as const;
+export type EvidenceMode = (typeof EVIDENCE_MODES)[number];
+
+/** Everything that can differ between two configurations, as plain data. A function is held as its source text. */
+export interface Factors {
+  model: string | string[];
+  prompt: string;
+  params: JsonObject;
+  members: number;
+  /** `{ rule, ...options }`; a user's function is `{ rule: 'function', source }`. */
+  aggregation: JsonObject;
+  /** The stages that run, in order, each with what the configuration sets for it. */
+  stages: { name: string; model?: string; prompt?: string; params?: JsonObject }[];
+  calibration: JsonObject | null;
+  evidence: EvidenceMode;
+  guards: Json;
+}
+
+export const FAILURE_POLICIES = ['invalid', 'half', 'worst', 'drop'] as const;
+export type FailurePolicy = (typeof FAILURE_POLICIES)[number];
+
+export interface Gate {
+  metric: 'brier' | 'log';
+  /** For `metric`; absent means that metric's default. */
+  margin?: number;
+  /** Configurations that `check` also holds against the baseline. */
+  candidates: string[];
+  failOn: 'margin' | 'worse' | 'change';
+}
+
+/** What a scenario says about judging its runs. Stored with each run, so that the recording alone is enough. */
+export interface Study {
+  /** The scenario's path, relative to the recording. */
+  scenario: string | null;
+  /** In the scenario's order: the first is the baseline. */
+  configs: string[];
+  gate: Gate;
+  /** What a failed forecast does: spoil the comparison, score as 0.5, score as the worst answer, or leave both sides. */
+  onFailure: FailurePolicy;
+  /** By model name. */
+  prices: Record<string, Price>;
+  /** Each model's knowledge cutoff, as an ISO date. */
+  cutoffs: Record<string, string>;
+  /** What happens to documents dated after a question's `asOf`. */
+  leakage: 'flag' | 'drop';
+  allowProviderSearch: boolean;
+  /** The evidence or the model is made up, and every report must say so. */
+  simulated: boolean;
+}
+
+/** How one request was answered. `exact` also covers a model call that was reused. */
+export type Served = 'live' | 'exact' | 'pool' | 'fixed' | 'none' | 'missed' | 'stale' | 'refused';
+
+export interface Tally {
+  evidence: { live: number; exact: number; pool: number; fixed: number; none: number; missed: number; refused: number };
+  modelCalls: { live: number; replayed: number; stale: number };
+}
+
+/** A trial's calls to one model, as the request named it. */
+export interface ModelUse {
+  model: string;
+  calls: number;
+  /** Calls whose reply gave no token counts. */
+  uncounted: number;
+  /** Over all calls, and over those that were paid for in this run. */
+  usage: Usage;
+  liveUsage: Usage;
+  answeredAs: string[];
+  /** When the earliest and latest answers were captured. */
+  firstAt: string;
+  lastAt: string;
+}
+
+/**
+ * Something that bears on whether a trial's result can be believed.
+ * - `miss`, `stale`: evidence, or a model call, that the recording could not answer.
+ * - `escape`: traffic that was blocked, or that evidently went round the recorder.
+ * - `starved`: it gave a result although every search, or every model call, failed.
+ * - `provider-search`: the model's provider searched the live web.
+ * - `upstream-error`, `unreadable`, `unobserved`: a failure that was never made good; a reply that we could not parse;
+ *   a child process, worker or socket that we cannot see into. These three warn; the others spoil the run.
+ */
+export interface Problem {
+  kind: 'miss' | 'stale' | 'escape' | 'starved' | 'provider-search' | 'upstream-error' | 'unreadable' | 'unobserved';
+  message: string;
+}
+
+export type ResultStatus = 'ok' | 'abstained' | 'failed';
+
+export interface TrialResult {
+  status: ResultStatus;
+  probability: number | null;
+  confidence: number | null;
+  rationale: string | null;
+  /** Why it abstained or failed. */
+  reason: string | null;
+  details: JsonObject | null;
+}
+
+export interface Trial extends TrialResult {
+  /** Runs that share a trial hold the same id. */
+  id: number;
+  question: string;
+  repeat: number;
+  /** 0 for a stage. */
+  member: number;
+  stage: string | null;
+  tally: Tally;
+  models: ModelUse[];
+  problems: Problem[];
+  /** A hash of the requests that it made, whatever their order. */
+  requestsHash: string;
+}
+
+/** A document of the recording: the exchange that returned it, and its place in that reply. */
+export type DocumentRef = [exchange: number, rank: number];
+
+/** One line of a trial's timeline. */
+export interface LoggedRequest {
+  kind: 'search' | 'fetch' | 'http' | 'token' | 'model';
+  served: Served;
+  method: string;
+  /** Redacted. */
+  url: string;
+  provider: string | null;
+  query: string | null;
+  /** The stored exchange that answered, for `live` and `exact`. */
+  exchange: number | null;
+  /** What was served, where that is not simply the exchange's own documents. */
+  documents: DocumentRef[] | null;
+  /** Milliseconds after the trial began. */
+  at: number;
+}
+
+export interface TrialLog {
+  requests: LoggedRequest[];
+  decisions: GuardDecision[];
+}
+
+/** One question and repeat of a run: `failed` if a member or stage failed, `abstained` if no member answered. */
+export interface Forecast {
+  question: string;
+  repeat: number;
+  status: ResultStatus;
+  /** The members' aggregate. */
+  aggregate: number | null;
+  stages: { stage: string; probability: number }[];
+  /** After the stages and before calibration, which may need outcomes and so is applied when scoring. */
+  probability: number | null;
+  reason: string | null;
+}
+
+/** What a run saw of one question. Two runs are comparable on it only where both hashes agree. */
+export interface Citation {
+  evidenceDigest: string;
+  /** A hash of the question as the pipeline received it, apart from its cluster and `resolvesAt`. */
+  questionHash: string;
+}
+
+export interface RunHeader {
+  /** 0 for a run that is not stored. */
+  id: number;
+  config: string;
+  factors: Factors;
+  /** A hash of the pipeline's code. */
+  code: string;
+  command: 'record' | 'replay' | 'attribute' | 'check' | 'import';
+  study: Study;
+  repeats: number;
+  generation: number;
+  /** Such as "2/4", for a run over one shard of the questions. */
+  shard: string | null;
+  status: 'unfinished' | 'complete';
+  startedAt: string;
+  finishedAt: string | null;
+}
+
+export interface Run extends RunHeader {
+  citations: Map<string, Citation>;
+  forecasts: Forecast[];
+  trials: Trial[];
+  /** Problems that belong to no one trial. */
+  problems: Problem[];
+}
+
+export const DEFAULT_STUDY: Study = {
+  scenario: null,
+  configs: [],
+  gate: { metric: 'brier', candidates: [], failOn: 'margin' },
+  onFailure: 'invalid',
+  prices: {},
+  cutoffs: {},
+  leakage: 'flag',
+  allowProviderSearch: false,
+  simulated: false,
+};
+
+export function emptyTally(): Tally {
+  return {
+    evidence: { live: 0, exact: 0, pool: 0, fixed: 0, none: 0, missed: 0, refused: 0 },
+    modelCalls: { live: 0, replayed: 0, stale: 0 },
+  };
+}
+
+/** Where a run stands, for a progress bar. */
+export interface Progress {
+  done: number;
+  total: number;
+  liveCalls: number;
+  failed: number;
+}
