@@ -1,0 +1,13 @@
+export type CsvCell = string | number | boolean | null | undefined;
+
+/** A spreadsheet runs text that begins like a formula, so such text gets a leading apostrophe. Numbers are left be. */
+function cell(value: CsvCell): string {
+  if (typeof value !== 'string') return String(value ?? '');
+  const inert = /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(value) ? `'${value}` : value;
+  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
+
+/** RFC 4180 text with a header row. */
+export function toCsv(header: string[], rows: CsvCell[][]): string {
+  return [header, ...rows].map((row) => `${row.map(cell).join(',')}\r\n`).join('');
+}
