@@ -1,0 +1,94 @@
+import * as z from 'zod';
+import { FAILURE_POLICIES } from '../domain/run.ts';
+import { configSummarySchema } from './config-summary.ts';
+
+export const VERDICTS = ['better', 'worse', 'equivalent', 'inconclusive', 'invalid'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const metricSchema = z.enum(['brier', 'log']);
+export const intervalSchema = z.tuple([z.number(), z.number()]);
+const figure = z.number().nullable();
+
+/** Candidate minus baseline, so negative is better. Every figure is null where the verdict is `invalid`. */
+export const contrastSchema = z.object({
+  baseline: z.string(),
+  candidate: z.string(),
+  metric: metricSchema,
+  margin: z.number(),
+  /** The factors that differ; `code` is the pipeline itself. */
+  changed: z.array(z.string()),
+  /** Resolved questions that both sides are scored on, and the clusters that they fall in. */
+  questions: z.number(),
+  clusters: z.number(),
+  difference: figure,
+  standardError: figure,
+  /** 95%, cluster-robust t. */
+  interval: intervalSchema.nullable(),
+  /** A wider interval that allows for skew and unequal clusters; given where `interval` cannot be trusted. */
+  cautiousInterval: intervalSchema.nullable(),
+  p: figure,
+  pAdjusted: figure,
+  /** The true difference that this sample would detect four times in five. */
+  detectable: figure,
+  /** Questions that it would take to detect a difference as small as the margin. */
+  questionsNeeded: figure,
+  verdict: z.enum(VERDICTS),
+  /** Both sides gave the same forecasts. */
+  identical: z.boolean(),
+  /** The verdict is `inconclusive` because the sample cannot support one; `reasons` says why. */
+  withheld: z.boolean(),
+  /** Why the verdict is invalid or withheld, as sentences. */
+  reasons: z.array(z.string()),
+  /** With repeats: the share of the variance that is the model's own noise, and the standard error without it. */
+  noise: z.object({ modelShare: z.number(), floor: z.number(), moreRepeatsHelp: z.boolean() }).nullable(),
+  /** What to do next, as sentences: sample size, repeats, attribution. */
+  notes: z.array(z.string()),
+  warnings: z.array(z.string()),
+});
+export type Contrast = z.infer<typeof contrastSchema>;
+
+/** One value of a question's field. Its p values are corrected over every split and candidate together. */
+export const splitSchema = z.object({
+  field: z.string(),
+  /** Null for the questions that lack the field. */
+  value: z.string().nullable(),
+  comparisons: z.array(contrastSchema),
+});
+export type Split = z.infer<typeof splitSchema>;
+
+export const questionRowSchema = z.object({
+  question: z.string(),
+  text: z.string(),
+  cluster: z.string().nullable(),
+  outcome: z.literal([0, 1]).nullable(),
+  /** One for each configuration that covers the question. `probability` and `loss` are means over the repeats. */
+  forecasts: z.array(
+    z.object({
+      config: z.string(),
+      status: z.enum(['ok', 'abstained', 'failed']),
+      probability: figure,
+      /** In the comparison's metric; null where the question is unresolved or the run invalid. */
+      loss: figure,
+    }),
+  ),
+});
+export type QuestionRow = z.infer<typeof questionRowSchema>;
+
+export const comparisonSchema = z.object({
+  schemaVersion: z.literal(1),
+  /** False when any run or comparison is invalid: exit 3. */
+  trusted: z.boolean(),
+  simulated: z.boolean(),
+  baseline: z.string(),
+  metric: metricSchema,
+  margin: z.number(),
+  onFailure: z.enum(FAILURE_POLICIES),
+  /** The baseline first. */
+  configs: z.array(configSummarySchema),
+  comparisons: z.array(contrastSchema),
+  splits: z.array(splitSchema),
+  rows: z.array(questionRowSchema),
+  /** About the whole; each configuration and each comparison has its own too. */
+  warnings: z.array(z.string()),
+});
+export type Comparison = z.infer<typeof comparisonSchema>;
