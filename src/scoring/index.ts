@@ -1,0 +1,1 @@
+export { type Aggregation, aggregate } from './aggregation.ts';
