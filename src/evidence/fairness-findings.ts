@@ -1,0 +1,32 @@
+import * as z from 'zod';
+
+const count = z.number().int().min(0);
+
+/** Whether the sides of a comparison met the evidence on equal terms. */
+export const fairnessSchema = z.object({
+  configs: z.array(
+    z.object({
+      name: z.string(),
+      searches: count,
+      /** Searches that got the provider's own answer, live or replayed. */
+      recorded: count,
+      /** Searches that got the pool, ranked by us. The rest were fixed, empty, refused or missed. */
+      ranked: count,
+      /** Distinct documents that it was served, as a mean over questions. */
+      documentsPerQuestion: z.number(),
+    }),
+  ),
+  pairs: z.array(
+    z.object({
+      baseline: z.string(),
+      candidate: z.string(),
+      /** Documents that both read over those that either read, as a mean over questions; null when neither read any. */
+      overlap: z.number().nullable(),
+      /** The side that had the provider's own answers where the other had the pool. */
+      homeAdvantage: z.string().nullable(),
+    }),
+  ),
+  warnings: z.array(z.string()),
+});
+
+export type Fairness = z.infer<typeof fairnessSchema>;
