@@ -1,0 +1,122 @@
+import type { Outcome } from '../domain/question.ts';
+import { cellOf, findColumns, missingColumn } from './table/columns.ts';
+import { CLUSTER, QUESTION_ID } from './table/known-columns.ts';
+import { findOutcomeColumn, OUTCOME } from './table/outcome-columns.ts';
+import { readTable, type TableSource } from './table/read-table.ts';
+import { type Column, type Row, rowFault, shown, type Table } from './table/table.ts';
+import { clusterAt, idAt, outcomeAt, parseNumber, requiredTextAt, textAt } from './table/values.ts';
+
+export interface ForecastRow {
+  question: string;
+  config: string;
+  /** Counts from 0 within its question and configuration. */
+  repeat: number;
+  probability: number;
+  /** The same on every row of a question; absent while it is unresolved. */
+  outcome?: Outcome;
+  cluster?: string;
+}
+
+const COLUMNS = {
+  question: { names: [...QUESTION_ID, 'question'], required: true },
+  probability: {
+    names: [
+      'probability',
+      ...['prob', 'p', 'p_yes', 'prob_yes', 'probability_yes', 'predicted_probability', 'forecast_probability'],
+      ...['probability_percent', 'probability_pct', 'forecast', 'prediction', 'pred', 'y_prob', 'y_pred', 'percent'],
+    ],
+    required: true,
+  },
+  config: {
+    names: [
+      'config',
+      'configuration',
+      'config_name',
+      'variant',
+      'forecaster',
+      'model',
+      'model_name',
+      'system',
+      'method',
+    ],
+  },
+  repeat: { names: ['repeat', 'repetition', 'rep', 'sample', 'trial', 'seed', 'epoch'] },
+  cluster: CLUSTER,
+} satisfies Record<string, Column>;
+
+/** The configuration's name in a table that has only one and so no column for it. */
+const ONLY_CONFIG = 'forecasts';
+
+function probabilityAt(table: Table, row: Row, column: string[]): number {
+  const value = cellOf(table, row, column);
+  const probability = parseNumber(value, /%|percent|pct/i.test(column[0] ?? ''));
+  if (probability !== undefined && probability >= 0 && probability <= 1) return probability;
+  const fault = value === undefined ? 'the probability is missing' : `${shown(value)} is not a probability`;
+  const forPercent = (probability ?? 0) > 1 ? ' For percentages, add % to each value or to the header.' : '';
+  throw rowFault(table, row, `${fault}. Write a number from 0 to 1.${forPercent}`);
+}
+
+/** Gathers a fact about each question, such as its outcome, that any of its rows may state but none may contradict. */
+function agreed<Fact>(
+  table: Table,
+  ids: string[],
+  what: string,
+  read: (row: Row) => Fact | undefined,
+): Map<string, Fact> {
+  const facts = new Map<string, Fact>();
+  for (const [index, row] of table.rows.entries()) {
+    const [id = '', fact] = [ids[index], read(row)];
+    if (fact === undefined) continue;
+    if (facts.has(id) && facts.get(id) !== fact) {
+      const earlier = table.rows.find((other, at) => ids[at] === id && read(other) !== undefined);
+      const both = `${shown(fact)} here but ${shown(facts.get(id))} at ${table.unit} ${earlier?.number}`;
+      throw rowFault(table, row, `the ${what} of question ${shown(id)} is ${both}. Make them agree.`);
+    }
+    facts.set(id, fact);
+  }
+  return facts;
+}
+
+/** Forecasts made elsewhere, one to a row. */
+export async function readForecasts(
+  source: TableSource,
+  place?: string,
+): Promise<{ forecasts: ForecastRow[]; warnings: string[] }> {
+  const layout = { what: 'forecasts', columns: { ...COLUMNS, outcome: { ...OUTCOME, required: true } } };
+  const table = await readTable(source, layout, place);
+  const columns = findColumns(table, COLUMNS);
+  const outcomeColumn = findOutcomeColumn(table);
+  if (outcomeColumn.length === 0) throw missingColumn(table, OUTCOME);
+  const ids = table.rows.map((row) => idAt(table, row, columns.question));
+  const outcomes = agreed(table, ids, 'outcome', (row) => outcomeAt(table, row, outcomeColumn));
+  const clusters = agreed(table, ids, 'cluster', (row) => clusterAt(table, row, columns.cluster));
+  const firstSeen = new Map<string, number>();
+  const repeats = new Map<string, number>();
+
+  const forecasts = table.rows.map((row, index): ForecastRow => {
+    const question = ids[index] ?? '';
+    const config = columns.config.length > 0 ? requiredTextAt(table, row, columns.config) : ONLY_CONFIG;
+    const pair = JSON.stringify([question, config]);
+    const sample = pair + (textAt(table, row, columns.repeat) ?? '');
+    const earlier = firstSeen.get(sample);
+    if (earlier) {
+      const mend = `Remove one, or tell them apart with a "${columns.config.length > 0 ? 'repeat' : 'config'}" column.`;
+      const fault = `duplicate forecast of question ${shown(question)} by ${shown(config)}`;
+      throw rowFault(table, row, `${fault}, first at ${table.unit} ${earlier}. ${mend}`);
+    }
+    firstSeen.set(sample, row.number);
+    const repeat = repeats.get(pair) ?? 0;
+    repeats.set(pair, repeat + 1);
+    const [outcome, cluster] = [outcomes.get(question), clusters.get(question)];
+    const probability = probabilityAt(table, row, columns.probability);
+    return {
+      question,
+      config,
+      repeat,
+      probability,
+      ...(outcome !== undefined && { outcome }),
+      ...(cluster && { cluster }),
+    };
+  });
+  return { forecasts, warnings: table.warnings };
+}

@@ -1,0 +1,49 @@
+import { cellOf } from './columns.ts';
+import { type DayOrder, parseDate } from './dates.ts';
+import { type Row, rowFault, shown, type Table } from './table.ts';
+import { isMissing } from './values.ts';
+
+function writtenAt(table: Table, row: Row, column: string[]): string | undefined {
+  const value = cellOf(table, row, column);
+  if (isMissing(value)) return undefined;
+  if (value instanceof Date) return value.toJSON() ?? String(value);
+  return typeof value === 'string' ? value.trim() : shown(value);
+}
+
+/** The order of day and month that the table's dates prove, such as by a 25th. Dates that prove both prove neither. */
+function provenOrder(table: Table, columns: string[][]): DayOrder | undefined {
+  const proven = new Set<DayOrder>();
+  for (const row of table.rows) {
+    for (const column of columns) {
+      const written = writtenAt(table, row, column) ?? '';
+      const dayFirst = parseDate(written, 'day-first') !== undefined;
+      const monthFirst = parseDate(written, 'month-first') !== undefined;
+      if (dayFirst !== monthFirst) proven.add(dayFirst ? 'day-first' : 'month-first');
+    }
+  }
+  return proven.size === 1 ? [...proven][0] : undefined;
+}
+
+/** Reads the dates of `columns` as ISO 8601. A date such as 03/04/2026 is read only if others settle its order. */
+export function dateReader(table: Table, columns: string[][]): (row: Row, column: string[]) => string | undefined {
+  let order: DayOrder | undefined;
+  return (row, column) => {
+    const written = writtenAt(table, row, column);
+    if (written === undefined) return undefined;
+    const dayFirst = parseDate(written, 'day-first');
+    if (dayFirst === written) return written;
+    const monthFirst = parseDate(written, 'month-first');
+    const cell = `${shown(written)} under ${shown(column[0])}`;
+    if (!dayFirst && !monthFirst) {
+      throw rowFault(table, row, `${cell} is not a date. Write it as 2026-04-03 or 2026-04-03T14:30:00Z.`);
+    }
+    if (!dayFirst || !monthFirst || dayFirst === monthFirst) return dayFirst ?? monthFirst;
+    order ??= provenOrder(table, columns);
+    if (order) return order === 'day-first' ? dayFirst : monthFirst;
+    throw rowFault(
+      table,
+      row,
+      `${cell} is ambiguous: it could be ${dayFirst} or ${monthFirst}. Write the one you mean.`,
+    );
+  };
+}
