@@ -1,0 +1,39 @@
+import type * as z from 'zod';
+import { DEFAULT_THRESHOLDS, type ScanList, type Scanner } from '../scanner.ts';
+import { tagged } from '../tagged.ts';
+import { ownScanner, ownScannerSchema, type ScannerFunction } from './own-scanner.ts';
+import { phraseScanner, phrasesSchema } from './phrases.ts';
+
+export const SCANNER_SCHEMAS = { phrases: phrasesSchema };
+
+export const scannerSchema = tagged<typeof SCANNER_SCHEMAS, typeof ownScannerSchema, 'phrases' | ScannerFunction>(
+  'scanner',
+  SCANNER_SCHEMAS,
+  ownScannerSchema,
+).refine(
+  (spec) => typeof spec?.block !== 'number' || (spec.flag ?? 0) <= spec.block,
+  'flag is above block. Give the lower score as flag',
+);
+
+export type ScannerSpec = z.output<typeof scannerSchema>;
+
+function scanListOf(spec: ScannerSpec): ScanList {
+  switch (spec.scanner) {
+    case 'phrases':
+      return phraseScanner(spec);
+    default:
+      return ownScanner(spec);
+  }
+}
+
+export function scannerName({ name, scanner }: ScannerSpec): string {
+  if (typeof scanner === 'string') return name ?? scanner;
+  // A function written in place takes the name of its key.
+  return name ?? (['', 'scanner', 'default'].includes(scanner.name) ? 'custom' : scanner.name);
+}
+
+export function makeScanner(spec: ScannerSpec): Scanner {
+  const block = spec.block === false ? Infinity : (spec.block ?? Math.max(DEFAULT_THRESHOLDS.block, spec.flag ?? 0));
+  const flag = spec.flag ?? Math.min(DEFAULT_THRESHOLDS.flag, block);
+  return { name: scannerName(spec), scan: scanListOf(spec), flag, block };
+}
