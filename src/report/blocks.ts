@@ -18,6 +18,8 @@ export interface Table {
  */
 export type Block =
   | { kind: 'heading'; text: string }
+  /** An answer in a sentence, over the figures or reasons behind it. */
+  | { kind: 'finding'; text: string; tone: Tone; detail: string[] }
   | { kind: 'text'; text: string; tone?: Tone }
   | { kind: 'list'; items: string[]; tone?: Tone }
   | { kind: 'facts'; rows: [label: string, value: string][] }

@@ -16,6 +16,11 @@ function linesOf(block: Block, { color, width }: TerminalOptions): string[] {
   switch (block.kind) {
     case 'heading':
       return paint(wrap(oneLine(block.text), width), 'neutral');
+    case 'finding':
+      return [
+        ...paint(wrap(oneLine(block.text), width), block.tone),
+        ...block.detail.flatMap((text) => hang('  ', text, width)),
+      ];
     case 'text':
       return paint(wrap(block.text, width), block.tone);
     case 'list':

@@ -1,0 +1,35 @@
+import { messageOf } from '../domain/errors.ts';
+import { FORMATS } from '../report/formats.ts';
+import { plainText } from '../report/plain-text.ts';
+import type { Report } from '../run/report.ts';
+import { printJson } from './command.ts';
+import { endingOf, writeOutput } from './output-files.ts';
+
+export { checkOutputs } from './output-files.ts';
+
+/**
+ * Writes the files that `checkOutputs` has passed. One that still fails is reported and the rest are written: the
+ * exit code belongs to the result.
+ */
+export async function writeReports(report: Report, paths: string[] = []): Promise<void> {
+  for (const path of paths) {
+    try {
+      const format = FORMATS[endingOf(path)];
+      if (format) writeOutput(path, await format(report));
+    } catch (error) {
+      process.stderr.write(`samefacts: ${path} was not written. ${plainText(messageOf(error))}\n`);
+    }
+  }
+}
+
+export async function printReport(report: Report, options: { json?: boolean; output?: string[] } = {}): Promise<void> {
+  if (options.json) printJson(report);
+  else {
+    const [{ renderTerminal }, { terminalOptions }] = await Promise.all([
+      import('../report/terminal.ts'),
+      import('./print-blocks.ts'),
+    ]);
+    process.stdout.write(renderTerminal(report, terminalOptions()));
+  }
+  await writeReports(report, options.output);
+}

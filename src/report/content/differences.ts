@@ -1,0 +1,87 @@
+import type { Attribution } from '../../compare/attribution.ts';
+import type { Contrast } from '../../compare/comparison.ts';
+import type { GateResult } from '../../compare/gate-result.ts';
+import type { Report } from '../../run/report.ts';
+import { type Block, list, type Tone, table } from '../blocks.ts';
+import { counted, decimal, pValue, range, signed, whole } from '../figures.ts';
+import { contrastFinding, METRIC_NAMES, VERDICT_TONES } from './verdicts.ts';
+
+/** One row of a forest plot. */
+export interface Estimate {
+  label: string;
+  value: number;
+  interval: [number, number] | null;
+  cautious?: [number, number] | null;
+  tone: Tone;
+}
+
+/** A row for each comparison that has figures; an invalid one has none. */
+export function estimates(
+  contrasts: Contrast[],
+  label = (contrast: Contrast): string => contrast.candidate,
+): Estimate[] {
+  return contrasts.flatMap((contrast) => {
+    const { difference: value, interval, cautiousInterval: cautious, verdict } = contrast;
+    return value === null ? [] : { label: label(contrast), value, interval, cautious, tone: VERDICT_TONES[verdict] };
+  });
+}
+
+export function differencesTitle({ metric, baseline }: Report): string {
+  return `Difference in ${METRIC_NAMES[metric]} from ${baseline}, with 95% intervals`;
+}
+
+export function splits({ splits, comparisons }: Report): Block[] {
+  const rows = splits.flatMap(({ field, value, comparisons }) =>
+    comparisons.map((contrast) => ({ part: `${field}: ${value ?? '(none)'}`, contrast })),
+  );
+  if (rows.length === 0) return [];
+  return [
+    table(rows, {
+      split: ({ part }) => part,
+      ...(comparisons.length > 1 && { config: ({ contrast }) => contrast.candidate }),
+      '>n': ({ contrast }) => whole(contrast.questions),
+      '>difference': ({ contrast }) => signed(contrast.difference),
+      '>95% interval': ({ contrast }) => range(contrast.interval),
+      verdict: ({ contrast }) => contrastFinding(contrast).label,
+    }),
+    { kind: 'text', text: 'Verdicts are corrected over every split and candidate together.', tone: 'quiet' },
+  ];
+}
+
+export function attributionShares(attribution: Attribution | undefined): Block[] {
+  if (!attribution) return [];
+  const { trusted, reasons, from, to, metric, difference, interval, questions, factors, interaction } = attribution;
+  if (!trusted)
+    return [{ kind: 'text', text: 'Invalid: the difference cannot be split.', tone: 'warning' }, ...list(reasons)];
+  const total = `From ${from} to ${to}, the ${METRIC_NAMES[metric]} moves by ${signed(difference)} (${range(interval)})`;
+  const shares = table(factors, {
+    factor: ({ factor }) => factor,
+    '>share': ({ share }) => signed(share),
+    '>95% interval': (factor) => range(factor.interval),
+    '>p': ({ p }) => pValue(p),
+    '>changed alone': ({ alone }) => signed(alone),
+  });
+  const together =
+    interaction &&
+    `The shares include an interaction of ${signed(interaction.share)} (${range(interaction.interval)}).`;
+  return [
+    { kind: 'text', text: `${total} on ${counted(questions, 'question')}. The Shapley shares sum to that.` },
+    shares,
+    ...(together ? [{ kind: 'text', text: together } as const] : []),
+  ];
+}
+
+export function combinationScores({ combinations, from, to }: Attribution): Block {
+  return table(combinations, {
+    'taken from the candidate': ({ changed }) => changed.join(', ') || `nothing (${from}, not ${to})`,
+    '>score': ({ score }) => decimal(score),
+  });
+}
+
+export function checkName({ config, against }: GateResult['checks'][number]): string {
+  return `${config} against ${against === 'accepted' ? 'its accepted run' : 'the baseline'}`;
+}
+
+export function gateChecks({ checks }: GateResult): Block {
+  return { kind: 'facts', rows: checks.map((check) => [check.status, `${checkName(check)}: ${check.message}`]) };
+}

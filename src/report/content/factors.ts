@@ -1,0 +1,62 @@
+import type { ConfigSummary } from '../../compare/config-summary.ts';
+import { canonicalJson, isRecord, type Json } from '../../domain/json.ts';
+import type { Report } from '../../run/report.ts';
+import type { Block } from '../blocks.ts';
+import { clip, oneLine } from '../plain-text.ts';
+
+const SHORT = 40;
+
+function isUnset(value: Json | undefined): boolean {
+  return value == null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
+}
+
+/** A factor's value for people: `neyman (correlation: 0.3)`, not its JSON. */
+export function describeFactor(value: Json | undefined): string {
+  if (isUnset(value)) return 'none';
+  if (Array.isArray(value)) return value.map(describeFactor).join(', ');
+  if (!isRecord(value)) return String(value);
+  const key = ['rule', 'method', 'name'].find((name) => typeof value[name] === 'string');
+  const options = Object.entries(value)
+    .filter(([name]) => name !== key)
+    .map(([name, option]) => `${name}: ${typeof option === 'string' ? option : JSON.stringify(option)}`)
+    .join(', ');
+  return key ? `${value[key]}${options && ` (${options})`}` : options;
+}
+
+/** The factors that some configuration sets. */
+export function factorNames(configs: ConfigSummary[]): string[] {
+  const names = new Set(configs.flatMap(({ factors }) => Object.keys(factors ?? {})));
+  return [...names].filter((name) => configs.some(({ factors }) => !isUnset(factors?.[name])));
+}
+
+export function sameFactor(name: string, a: ConfigSummary, b: ConfigSummary): boolean {
+  return canonicalJson(a.factors?.[name]) === canonicalJson(b.factors?.[name]);
+}
+
+function change(name: string, from?: ConfigSummary, to?: ConfigSummary): string {
+  if (name === 'code') return "the pipeline's code";
+  const [before, after] = [from, to].map((side) => clip(oneLine(describeFactor(side?.factors?.[name])), SHORT));
+  return name === 'prompt' || before === after ? name : `${name}: ${before} → ${after}`;
+}
+
+function held(name: string, value: Json | undefined): string {
+  const text = oneLine(describeFactor(value));
+  if (name === 'prompt' || text.length > SHORT) return name;
+  return `${name === 'evidence' ? 'evidence mode' : name} (${text})`;
+}
+
+/** What each candidate changed, and what every configuration shares. */
+export function changes({ configs, comparisons }: Report): Block[] {
+  const [first] = configs;
+  if (!first?.factors || comparisons.length === 0) return [];
+  const named = (name: string): ConfigSummary | undefined => configs.find((config) => config.name === name);
+  const changed = comparisons.map(({ baseline, candidate, changed }): [string, string] => [
+    candidate,
+    changed.map((name) => change(name, named(baseline), named(candidate))).join('; ') || 'nothing',
+  ]);
+  const fixed = factorNames(configs)
+    .filter((name) => configs.every((config) => sameFactor(name, first, config)))
+    .map((name) => held(name, first.factors?.[name]));
+  const heldFixed: [string, string][] = fixed.length > 0 ? [['Held fixed', fixed.join(', ')]] : [];
+  return [{ kind: 'facts', rows: [...changed, ...heldFixed] }];
+}

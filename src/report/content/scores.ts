@@ -1,0 +1,114 @@
+import type { ConfigSummary } from '../../compare/config-summary.ts';
+import type { Report } from '../../run/report.ts';
+import { type Block, type Table, table } from '../blocks.ts';
+import { decimal, NONE, percent, whole } from '../figures.ts';
+
+export function hasScores({ configs }: Report): boolean {
+  return configs.some(({ brier }) => brier !== null);
+}
+
+function score(pick: (config: ConfigSummary) => number | null | undefined): (config: ConfigSummary) => string {
+  return (config) => decimal(pick(config));
+}
+
+const brier = (config: ConfigSummary): string => (config.valid ? decimal(config.brier) : 'invalid');
+
+/** The scores that most readers need. Failures and abstentions always have a column once there is one. */
+export function mainScores(report: Report): Table {
+  const any = (count: 'unresolved' | 'abstained'): boolean => report.configs.some((config) => config[count] > 0);
+  return table(report.configs, {
+    config: ({ name }) => name,
+    ...(hasScores(report) && {
+      '>Brier': brier,
+      '>log': score(({ logScore }) => logScore),
+      '>ECE': score(({ ece }) => ece),
+      '>sharpness': score(({ sharpness }) => sharpness),
+    }),
+    '>resolved': ({ questions }) => whole(questions),
+    ...(any('unresolved') && { '>open': ({ unresolved }) => whole(unresolved) }),
+    '>failed': ({ failed }) => whole(failed),
+    ...(any('abstained') && { '>abstained': ({ abstained }) => whole(abstained) }),
+  });
+}
+
+const EVERY_SCORE: [name: string, reading: string, cell: (config: ConfigSummary) => string][] = [
+  ['Brier score', 'lower is better', brier],
+  ['Log score', 'lower is better', score(({ logScore }) => logScore)],
+  ['Skill against the base rate', 'higher is better', score(({ skill }) => skill)],
+  ['AUC', 'higher is better', score(({ auc }) => auc)],
+  ['ECE, equal-width bins', 'lower is better', score(({ ece }) => ece)],
+  ['ECE, equal-mass bins', 'lower is better', score(({ eceEqualMass }) => eceEqualMass)],
+  ['Miscalibration', 'lower is better', score(({ corp }) => corp?.miscalibration)],
+  ['Discrimination', 'higher is better', score(({ corp }) => corp?.discrimination)],
+  ['Uncertainty', 'set by the outcomes', score(({ corp }) => corp?.uncertainty)],
+  ['Sharpness', 'mean distance from 0.5', score(({ sharpness }) => sharpness)],
+  ['Base rate', 'share that came true', ({ baseRate }) => percent(baseRate, 1)],
+  ['Coverage', 'share answered', ({ coverage }) => percent(coverage, 1)],
+  ['Resolved questions', '', ({ questions }) => whole(questions)],
+  ['Open questions', '', ({ unresolved }) => whole(unresolved)],
+  ['Failed', '', ({ failed }) => whole(failed)],
+  ['Abstained', '', ({ abstained }) => whole(abstained)],
+  ['Repeats', '', ({ repeats }) => whole(repeats)],
+];
+
+/** Every score that exists, a configuration to a column. */
+export function allScores({ configs }: Report): Table {
+  return {
+    kind: 'table',
+    columns: [
+      { title: 'score' },
+      ...configs.map(({ name }) => ({ title: name, align: 'right' as const })),
+      { title: 'reading' },
+    ],
+    rows: EVERY_SCORE.filter(([, , cell]) => configs.some((config) => cell(config) !== NONE)).map(
+      ([name, reading, cell]) => [name, ...configs.map(cell), reading],
+    ),
+  };
+}
+
+/** Says where scores stand side by side although their comparison is invalid. */
+export function scoreCaveats({ comparisons, configs, onFailure }: Report): Block[] {
+  const scored = new Set(configs.filter(({ brier }) => brier !== null).map(({ name }) => name));
+  const apart = comparisons
+    .filter(
+      ({ verdict, baseline, candidate }) => verdict === 'invalid' && scored.has(baseline) && scored.has(candidate),
+    )
+    .map(({ baseline, candidate }) => `The scores of ${candidate} and ${baseline} are not comparable.`);
+  const policy = {
+    invalid: '',
+    half: 'scored as 0.5',
+    worst: 'scored as the worst answer',
+    drop: 'left out on both sides',
+  }[onFailure];
+  const failed = policy && configs.some(({ failed }) => failed > 0) ? [`Failed forecasts are ${policy}.`] : [];
+  return [...apart, ...failed].map((text) => ({ kind: 'text', text, tone: 'warning' }));
+}
+
+export function calibrationFits({ configs }: Report): Block[] {
+  return configs.flatMap(({ name, calibration, brier: after }): Block[] => {
+    if (!calibration) return [];
+    const { method, validation, brierBefore, brierInSample, spread, fixed } = calibration;
+    const spreads = spread.map(({ parameter, min, max }) => `${parameter} ${decimal(min, 3)} to ${decimal(max, 3)}`);
+    const fit = JSON.stringify(fixed);
+    const sentences = [
+      `${name}: ${method} calibration (${validation}) took the Brier score from ${decimal(brierBefore)} to ${decimal(after)}.`,
+      brierInSample === null ? '' : `In sample, which flatters it, the score is ${decimal(brierInSample)}.`,
+      spreads.length > 0 ? `Over the folds: ${spreads.join(', ')}.` : '',
+      brierInSample === null ? '' : `The fit on every question is ${fit.length > 160 ? 'in the JSON report.' : fit}`,
+    ];
+    return [{ kind: 'text', text: sentences.filter(Boolean).join(' ') }];
+  });
+}
+
+export function stageScores({ configs }: Report): Block[] {
+  const rows = configs.flatMap(({ name, stages }) => stages.map((stage) => ({ name, ...stage })));
+  if (rows.length === 0) return [];
+  return [
+    table(rows, {
+      config: ({ name }) => name,
+      after: ({ stage }) => stage,
+      '>Brier': (row) => decimal(row.brier),
+      '>log': ({ logScore }) => decimal(logScore),
+    }),
+  ];
+}

@@ -1,0 +1,27 @@
+import type { Report } from '../../run/report.ts';
+import { type Block, list, section } from '../blocks.ts';
+import { attributionShares, splits } from './differences.ts';
+import { changes } from './factors.ts';
+import { calibrationFits, hasScores, mainScores, scoreCaveats, stageScores } from './scores.ts';
+import { cost, serving } from './serving.ts';
+import { notes, warnings } from './warnings.ts';
+
+/** What follows the verdicts in the terminal and in Markdown. Each shows the `differences` in its own way. */
+export function summary(report: Report, differences: Block[]): Block[] {
+  return [
+    ...section(hasScores(report) ? 'Scores (Brier, log and ECE: lower is better)' : 'Forecasts', [
+      mainScores(report),
+      ...scoreCaveats(report),
+      ...calibrationFits(report),
+    ]),
+    ...differences,
+    ...list(notes(report)),
+    ...section('Attribution', attributionShares(report.attribution)),
+    ...section('Splits', splits(report)),
+    ...section('Stages', stageScores(report)),
+    ...section(`What changed from ${report.baseline}`, changes(report)),
+    ...section('How evidence was served', serving(report)),
+    ...section('Warnings', list(warnings(report), 'warning')),
+    ...section('Model calls and cost', cost(report)),
+  ];
+}

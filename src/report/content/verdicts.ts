@@ -1,0 +1,108 @@
+import type { Contrast, Verdict } from '../../compare/comparison.ts';
+import type { ConfigSummary } from '../../compare/config-summary.ts';
+import type { GateResult } from '../../compare/gate-result.ts';
+import type { Report } from '../../run/report.ts';
+import type { Tone } from '../blocks.ts';
+import { counted, decimal, pValue, range, signed } from '../figures.ts';
+
+/** An answer in a sentence, with the figures or reasons behind it. */
+export interface Finding {
+  label: string;
+  tone: Tone;
+  sentence: string;
+  detail: string[];
+}
+
+export const METRIC_NAMES = { brier: 'Brier score', log: 'log score' } as const;
+
+export const SIMULATED =
+  'Simulated: the evidence and the model are made up, so this says nothing about any real system.';
+
+export const VERDICT_TONES: Record<Verdict, Tone> = {
+  better: 'good',
+  worse: 'bad',
+  equivalent: 'neutral',
+  inconclusive: 'neutral',
+  invalid: 'warning',
+};
+
+function sentenceOf({ verdict, candidate, baseline, withheld, questions }: Contrast): string {
+  if (verdict === 'invalid') return `Invalid: ${candidate} cannot be compared with ${baseline}.`;
+  if (verdict === 'equivalent') return `${candidate} is equivalent to ${baseline}.`;
+  if (verdict !== 'inconclusive') return `${candidate} is ${verdict} than ${baseline}.`;
+  if (questions === 0) return `No verdict yet on ${candidate} against ${baseline}.`;
+  if (withheld) return `No verdict on ${candidate} against ${baseline}.`;
+  return `Inconclusive: these questions cannot tell ${candidate} from ${baseline}.`;
+}
+
+function figuresOf(contrast: Contrast): string[] {
+  const { difference, interval, cautiousInterval, pAdjusted, p, questions, clusters } = contrast;
+  if (contrast.identical && contrast.verdict !== 'invalid') return ['They gave the same forecasts.'];
+  if (difference === null) return [];
+  const evidence = [
+    ...(interval ? [`95% interval ${range(interval)}`] : []),
+    ...(cautiousInterval ? [`cautiously ${range(cautiousInterval)}`] : []),
+    ...(pAdjusted === null || contrast.withheld
+      ? []
+      : [`${pAdjusted === p ? '' : 'adjusted '}p ${relation(pAdjusted)}`]),
+  ];
+  const metric = contrast.metric === 'log' ? 'Log score' : 'Brier score';
+  const sample = `${counted(questions, 'question')}${clusters < questions ? ` in ${counted(clusters, 'cluster')}` : ''}`;
+  const within = contrast.verdict === 'equivalent' ? `, within the margin of ${contrast.margin}` : '';
+  return [
+    `${metric} ${signed(difference)}${evidence.length ? ` (${evidence.join('; ')})` : ''} on ${sample}${within}.`,
+  ];
+}
+
+function relation(p: number): string {
+  return p < 0.001 ? '< 0.001' : `= ${pValue(p)}`;
+}
+
+export function contrastFinding(contrast: Contrast): Finding {
+  return {
+    label: contrast.withheld ? 'no verdict' : contrast.verdict,
+    tone: VERDICT_TONES[contrast.verdict],
+    sentence: sentenceOf(contrast),
+    detail: [...figuresOf(contrast), ...contrast.reasons],
+  };
+}
+
+export function scoreOf(config: ConfigSummary, metric: Report['metric']): number | null {
+  return metric === 'log' ? config.logScore : config.brier;
+}
+
+function loneFinding(config: ConfigSummary, metric: Report['metric']): Finding {
+  const { name, valid, reasons, questions, unresolved } = config;
+  if (!valid) {
+    return { label: 'invalid', tone: 'warning', sentence: `Invalid: ${name} cannot be scored.`, detail: reasons };
+  }
+  const score = scoreOf(config, metric);
+  const sentence =
+    score === null
+      ? `${name} forecast ${counted(questions + unresolved, 'question')}, and none can be scored yet.`
+      : `${name} has a ${METRIC_NAMES[metric]} of ${decimal(score)} on ${counted(questions, 'question')}.`;
+  const detail = ['It is the only configuration, so there is no verdict.'];
+  return { label: 'one configuration', tone: 'neutral', sentence, detail };
+}
+
+/** One finding for each comparison, or one for a configuration that stands alone. */
+export function verdicts({ comparisons, configs, metric }: Report): Finding[] {
+  return comparisons.length > 0
+    ? comparisons.map(contrastFinding)
+    : configs.map((config) => loneFinding(config, metric));
+}
+
+export function gateFinding({ checks, exitCode }: GateResult): Finding {
+  const total = counted(checks.length, 'check');
+  const others = checks.filter(({ status }) => status !== 'pass').length;
+  if (exitCode === 0) return { label: 'passed', tone: 'good', sentence: `The gate passed: ${total}.`, detail: [] };
+  const detail = [`${others} of ${total} did not pass.`];
+  return exitCode === 1
+    ? { label: 'failed', tone: 'bad', sentence: 'The gate failed.', detail }
+    : {
+        label: 'no result',
+        tone: 'warning',
+        sentence: 'The gate cannot be trusted: a run is stale or invalid.',
+        detail,
+      };
+}

@@ -1,0 +1,37 @@
+import type { Report } from '../run/report.ts';
+import { type Block, section, table } from './blocks.ts';
+import { differencesTitle, gateChecks } from './content/differences.ts';
+import { summary } from './content/summary.ts';
+import { contrastFinding, gateFinding, SIMULATED, verdicts } from './content/verdicts.ts';
+import { pValue, range, signed } from './figures.ts';
+import { markdownBlocks } from './markdown-blocks.ts';
+
+function differences(report: Report): Block[] {
+  if (report.comparisons.every(({ difference }) => difference === null)) return [];
+  return section(differencesTitle(report), [
+    table(report.comparisons, {
+      config: ({ candidate }) => candidate,
+      verdict: (contrast) => contrastFinding(contrast).label,
+      '>difference': ({ difference }) => signed(difference),
+      '>95% interval': ({ interval }) => range(interval),
+      '>adjusted p': ({ pAdjusted, withheld }) => pValue(withheld ? null : pAdjusted),
+    }),
+    { kind: 'text', text: `Negative is better. The margin is ${report.margin}.` },
+  ]);
+}
+
+/** For a pull request or a job summary. */
+export function renderMarkdown(report: Report): string {
+  const { gate, recording, reproduce } = report;
+  const findings = gate ? [gateFinding(gate)] : verdicts(report);
+  return markdownBlocks([
+    ...findings.map(({ sentence, tone, detail }): Block => ({ kind: 'finding', text: sentence, tone, detail })),
+    ...(report.simulated ? [{ kind: 'text', text: SIMULATED, tone: 'warning' } as const] : []),
+    ...(gate ? [gateChecks(gate)] : []),
+    ...summary(report, differences(report)),
+    ...section('Reproduce', [
+      ...(recording ? [{ kind: 'text', text: `Evidence digest: ${recording.evidenceDigest}` } as const] : []),
+      ...(reproduce ? [{ kind: 'command', why: '', command: reproduce } as const] : []),
+    ]),
+  ]);
+}

@@ -1,0 +1,37 @@
+import type { Report } from '../run/report.ts';
+import { type Block, list, section } from './blocks.ts';
+import { differencesTitle, estimates, gateChecks } from './content/differences.ts';
+import { mainScores } from './content/scores.ts';
+import { summary } from './content/summary.ts';
+import { type Finding, gateFinding, SIMULATED, verdicts } from './content/verdicts.ts';
+import { warnings } from './content/warnings.ts';
+import { drawIntervals } from './terminal/interval-drawing.ts';
+import { renderBlocks, type TerminalOptions } from './terminal/render-blocks.ts';
+
+function findingBlock({ sentence, tone, detail }: Finding): Block {
+  return { kind: 'finding', text: sentence, tone, detail };
+}
+
+function blocksOf(report: Report, width: number): Block[] {
+  const simulated: Block[] = report.simulated ? [{ kind: 'text', text: SIMULATED, tone: 'warning' }] : [];
+  if (report.gate) {
+    return [
+      findingBlock(gateFinding(report.gate)),
+      ...simulated,
+      gateChecks(report.gate),
+      mainScores(report),
+      ...section('Warnings', list(warnings(report), 'warning')),
+    ];
+  }
+  const differences = drawIntervals(estimates(report.comparisons), report.margin, width);
+  return [
+    ...verdicts(report).map(findingBlock),
+    ...simulated,
+    ...summary(report, section(differencesTitle(report), differences)),
+    ...report.next.map((step): Block => ({ kind: 'command', ...step })),
+  ];
+}
+
+export function renderTerminal(report: Report, options: TerminalOptions): string {
+  return renderBlocks(blocksOf(report, options.width), options);
+}

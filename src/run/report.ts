@@ -1,0 +1,20 @@
+import * as z from 'zod';
+import { attributionSchema } from '../compare/attribution.ts';
+import { comparisonSchema } from '../compare/comparison.ts';
+import { gateResultSchema } from '../compare/gate-result.ts';
+
+const stepSchema = z.object({ why: z.string(), command: z.string() });
+export type Step = z.infer<typeof stepSchema>;
+
+/** A comparison, with what only the recording knows. Its JSON Schema is published as schemas/report.schema.json. */
+export const reportSchema = comparisonSchema.extend({
+  /** Null for `score`. The path is relative to the folder that the command ran in, like those in the commands. */
+  recording: z.object({ path: z.string(), evidenceDigest: z.string() }).nullable(),
+  /** The command that gives this result again. */
+  reproduce: z.string().nullable(),
+  /** The most useful commands to run next. */
+  next: z.array(stepSchema),
+  attribution: attributionSchema.optional(),
+  gate: gateResultSchema.optional(),
+});
+export type Report = z.infer<typeof reportSchema>;
