@@ -60,7 +60,7 @@ export function decodeText(bytes: Buffer, place: string): string {
   if (binary) throw new InputError(`${place}: ${binary[1]}`);
   const order = utf16Order(bytes);
   if (!order && bytes.subarray(0, 1024).includes(0)) {
-    throw new InputError(`${place}: this is not a text file. Check the path, or save it as UTF-8.`);
+    throw new InputError(`${place}: it holds zero bytes, which text does not. Check the path, or remove them.`);
   }
   const text = order
     ? decodeUtf16(bytes, order, place)

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Jsonc from 'jsonc-parser';
-import type { DocumentOptions, ParseOptions, SchemaOptions } from 'yaml';
+import type * as Yaml from 'yaml';
 import { InputError, messageOf } from '../domain/errors.ts';
 import { LIMITS } from '../domain/limits.ts';
 
@@ -55,6 +55,7 @@ function parseLenient(text: string, place: string, firstLine: number): unknown {
   let comma: number | undefined;
   let depth = 0;
   const open = (offset: number): void => {
+    comma = undefined;
     if (++depth > LIMITS.nesting) throw tooDeep(at(place, text, offset, firstLine));
   };
   const close = (): void => {
@@ -123,18 +124,30 @@ const YAML_MENDS: Record<string, string> = {
   TAB_AS_INDENT: 'Indent with spaces.',
   DUPLICATE_KEY: 'Rename or remove one of them.',
   BLOCK_AS_IMPLICIT_KEY: 'Put quotes round a value that holds ": ", and check the indentation.',
-  MULTIPLE_DOCS: 'Keep one document.',
 };
 
-export type YamlOptions = ParseOptions & DocumentOptions & SchemaOptions;
+export type YamlOptions = Yaml.ParseOptions & Yaml.DocumentOptions & Yaml.SchemaOptions;
+
+/** The library's own parse, stopped as soon as it is too deep rather than once it has built the whole tree. */
+function* shallowTokens(yaml: typeof Yaml, text: string, place: string): Generator<Yaml.CST.Token> {
+  const parser = new yaml.Parser();
+  for (const lexeme of new yaml.Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    // The stack also holds the document and the scalar being read.
+    if (parser.stack.length > LIMITS.nesting + 2) throw tooDeep(at(place, text, parser.offset));
+  }
+  yield* parser.end();
+}
 
 /** One YAML document as plain data. No tag runs code. */
 export async function parseYaml(text: string, place: string, options: YamlOptions = {}): Promise<unknown> {
-  const { parseDocument } = await import('yaml');
+  const yaml = await import('yaml');
   try {
-    const document = parseDocument(text, { merge: true, logLevel: 'error', ...options, prettyErrors: false });
+    const composer = new yaml.Composer({ merge: true, logLevel: 'error', ...options });
+    const [document, second] = composer.compose(shallowTokens(yaml, text, place), true, text.length);
+    if (!document) return null;
+    if (second) throw new InputError(`${at(place, text, second.range[0])}: a second YAML document starts. Keep one.`);
     const [fault] = document.errors;
-    if (fault?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(place);
     if (fault) {
       const cause = fault.message.split(/[;:] /)[0];
       const mend = YAML_MENDS[fault.code] ?? 'Check the indentation and quotes there.';

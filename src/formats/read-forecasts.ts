@@ -1,6 +1,7 @@
 import type { Outcome } from '../domain/question.ts';
 import { cellOf, findColumns, missingColumn } from './table/columns.ts';
 import { CLUSTER, QUESTION_ID } from './table/known-columns.ts';
+import { warnOfNearTwins } from './table/near-twins.ts';
 import { findOutcomeColumn, OUTCOME } from './table/outcome-columns.ts';
 import { readTable, type TableSource } from './table/read-table.ts';
 import { type Column, type Row, rowFault, shown, type Table } from './table/table.ts';
@@ -118,5 +119,11 @@ export async function readForecasts(
       ...(cluster && { cluster }),
     };
   });
+  warnOfNearTwins(
+    table,
+    'configurations',
+    forecasts.map(({ config }) => config),
+  );
+  warnOfNearTwins(table, 'clusters', clusters.values());
   return { forecasts, warnings: table.warnings };
 }

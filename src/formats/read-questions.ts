@@ -3,6 +3,7 @@ import type { Question } from '../domain/question.ts';
 import { findColumns } from './table/columns.ts';
 import { dateReader } from './table/date-columns.ts';
 import { CLUSTER, QUESTION_ID } from './table/known-columns.ts';
+import { warnOfNearTwins } from './table/near-twins.ts';
 import { findOutcomeColumn, OUTCOME } from './table/outcome-columns.ts';
 import { leakingColumns, nestedLeakRemover } from './table/outcome-leaks.ts';
 import { readTable, type TableSource } from './table/read-table.ts';
@@ -87,5 +88,10 @@ export async function readQuestions(
     return question;
   });
   if (withheld.size > 0) table.warnings.push(leakWarning(table, withheld, outcomeColumn.length > 0));
+  warnOfNearTwins(
+    table,
+    'clusters',
+    questions.flatMap(({ cluster }) => cluster ?? []),
+  );
   return { questions, warnings: table.warnings };
 }

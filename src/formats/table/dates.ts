@@ -72,8 +72,8 @@ function clockOf(match: RegExpExecArray): string | undefined {
   if (half && Number(hours) > 12) return undefined;
   const hour = half ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours);
   const clock = `${two(hour)}:${minutes}:${seconds}${fraction.replace(',', '.')}`;
-  if (sign) return `T${clock}${sign}${two(zoneHours)}:${zoneMinutes}`;
-  return !utc && /^[0:.]+$/.test(clock) ? '' : `T${clock}Z`;
+  if (sign && Number(zoneHours + zoneMinutes) > 0) return `T${clock}${sign}${two(zoneHours)}:${zoneMinutes}`;
+  return !utc && !sign && /^[0:.]+$/.test(clock) ? '' : `T${clock}Z`;
 }
 
 /**
@@ -84,7 +84,13 @@ export function parseDate(written: string, order: DayOrder): string | undefined 
   const iso = ISO.exec(written);
   if (iso) return isReal([Number(iso[1]), Number(iso[2]), Number(iso[3])]) ? written : undefined;
   if (written.length > 80) return undefined;
-  const text = written.toLowerCase().replace(/\s+/g, ' ').replace(/[‐-―]/g, '-').replace(/^'/, '').replace(WEEKDAY, '');
+  const text = written
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(/[‐-―]/g, '-')
+    .replace(/^'/, '')
+    .replace(WEEKDAY, '');
   const counted = fromNumber(text);
   if (counted) return counted;
   const time = TIME.exec(text);

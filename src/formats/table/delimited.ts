@@ -103,6 +103,10 @@ export async function readDelimited(text: string, name: string, layout: Layout):
     !cells.every(isRule) &&
     !(/^#(\s|$)/.test(cells[0] ?? '') && cells.length < names.length);
   const data = lines.filter(isData);
+  const last = data.at(-1);
+  if (last && /^(grand )?(totals?|sum|average|mean):?$/i.test(last.cells[0]?.trim() ?? '') && last.cells.includes('')) {
+    throw rowFault(table, last, `this looks like a row of totals, not one of the ${layout.what}. Remove it.`);
+  }
   const allEndInSeparators = data.every(({ cells }) => cells.length > names.length);
   const unnamed = new Set<number>();
   table.rows = data.map(({ number, cells }): Row => {

@@ -8,9 +8,15 @@ import type { Layout, Table } from './table.ts';
 /** A file's path, or its rows as objects. */
 export type TableSource = string | readonly unknown[];
 
+/** Without the Markdown fence round a table that was pasted from a chat. Its lines keep their numbers. */
+function unfenced(text: string): string {
+  if (!/^\s*```/.test(text) || !text.trimEnd().endsWith('\n```')) return text;
+  return text.trimEnd().slice(0, -3).replace(/```.*/, '');
+}
+
 /** Content counts for more than the ending, since files get renamed and pipes have none. */
 async function readFile(path: string, name: string, layout: Layout): Promise<Table> {
-  const text = readText(path);
+  const text = unfenced(readText(path));
   const ending = /\.(\w+)(\.gz)?$/.exec(path.toLowerCase())?.[1] ?? '';
   if (text.trim() === '') return readList([], name);
   if (ending === 'yaml' || ending === 'yml') return readStructure(await parseYaml(text, name), name, layout);

@@ -80,8 +80,19 @@ export function readStructure(value: unknown, name: string, layout: Layout): Tab
 /** What may stand between two rows of JSON Lines: space, a comma, a joined file's byte-order mark, a comment. */
 const BETWEEN_ROWS = /^(?:[\s,]|(?:#|\/\/).*)*/;
 
+/** Python writes an empty cell as a bare NaN, which JSON lacks. */
+function withoutNaN(text: string): string {
+  if (!text.includes('NaN')) return text;
+  let inString = false;
+  return text.replace(/\\.|"|\bNaN\b/g, (token) => {
+    if (token === '"') inString = !inString;
+    return token === 'NaN' && !inString ? 'null' : token;
+  });
+}
+
 /** One JSON value, or one after another, whether or not each keeps to a line. */
-export function readJson(text: string, name: string, layout: Layout): Table {
+export function readJson(written: string, name: string, layout: Layout): Table {
+  const text = withoutNaN(written);
   const [firstEnd = text.length] = jsonValueEnds(text, name);
   if (!/^[\s,]*(?:(?:#|\/\/).*\n\s*)*\{/.test(text.slice(firstEnd, firstEnd + 4096))) {
     return readStructure(parseJson(text, name), name, layout);

@@ -12,7 +12,7 @@ const UNRESOLVED = words('pending open unresolved annulled ambiguous cancel canc
 
 function wordOf(value: unknown): string | undefined {
   const isScalar = ['string', 'number', 'boolean', 'bigint'].includes(typeof value);
-  return isScalar ? String(value).trim().toLowerCase() : undefined;
+  return isScalar ? String(value).normalize('NFKC').trim().toLowerCase() : undefined;
 }
 
 /** Blank, or one of the ways that people and programs write "nothing here". */
@@ -24,7 +24,7 @@ export function isMissing(value: unknown): boolean {
 export function parseNumber(value: unknown, percent = false): number | undefined {
   const word = wordOf(value)?.replace(/^'/, '').replaceAll('−', '-') ?? '';
   const [, digits, exponent = '0', sign] =
-    /^([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+))(?:e([+-]?\d{1,3}))?\s*([%％])?$/.exec(word) ?? [];
+    /^([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+))(?:e([+-]?\d{1,3}))?\s*(%)?$/.exec(word) ?? [];
   if (digits === undefined) return undefined;
   return Number(`${digits.replace(',', '.')}e${Number(exponent) - (sign || percent ? 2 : 0)}`) + 0;
 }
