@@ -1,0 +1,72 @@
+import { effectiveClusters, jackknifeError } from './clustered-mean.ts';
+import { tQuantile, Z_95 } from './distributions.ts';
+import { mean, sum } from './moments.ts';
+import { differencesOf, type Pair } from './pairs.ts';
+import type { Interval } from './wilson.ts';
+
+/** The fewest clusters in all, and with each outcome, that can carry a verdict. docs/statistics.md has the measurements. */
+export const FEWEST = 5;
+
+/**
+ * The mean difference's expectation and standard error if outcomes were drawn with these chances. Unlike the sample's
+ * own spread, it counts the upsets that have not happened yet. A cluster that resolved all one way may be one event.
+ */
+function ifChancesWere(clusters: readonly Pair[][], chanceOf: (pair: Pair) => number): { mean: number; error: number } {
+  let [count, expected, variance] = [0, 0, 0];
+  for (const pairs of clusters) {
+    const spreads = pairs.map((pair) => {
+      const chance = chanceOf(pair);
+      expected += chance * pair.ifYes + (1 - chance) * pair.ifNo;
+      return (pair.ifYes - pair.ifNo) * Math.sqrt(chance * (1 - chance));
+    });
+    const oneEvent = pairs.every((pair) => pair.outcome === pairs[0]?.outcome);
+    variance += Math.max(sum(spreads.map((spread) => spread ** 2)), oneEvent ? sum(spreads) ** 2 : 0);
+    count += pairs.length;
+  }
+  return { mean: expected / count, error: Math.sqrt(variance) / count };
+}
+
+/** An interval that holds up where differences are skewed or clusters unequal. It takes two clusters. */
+export function cautiousInterval(clusters: readonly Pair[][], difference: number): Interval {
+  const { error } = ifChancesWere(clusters, (pair) => (mean(pair.baseline) + mean(pair.candidate)) / 2);
+  const degrees = Math.max(1, effectiveClusters(clusters) - 1);
+  const half = tQuantile(0.975, degrees) * Math.max(error, jackknifeError(differencesOf(clusters), difference));
+  return [difference - half, difference + half];
+}
+
+/** What the messages call a cluster. */
+export function unitOf(clusters: readonly (readonly unknown[])[]): string {
+  return clusters.every((members) => members.length === 1) ? 'questions' : 'clusters';
+}
+
+/** Why these questions cannot carry any verdict, if they cannot. */
+export function tooFew(clusters: readonly (readonly { outcome: number }[])[]): string | undefined {
+  const unit = unitOf(clusters);
+  if (clusters.length < FEWEST) return `Too few ${unit} for a verdict: ${clusters.length}, where it takes ${FEWEST}.`;
+  const effective = effectiveClusters(clusters);
+  if (effective < FEWEST - 0.5) {
+    return `Too few clusters for a verdict: the ${clusters.length} are so unequal that they count as ${effective.toFixed(1)}, where it takes ${FEWEST}.`;
+  }
+  const [no = 0, yes = 0] = [0, 1].map(
+    (side) => clusters.filter((rows) => rows.some((row) => row.outcome === side)).length,
+  );
+  if (Math.min(no, yes) >= FEWEST) return undefined;
+  return `Too few of one outcome for a verdict: of ${clusters.length} ${unit}, ${yes} had a yes and ${no} a no, where it takes ${FEWEST} of each.`;
+}
+
+/**
+ * A bolder forecaster gains a little on most questions and loses a lot on a rare upset, so a sample with hardly any
+ * upsets shows a small, steady, false lead. That happens with balanced outcomes too. The lead is believed only if it
+ * would be surprising were the trailing side's probabilities exactly right.
+ */
+export function tooFewUpsets(clusters: readonly Pair[][], difference: number): string | undefined {
+  const upsets = clusters.filter((pairs) => pairs.some((pair) => pair.difference * difference < 0)).length;
+  if (upsets >= FEWEST) return undefined;
+  const trailing = difference < 0 ? 'baseline' : 'candidate';
+  const expected = ifChancesWere(clusters, (pair) => mean(pair[trailing]));
+  if (Math.abs(difference - expected.mean) > Z_95 * expected.error) return undefined;
+  return (
+    `Too few upsets for a verdict: ${upsets} of ${clusters.length} ${unitOf(clusters)} went the ${trailing}'s way, ` +
+    `which would be no surprise even if the ${trailing}'s probabilities were exactly right.`
+  );
+}
