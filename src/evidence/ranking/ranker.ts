@@ -1,5 +1,17 @@
+// The constants in this folder were fitted on the tuning half of bench/ranking.mjs; docs/evidence.md reports the other.
 import type { Document } from '../../domain/provider.ts';
+import {
+  type Affinity,
+  affinities,
+  askedBy,
+  type QueryTerm,
+  type RecordedSearch,
+  rankWeight,
+  sum,
+} from './affinity.ts';
 import { termsOf } from './terms.ts';
+import { createTextIndex } from './text-index.ts';
+import { createVocabulary } from './vocabulary.ts';
 
 /** One question's documents, and the recorded searches that returned them, as indexes into `documents`. */
 export interface Pool {
@@ -10,38 +22,101 @@ export interface Pool {
 /** Each method returns every index into the pool's documents, best first. */
 export interface Ranker {
   rank(query: string): number[];
-  /** The order for no query at all: each recorded search's best results first. */
+  /** The order for no query at all: every recorded search's first result, then their second, and so on. */
   fixed(): number[];
 }
 
-const INDEXED_CHARACTERS = 8000;
+const MOST_TERMS = 64;
+const MOST_QUERY_CHARACTERS = 2000;
+/** The text's weight against the recorded order: a tie-break for a familiar query, decisive for a strange one. */
+const TEXT_WEIGHT = { familiar: 0.02, strange: 2, steepness: 6 };
+/** How much of a recorded order still applies to a query that shares no word with the one that produced it. */
+const LEAST_ORDER = 0.1;
+/** Up to `places` of the first `among` results go to documents that match words which no recorded query held. */
+const AIMED = { places: 2, among: 3, leastMatch: 0.25, wholeQuery: 0.7 };
 
-function bestFirst(scores: number[]): number[] {
-  return scores.map((_, index) => index).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || a - b);
+const queryWords = (query: string): string[] =>
+  [...new Set(termsOf(query.slice(0, MOST_QUERY_CHARACTERS)))].slice(0, MOST_TERMS);
+const largest = (values: number[]): number => values.reduce((most, value) => Math.max(most, value), 0);
+
+function bestFirst(indexes: number[], scores: number[]): number[] {
+  return indexes.toSorted((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
 }
 
-export function createRanker({ documents, searches }: Pool): Ranker {
-  const texts = documents.map(
-    ({ title, text }) => new Set(termsOf(`${title ?? ''} ${text.slice(0, INDEXED_CHARACTERS)}`)),
-  );
-  const queries = searches.map(({ query }) => new Set(termsOf(query)));
-  const votes = (weights: number[]): number[] => {
-    const scores = documents.map(() => 0);
-    searches.forEach(({ results }, search) => {
-      results.forEach((index, rank) => {
-        scores[index] = (scores[index] ?? 0) + (weights[search] ?? 0) * (5 / (5 + rank));
-      });
+function textScores(size: number, terms: QueryTerm[], weightOf: (term: QueryTerm) => number): number[] {
+  const scores = Array<number>(size).fill(0);
+  for (const term of terms) {
+    const weight = weightOf(term);
+    for (const [index, match] of term.matches) scores[index] = (scores[index] ?? 0) + weight * match;
+  }
+  return scores;
+}
+
+/** Each recorded search votes for its results, as strongly as the new query stands for it. */
+function fuse(text: number[], related: Affinity[]): number[] {
+  const strangeness = 1 - largest(related.map(({ resemblance }) => resemblance));
+  const textWeight = TEXT_WEIGHT.familiar + TEXT_WEIGHT.strange * strangeness ** TEXT_WEIGHT.steepness;
+  const scale = textWeight / (largest(text) || 1);
+  const scores = text.map((score) => score * scale);
+  for (const { search, resemblance, share } of related) {
+    const order = LEAST_ORDER + (1 - LEAST_ORDER) * resemblance;
+    search.results.forEach((index, rank) => {
+      scores[index] = (scores[index] ?? 0) + share * rankWeight(rank * order);
     });
-    return scores;
+  }
+  return scores;
+}
+
+/** Without this, a recorded query plus one telling word would get the recorded answer and not the document meant. */
+function liftAimed(order: number[], terms: QueryTerm[], related: Affinity[], text: number[]): number[] {
+  const newness = (term: QueryTerm): number =>
+    Math.max(0, 1 - sum(related.map(({ search, share }) => share * askedBy(search, term))) / 0.9);
+  const novel = textScores(order.length, terms, (term) => term.weight * newness(term));
+  const aim = novel.map((score, index) => score + AIMED.wholeQuery * (text[index] ?? 0));
+  const aimed = bestFirst(order, aim)
+    .slice(0, AIMED.places)
+    .filter((index) => (novel[index] ?? 0) > AIMED.leastMatch);
+  const front = new Set([...new Set([...aimed, ...order.slice(0, AIMED.among)])].slice(0, AIMED.among));
+  return [...order.filter((index) => front.has(index)), ...order.filter((index) => !front.has(index))];
+}
+
+function textRanker({ documents, searches }: Pool, fixed: number[]): (query: string) => number[] {
+  const index = createTextIndex(documents);
+  const recorded = searches
+    .filter(({ results }) => results.length > 0)
+    .map(({ query, results }): RecordedSearch => {
+      const words = queryWords(query);
+      const weight = sum(words.map((word) => index.rarity(index.holders(word))));
+      return { words: new Set(words), weight, results: [...new Set(results)] };
+    });
+  const variantsOf = createVocabulary(new Set([...index.words, ...recorded.flatMap(({ words }) => [...words])]));
+  const lookUp = (word: string): QueryTerm => {
+    const variants = variantsOf(word);
+    const matches = index.matches(variants);
+    return { variants, matches, weight: index.rarity(matches.size) };
   };
+  return (query) => {
+    const terms = queryWords(query)
+      .map(lookUp)
+      .filter(({ variants }) => variants.size > 0);
+    if (terms.length === 0) return [...fixed];
+    const related = affinities(recorded, terms);
+    const text = textScores(documents.length, terms, ({ weight }) => weight);
+    return liftAimed(bestFirst(fixed, fuse(text, related)), terms, related, text);
+  };
+}
+
+/** Ranks one question's pool for queries that were never recorded. The text is indexed at the first `rank`. */
+export function createRanker(pool: Pool): Ranker {
+  const places = pool.searches.flatMap(({ results }) => results.map((index, rank) => ({ index, rank })));
+  const byPlace = places.sort((a, b) => a.rank - b.rank).map(({ index }) => index);
+  const fixed = [...new Set([...byPlace, ...pool.documents.keys()])];
+  let rank: Ranker['rank'] | undefined;
   return {
-    fixed: () => bestFirst(votes(searches.map(() => 1))),
+    fixed: () => [...fixed],
     rank(query) {
-      const terms = [...new Set(termsOf(query))];
-      const share = (known?: Set<string>): number =>
-        terms.filter((term) => known?.has(term)).length / (terms.length || 1);
-      const recorded = votes(queries.map((known) => 0.01 + share(known) ** 2));
-      return bestFirst(recorded.map((vote, index) => vote + share(texts[index])));
+      rank ??= textRanker(pool, fixed);
+      return rank(query);
     },
   };
 }

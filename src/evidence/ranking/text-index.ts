@@ -1,0 +1,67 @@
+import type { Document } from '../../domain/provider.ts';
+import { termsOf } from './terms.ts';
+import type { Variants } from './vocabulary.ts';
+
+const SATURATION = 1.6;
+const LENGTH_EFFECT = 0.5;
+const TITLE_WEIGHT = 6;
+/** In a pool on one topic its words are in most documents, where plain BM25 would give them no weight. */
+const LEAST_RARITY = 0.1;
+/** Characters indexed for one pool, shared among its documents, so that huge pages cost no more than long ones. */
+const POOL_CHARACTERS = 500_000;
+const LEAST_CHARACTERS = 4000;
+
+/** How well one word of a query matches each document that holds it, from 0 to 1. */
+export type Matches = Map<number, number>;
+
+export interface TextIndex {
+  words: string[];
+  matches(variants: Variants): Matches;
+  /** The weight of a word that this many documents hold: about 1 for a single holder, whatever the pool's size. */
+  rarity(holders: number): number;
+  holders(word: string): number;
+}
+
+/** BM25's two halves over one pool: term frequency, saturated and set against length, and inverse document frequency. */
+export function createTextIndex(documents: Document[]): TextIndex {
+  const share = Math.max(LEAST_CHARACTERS, Math.floor(POOL_CHARACTERS / documents.length));
+  // For each word: a document's index, its count there, the next document's index, and so on.
+  const postings = new Map<string, number[]>();
+  const lengths = documents.map(({ url, title, text, page }, index) => {
+    const add = (terms: string[], weight: number): number => {
+      for (const term of terms) {
+        const list = postings.get(term);
+        if (!list) postings.set(term, [index, weight]);
+        else if (list[list.length - 2] === index) list[list.length - 1] = (list[list.length - 1] ?? 0) + weight;
+        else list.push(index, weight);
+      }
+      return terms.length;
+    };
+    const shown = text.slice(0, share);
+    const rest = page === text ? '' : (page?.slice(0, share - shown.length) ?? '');
+    return (
+      add(termsOf(title?.slice(0, 500) ?? ''), TITLE_WEIGHT) + add(termsOf(`${url.slice(0, 500)} ${shown} ${rest}`), 1)
+    );
+  });
+  const usual = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
+  return {
+    words: [...postings.keys()],
+    holders: (word) => (postings.get(word)?.length ?? 0) / 2,
+    rarity: (holders) =>
+      LEAST_RARITY + Math.log((documents.length + 1) / (holders + 0.5)) / Math.log(documents.length + 1),
+    matches(variants) {
+      const found: Matches = new Map();
+      for (const [word, sureness] of variants) {
+        const list = postings.get(word) ?? [];
+        for (let at = 0; at < list.length; at += 2) {
+          const [index, count] = [list[at] ?? 0, list[at + 1] ?? 0];
+          const match =
+            (sureness * count) /
+            (count + SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * (lengths[index] ?? 0)) / usual));
+          if (match > (found.get(index) ?? 0)) found.set(index, match);
+        }
+      }
+      return found;
+    },
+  };
+}
