@@ -9,7 +9,7 @@ import {
   rankWeight,
   sum,
 } from './affinity.ts';
-import { termsOf } from './terms.ts';
+import { queryTermsOf } from './terms.ts';
 import { createTextIndex } from './text-index.ts';
 import { createVocabulary } from './vocabulary.ts';
 
@@ -26,17 +26,13 @@ export interface Ranker {
   fixed(): number[];
 }
 
-const MOST_TERMS = 64;
-const MOST_QUERY_CHARACTERS = 2000;
 /** The text's weight against the recorded order: a tie-break for a familiar query, decisive for a strange one. */
 const TEXT_WEIGHT = { familiar: 0.02, strange: 2, steepness: 6 };
 /** How much of a recorded order still applies to a query that shares no word with the one that produced it. */
 const LEAST_ORDER = 0.1;
 /** Up to `places` of the first `among` results go to documents that match words which no recorded query held. */
-const AIMED = { places: 2, among: 3, leastMatch: 0.25, wholeQuery: 0.7 };
+const AIMED = { places: 2, among: 3, leastMatch: 0.3, wholeQuery: 0.7 };
 
-const queryWords = (query: string): string[] =>
-  [...new Set(termsOf(query.slice(0, MOST_QUERY_CHARACTERS)))].slice(0, MOST_TERMS);
 const largest = (values: number[]): number => values.reduce((most, value) => Math.max(most, value), 0);
 
 function bestFirst(indexes: number[], scores: number[]): number[] {
@@ -85,7 +81,7 @@ function textRanker({ documents, searches }: Pool, fixed: number[]): (query: str
   const recorded = searches
     .filter(({ results }) => results.length > 0)
     .map(({ query, results }): RecordedSearch => {
-      const words = queryWords(query);
+      const words = queryTermsOf(query);
       const weight = sum(words.map((word) => index.rarity(index.holders(word))));
       return { words: new Set(words), weight, results: [...new Set(results)] };
     });
@@ -96,7 +92,7 @@ function textRanker({ documents, searches }: Pool, fixed: number[]): (query: str
     return { variants, matches, weight: index.rarity(matches.size) };
   };
   return (query) => {
-    const terms = queryWords(query)
+    const terms = queryTermsOf(query)
       .map(lookUp)
       .filter(({ variants }) => variants.size > 0);
     if (terms.length === 0) return [...fixed];

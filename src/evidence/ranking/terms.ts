@@ -8,6 +8,8 @@ const BEYOND_ASCII = /[\u0080-\uffff]/;
 const OPTIONAL_MARKS = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u05c1-\u05c7]|[\u064b-\u065f]/g;
 /** "U.S." and "US" are one term. */
 const INITIALS = /\b(?:[a-z]\.){2,}/g;
+/** Some providers highlight a snippet with HTML. */
+const MARKUP = /<\/?[a-z][^<>]{0,200}>|&#?\w{1,8};/g;
 
 function pairsOf(run: string): string[] {
   const characters = [...run];
@@ -23,9 +25,29 @@ function splitUnspaced(word: string): string[] {
  * Intl.Segmenter's dictionaries change between Node versions, and a ranking must not.
  */
 export function termsOf(text: string): string[] {
-  const lower = text.toLowerCase().replace(INITIALS, (initials) => `${initials.replaceAll('.', '')} `);
+  const lower = text
+    .toLowerCase()
+    .replace(MARKUP, ' ')
+    .replace(INITIALS, (initials) => `${initials.replaceAll('.', '')} `);
   if (!BEYOND_ASCII.test(lower)) return lower.match(ASCII_WORD) ?? [];
   const folded = lower.normalize('NFKD').replace(OPTIONAL_MARKS, '').normalize('NFC').toLowerCase();
   const words = folded.match(WORD) ?? [];
   return words.some((word) => UNSPACED_RUN.test(word)) ? words.flatMap(splitUnspaced) : words;
+}
+
+/** Filters, which are applied apart from the ranking, and words that the query excludes. */
+const OPERATORS = /(?<!\S)(?:-?(?:site|after|before|filetype):\S+|-\p{L}\S*|OR|AND)(?!\S)/gu;
+/** Among a few short snippets even "of" can be rare, and would pass for a telling word. */
+const FUNCTION_WORDS = new Set(
+  'a about an and any are as at be by did do does for from has have how in is of on or that the to was what when which will with'.split(
+    ' ',
+  ),
+);
+const MOST_QUERY_CHARACTERS = 2000;
+const MOST_QUERY_TERMS = 64;
+
+/** The distinct words that a query asks for. */
+export function queryTermsOf(query: string): string[] {
+  const terms = termsOf(query.slice(0, MOST_QUERY_CHARACTERS).replace(OPERATORS, ' '));
+  return [...new Set(terms)].filter((term) => !FUNCTION_WORDS.has(term)).slice(0, MOST_QUERY_TERMS);
 }
