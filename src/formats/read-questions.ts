@@ -70,14 +70,13 @@ export async function readQuestions(
     }
     firstSeen.set(id, row.number);
     const question: Question = { id, text: requiredTextAt(table, row, columns.text) };
-    const optional = {
-      asOf: dateAt(row, columns.asOf),
-      resolvesAt: dateAt(row, columns.resolvesAt),
-      cluster: clusterAt(table, row, columns.cluster),
-      outcome: outcomes[index],
-    };
-    for (const [name, value] of Object.entries(optional))
-      if (value !== undefined) Object.assign(question, { [name]: value });
+    const asOf = dateAt(row, columns.asOf);
+    const resolvesAt = dateAt(row, columns.resolvesAt);
+    const cluster = clusterAt(table, row, columns.cluster);
+    if (asOf) question.asOf = asOf;
+    if (resolvesAt) question.resolvesAt = resolvesAt;
+    if (cluster) question.cluster = cluster;
+    if (outcomes[index] !== undefined) question.outcome = outcomes[index];
     try {
       for (const name of Object.keys(row.cells))
         if (visible.has(name)) question[name] = withoutLeaks(row.cells[name], name);

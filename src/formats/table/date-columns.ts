@@ -3,8 +3,7 @@ import { type DayOrder, parseDate } from './dates.ts';
 import { type Row, rowFault, shown, type Table } from './table.ts';
 import { isMissing } from './values.ts';
 
-function writtenAt(table: Table, row: Row, column: string[]): string | undefined {
-  const value = cellOf(table, row, column);
+function writtenOf(value: unknown): string | undefined {
   if (isMissing(value)) return undefined;
   if (value instanceof Date) return value.toJSON() ?? String(value);
   return typeof value === 'string' ? value.trim() : shown(value);
@@ -15,7 +14,7 @@ function provenOrder(table: Table, columns: string[][]): DayOrder | undefined {
   const proven = new Set<DayOrder>();
   for (const row of table.rows) {
     for (const column of columns) {
-      const written = writtenAt(table, row, column) ?? '';
+      const written = writtenOf(cellOf(table, row, column)) ?? '';
       const dayFirst = parseDate(written, 'day-first') !== undefined;
       const monthFirst = parseDate(written, 'month-first') !== undefined;
       if (dayFirst !== monthFirst) proven.add(dayFirst ? 'day-first' : 'month-first');
@@ -27,11 +26,17 @@ function provenOrder(table: Table, columns: string[][]): DayOrder | undefined {
 /** Reads the dates of `columns` as ISO 8601. A date such as 03/04/2026 is read only if others settle its order. */
 export function dateReader(table: Table, columns: string[][]): (row: Row, column: string[]) => string | undefined {
   let order: DayOrder | undefined;
+  const clean = new Set<unknown>();
   return (row, column) => {
-    const written = writtenAt(table, row, column);
+    const value = cellOf(table, row, column);
+    if (clean.has(value)) return String(value);
+    const written = writtenOf(value);
     if (written === undefined) return undefined;
     const dayFirst = parseDate(written, 'day-first');
-    if (dayFirst === written) return written;
+    if (dayFirst === written) {
+      clean.add(written);
+      return written;
+    }
     const monthFirst = parseDate(written, 'month-first');
     const cell = `${shown(written)} under ${shown(column[0])}`;
     if (!dayFirst && !monthFirst) {

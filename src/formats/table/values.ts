@@ -32,6 +32,7 @@ export function parseNumber(value: unknown, percent = false): number | undefined
 /** 1 or 0 for any usual spelling of yes or no; undefined for anything else. */
 export function parseYesNo(value: unknown): Outcome | undefined {
   if (value === 0 || value === 1) return value ? 1 : 0;
+  if (value === undefined) return undefined;
   const word = wordOf(value) ?? '';
   const number = YES.has(word) ? 1 : NO.has(word) ? 0 : parseNumber(word);
   return number === 1 ? 1 : number === 0 ? 0 : undefined;
@@ -79,6 +80,7 @@ export function idAt(table: Table, row: Row, column: string[]): string {
 
 export function clusterAt(table: Table, row: Row, column: string[]): string | undefined {
   const value = cellOf(table, row, column);
+  if (value === undefined) return undefined;
   // "NA" and "none" can name a real group, so fewer words mean "missing" here than elsewhere.
   return /^(-|#?n\/a|nan|null)$/.test(wordOf(value) ?? '') ? undefined : textAt(table, row, column);
 }
