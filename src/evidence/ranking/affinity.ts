@@ -1,3 +1,4 @@
+import { sum } from '../../scoring/moments.ts';
 import type { Matches } from './text-index.ts';
 import type { Variants } from './vocabulary.ts';
 
@@ -29,10 +30,6 @@ const RESULTS_WEIGHT = 8;
 const EMPHASIS = 4;
 const UNSEEN = 0.013;
 const RANK_SCALE = 50;
-
-export function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
 
 /** From 1 for a search's first result, falling slowly: having been returned says more than the exact place. */
 export function rankWeight(rank: number): number {

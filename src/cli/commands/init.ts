@@ -1,0 +1,27 @@
+import { printJson, type Register } from '../command.ts';
+
+export const register: Register = (program) => {
+  program
+    .command('init')
+    .description('write a starter scenario that runs with no keys')
+    .argument('[dir]', 'the folder to write to; no file in it is overwritten', '.')
+    .option('--template <name>', 'starter, or forecaster for the multi-agent forecaster', 'starter')
+    .option('--json', 'print the result as JSON')
+    .action(async (dir: string, options: { template: string; json?: boolean }) => {
+      const [{ init }, { printBlocks }] = await Promise.all([
+        import('../../run/init/init.ts'),
+        import('../print-blocks.ts'),
+      ]);
+      const started = init(dir, options.template);
+      if (options.json) return printJson({ schemaVersion: 1, ...started });
+      printBlocks([
+        { kind: 'text', text: `Wrote ${started.description}:` },
+        { kind: 'list', items: started.files },
+        {
+          kind: 'text',
+          text: 'It runs now, on a simulated search engine and model. The comments in scenario.ts say how to make it your own.',
+        },
+        ...started.next.map((step) => ({ kind: 'command' as const, ...step })),
+      ]);
+    });
+};
