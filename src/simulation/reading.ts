@@ -1,3 +1,4 @@
+import { sigmoid } from '../scoring/log-odds.ts';
 import { ENDINGS, SOURCES, type SourceKind, TOPICS } from './lexicon.ts';
 
 /** What one simulated article asserts. */
@@ -34,10 +35,6 @@ const ASKS_FOR_CARE = /reliab|credib|trust|rumou?r|official|sceptic|skeptic/i;
 const CREDULOUS: Record<SourceKind, number> = { official: 0.25, press: 0.25, rumour: 0.25 };
 const DISCERNING: Record<SourceKind, number> = { official: 0.6, press: 0.25, rumour: 0 };
 const DECISIVE = 3;
-
-export function sigmoid(logOdds: number): number {
-  return 1 / (1 + Math.exp(-logOdds));
-}
 
 /**
  * Reads the simulated articles quoted anywhere in `text`, each once. Rumours count as much as audits unless

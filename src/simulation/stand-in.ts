@@ -1,6 +1,7 @@
+import { clamp, sigmoid } from '../scoring/log-odds.ts';
 import { type Chance, chanceFor } from './chance.ts';
 import { QUERY_ENDINGS, TOPICS } from './lexicon.ts';
-import { readDocuments, sigmoid } from './reading.ts';
+import { readDocuments } from './reading.ts';
 
 /** One call of the stand-in model. */
 export interface Chat {
@@ -34,7 +35,7 @@ export function writeQueries({ conversation, sample, chance }: Chat): string[] {
 export function noisyForecast({ model, instructions, conversation, temperature, chance }: Chat): number {
   const noise = (model.includes('large') ? 0.15 : 0.3) * temperature * chance.normal();
   const probability = sigmoid(readDocuments(conversation, instructions).logOdds + noise);
-  return Math.min(99, Math.max(1, Math.round(probability * 100))) / 100;
+  return clamp(Math.round(probability * 100), 1, 99) / 100;
 }
 
 /** Writes two queries, one a line, when the last message asks for "search queries"; else ends on "Probability: 0.62". */

@@ -1,14 +1,7 @@
 // The constants in this folder were fitted on the tuning half of bench/ranking.mjs; docs/evidence.md reports the other.
 import type { Document } from '../../domain/provider.ts';
-import {
-  type Affinity,
-  affinities,
-  askedBy,
-  type QueryTerm,
-  type RecordedSearch,
-  rankWeight,
-  sum,
-} from './affinity.ts';
+import { sum } from '../../scoring/moments.ts';
+import { type Affinity, affinities, askedBy, type QueryTerm, type RecordedSearch, rankWeight } from './affinity.ts';
 import { queryTermsOf } from './terms.ts';
 import { createTextIndex } from './text-index.ts';
 import { createVocabulary } from './vocabulary.ts';
