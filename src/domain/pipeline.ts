@@ -39,7 +39,7 @@ export type Pipeline = (input: PipelineInput) => PipelineResult | Promise<Pipeli
 
 export interface StageInput {
   question: VisibleQuestion;
-  /** The configuration's model, prompt and params, under whatever it sets for this stage. */
+  /** The configuration's model and params, under what it sets for this stage. The prompt is the stage's own, or empty. */
   config: VisibleConfig;
   repeat: number;
   /** The members that gave a probability. */

@@ -10,6 +10,8 @@ export interface Document {
   published: string | null;
   /** The whole page, where the provider returned it. */
   page?: string;
+  /** The result as it stood on the wire, so that an answer in the same format keeps its other fields. Never stored. */
+  source?: { format: string; item: unknown };
 }
 
 export interface Search {

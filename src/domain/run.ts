@@ -213,3 +213,17 @@ export interface Progress {
   liveCalls: number;
   failed: number;
 }
+
+/** A trial as a run holds it when another run paid for it: to this run, its live requests were replayed. */
+export function asShared(trial: Trial): Trial {
+  const { evidence, modelCalls } = trial.tally;
+  if (evidence.live + modelCalls.live === 0) return trial;
+  return {
+    ...trial,
+    tally: {
+      evidence: { ...evidence, live: 0, exact: evidence.exact + evidence.live },
+      modelCalls: { ...modelCalls, live: 0, replayed: modelCalls.replayed + modelCalls.live },
+    },
+    models: trial.models.map((use) => ({ ...use, liveUsage: { input: 0, cachedInput: 0, output: 0 } })),
+  };
+}

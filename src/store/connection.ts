@@ -1,0 +1,99 @@
+import type { Database, Statement } from 'better-sqlite3';
+import { sha256 } from '../domain/hash.ts';
+import { damaged } from './sqlite.ts';
+
+export type Value = string | number | null;
+export type Row = Record<string, Value>;
+
+/** 64 bits of SHA-256 over a row's other columns, in table order, as a JSON array. */
+export function checksumOf(values: readonly unknown[]): string {
+  return sha256(JSON.stringify(values)).slice(0, 16);
+}
+
+/** SQLite stores UTF-8, which has no lone surrogates: mend them first, or the row would fail its own checksum. */
+function storable(value: Value | undefined): Value {
+  if (typeof value === 'string') return value.toWellFormed();
+  return value === undefined || Number.isNaN(value) ? null : value;
+}
+
+export const toJson = (value: unknown): string | null => (value === null ? null : JSON.stringify(value));
+export const fromJson = <Parsed>(text: string | null): Parsed | null => (text === null ? null : JSON.parse(text));
+
+/**
+ * A recording's database: cached statements, rows that carry a checksum, and one open transaction that gathers writes
+ * until `commit`.
+ */
+export class Connection {
+  readonly db: Database;
+  readonly path: string;
+  readonly #statements = new Map<string, Statement>();
+  readonly #tables = new Map<string, { columns: string[]; put: Statement }>();
+  readonly #lastIds = new Map<string, number>();
+  readonly #savepoint: (work: () => unknown) => unknown;
+
+  constructor(db: Database, path: string) {
+    this.db = db;
+    this.path = path;
+    this.#savepoint = db.transaction((work: () => unknown) => work());
+  }
+
+  statement(sql: string): Statement {
+    const statement = this.#statements.get(sql) ?? this.db.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  /** The rows of a `SELECT *` on one table, each checked against its checksum. */
+  rows<Shape>(sql: string, ...parameters: Value[]): Shape[] {
+    const statement = this.statement(sql);
+    const rows = statement.all(...parameters) as Row[];
+    for (const row of rows) {
+      const values = Object.values(row);
+      if (values.pop() !== checksumOf(values)) {
+        throw damaged(this.path, `row ${values[0]} of ${statement.columns()[0]?.table} fails its checksum`);
+      }
+    }
+    return rows as Shape[];
+  }
+
+  /** Inserts a row, or rewrites the one with its primary key. Call it inside `write`. */
+  put<Shape extends Partial<Record<keyof Shape, Value>>>(table: string, row: Shape): void {
+    const { columns, put } = this.#table(table);
+    const values = columns.map((column) => storable(row[column as keyof Shape]));
+    put.run(...values, checksumOf(values));
+  }
+
+  /** Ids are given out here because a row's checksum covers its id. */
+  nextId(table: string): number {
+    const last = this.#lastIds.get(table) ?? this.db.prepare(`SELECT coalesce(max(id), 0) FROM ${table}`).pluck().get();
+    this.#lastIds.set(table, Number(last) + 1);
+    return Number(last) + 1;
+  }
+
+  /** Runs `work` all or nothing, within the open transaction. It is durable only after `commit`. */
+  write<Result>(work: () => Result): Result {
+    if (!this.db.inTransaction) this.statement('BEGIN IMMEDIATE').run();
+    return this.#savepoint(work) as Result;
+  }
+
+  commit(): void {
+    if (this.db.inTransaction) this.statement('COMMIT').run();
+  }
+
+  rollback(): void {
+    if (this.db.inTransaction) this.statement('ROLLBACK').run();
+  }
+
+  #table(name: string): { columns: string[]; put: Statement } {
+    const known = this.#tables.get(name);
+    if (known) return known;
+    const info = this.db.pragma(`table_info(${name})`) as { name: string; pk: number }[];
+    const updates = info.filter(({ pk }) => pk === 0).map(({ name }) => `${name} = excluded.${name}`);
+    const put = this.db.prepare(
+      `INSERT INTO ${name} VALUES (${info.map(() => '?').join()}) ON CONFLICT DO UPDATE SET ${updates.join()}`,
+    );
+    const table = { columns: info.slice(0, -1).map((column) => column.name), put };
+    this.#tables.set(name, table);
+    return table;
+  }
+}

@@ -1,0 +1,151 @@
+import type { Exchange, ExchangeKind, NewExchange } from '../domain/exchange.ts';
+import type { HttpRequest, HttpResponse } from '../domain/http.ts';
+import type { Bodies } from './bodies.ts';
+import { type Connection, fromJson, toJson, type Value } from './connection.ts';
+import type { Documents } from './documents.ts';
+import { damaged } from './sqlite.ts';
+
+export interface ExchangeRow {
+  id: number;
+  question: string;
+  trial: number | null;
+  kind: ExchangeKind;
+  key: string;
+  sample: string;
+  occurrence: number;
+  failure: string | null;
+  retried: number;
+  status: number;
+  response_body: string;
+  request_body: string;
+  document_texts: string | null;
+  provider: string | null;
+  query: string | null;
+  model: string | null;
+  method: string;
+  url: string;
+  request_headers: string;
+  response_headers: string;
+  captured_at: string;
+  duration_ms: number;
+}
+
+function fromRow(row: ExchangeRow): Exchange {
+  return {
+    id: row.id,
+    question: row.question,
+    trial: row.trial,
+    kind: row.kind,
+    key: row.key,
+    sample: row.sample,
+    occurrence: row.occurrence,
+    failure: fromJson(row.failure),
+    retried: row.retried === 1,
+    status: row.status,
+    responseHash: row.response_body,
+    requestHash: row.request_body,
+    textsHash: row.document_texts,
+    provider: row.provider,
+    query: row.query,
+    model: fromJson(row.model),
+    method: row.method,
+    url: row.url,
+    requestHeaders: JSON.parse(row.request_headers),
+    responseHeaders: JSON.parse(row.response_headers),
+    capturedAt: row.captured_at,
+    durationMs: row.duration_ms,
+  };
+}
+
+const PAGE = 500;
+
+/** The log of HTTP exchanges. Every list is in recorded order, with failures among the answers. */
+export class Exchanges {
+  readonly #sql: Connection;
+  readonly #bodies: Bodies;
+  readonly #documents: Documents;
+
+  constructor(sql: Connection, bodies: Bodies, documents: Documents) {
+    this.#sql = sql;
+    this.#bodies = bodies;
+    this.#documents = documents;
+  }
+
+  /** Appends an exchange as the next answer to its request. Its question must be stored already. */
+  add(exchange: NewExchange): Exchange {
+    const { question, trial, kind, key, sample, status, provider, query, method, url } = exchange;
+    const earlierAnswers = this.#sql
+      .statement('SELECT count(*) FROM exchanges WHERE question = ? AND sample = ? AND key = ? AND failure IS NULL')
+      .pluck();
+    return this.#sql.write(() => {
+      const row: ExchangeRow = {
+        ...{ question, trial, kind, key, sample, status, provider, query, method, url },
+        id: this.#sql.nextId('exchanges'),
+        occurrence: earlierAnswers.get(question, sample, key) as number,
+        failure: toJson(exchange.failure),
+        retried: 0,
+        response_body: this.#bodies.put(exchange.responseBody),
+        request_body: this.#bodies.put(exchange.requestBody),
+        document_texts: this.#documents.keepTexts(exchange),
+        model: toJson(exchange.model),
+        request_headers: JSON.stringify(exchange.requestHeaders),
+        response_headers: JSON.stringify(exchange.responseHeaders),
+        captured_at: exchange.capturedAt,
+        duration_ms: Math.round(exchange.durationMs),
+      };
+      this.#sql.put('exchanges', row);
+      this.#documents.add(row.id, exchange.documents);
+      return fromRow(row);
+    });
+  }
+
+  markRetried(id: number): void {
+    const [row] = this.#sql.rows<ExchangeRow>('SELECT * FROM exchanges WHERE id = ?', id);
+    this.#sql.write(() => this.#sql.put('exchanges', { ...row, retried: 1 }));
+  }
+
+  get(id: number): Exchange {
+    const [exchange] = this.#where('id = ?', id);
+    if (!exchange) throw damaged(this.#sql.path, `exchange ${id} is missing`);
+    return exchange;
+  }
+
+  withKey(question: string, sample: string, key: string): Exchange[] {
+    return this.#where('question = ? AND sample = ? AND key = ? ORDER BY id', question, sample, key);
+  }
+
+  tokensWithKey(key: string): Exchange[] {
+    return this.#where("kind = 'token' AND key = ? ORDER BY id", key);
+  }
+
+  /** A question's model calls in one sample, or with no sample all its other exchanges. */
+  ofQuestion(question: string, sample = ''): Exchange[] {
+    return this.#where('question = ? AND sample = ? ORDER BY id', question, sample);
+  }
+
+  /** Every exchange, read a page at a time, so that the caller may query between two of them. */
+  *all(): Generator<Exchange> {
+    let page = this.#where('id > ? ORDER BY id LIMIT ?', 0, PAGE);
+    for (let last = page.at(-1); last; last = page.at(-1)) {
+      yield* page;
+      page = this.#where('id > ? ORDER BY id LIMIT ?', last.id, PAGE);
+    }
+  }
+
+  /** Whether any request was ever answered, as opposed to failing. */
+  hasAnswers(): boolean {
+    return this.#sql.statement('SELECT 1 FROM exchanges WHERE failure IS NULL LIMIT 1').get() !== undefined;
+  }
+
+  request({ method, url, requestHeaders, requestHash }: Exchange): HttpRequest {
+    return { method, url, headers: requestHeaders, body: this.#bodies.get(requestHash) };
+  }
+
+  response({ status, responseHeaders, responseHash }: Exchange): HttpResponse {
+    return { status, headers: responseHeaders, body: this.#bodies.get(responseHash) };
+  }
+
+  #where(condition: string, ...parameters: Value[]): Exchange[] {
+    return this.#sql.rows<ExchangeRow>(`SELECT * FROM exchanges WHERE ${condition}`, ...parameters).map(fromRow);
+  }
+}

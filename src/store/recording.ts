@@ -1,0 +1,84 @@
+import { Bodies } from './bodies.ts';
+import { Connection } from './connection.ts';
+import { evidenceDigest, questionDigest } from './digests.ts';
+import { Documents } from './documents.ts';
+import { Exchanges } from './exchanges.ts';
+import { Questions } from './questions.ts';
+import { type OpenFile, openForReading, openForWriting } from './recording-file.ts';
+import { Runs } from './runs.ts';
+import { explainStorageError } from './sqlite.ts';
+import { Trials } from './trials.ts';
+
+/** `create` is `write`, and also makes the file where there is none. */
+export type Access = 'read' | 'write' | 'create';
+
+/** One SQLite execution log. Writes gather in a transaction: they last once `commit` returns, and `close` drops the rest. */
+export class Recording {
+  readonly path: string;
+  readonly writable: boolean;
+  /** For the other files in store/ only. */
+  readonly sql: Connection;
+  readonly bodies: Bodies;
+  readonly documents: Documents;
+  readonly exchanges: Exchanges;
+  readonly questions: Questions;
+  readonly trials: Trials;
+  readonly runs: Runs;
+  readonly #file: OpenFile;
+
+  constructor(path: string, access: Access) {
+    try {
+      this.#file = access === 'read' ? openForReading(path) : openForWriting(path, { mayCreate: access === 'create' });
+    } catch (error) {
+      throw explainStorageError(error, path);
+    }
+    this.path = path;
+    this.writable = access !== 'read';
+    this.sql = new Connection(this.#file.db, path);
+    this.bodies = new Bodies(this.sql);
+    this.documents = new Documents(this.sql, this.bodies);
+    this.exchanges = new Exchanges(this.sql, this.bodies, this.documents);
+    this.questions = new Questions(this.sql);
+    this.trials = new Trials(this.sql, this.bodies);
+    this.runs = new Runs(this.sql, this.trials);
+  }
+
+  questionDigest(question: string): string {
+    return questionDigest(this.sql, question);
+  }
+
+  evidenceDigest(): string {
+    return evidenceDigest(this.sql);
+  }
+
+  commit(): void {
+    this.sql.commit();
+  }
+
+  close(): void {
+    if (!this.sql.db.open) return;
+    try {
+      this.sql.rollback();
+    } finally {
+      this.#file.close();
+    }
+  }
+}
+
+/** Opens a recording for `work`, and closes it. What `work` wrote is committed if it returns, and dropped if it throws. */
+export async function withRecording<Result>(
+  path: string,
+  access: Access,
+  work: (recording: Recording) => Result | Promise<Result>,
+): Promise<Result> {
+  const recording = new Recording(path, access);
+  try {
+    const result = await work(recording);
+    recording.commit();
+    return result;
+  } catch (error) {
+    throw explainStorageError(error, path);
+  } finally {
+    recording.close();
+  }
+}

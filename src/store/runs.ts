@@ -1,0 +1,144 @@
+import { InputError } from '../domain/errors.ts';
+import { asShared, type Forecast, type Problem, type Run, type RunHeader } from '../domain/run.ts';
+import type { Connection } from './connection.ts';
+import { damaged } from './sqlite.ts';
+import type { Trials } from './trials.ts';
+
+export type RunRow = Pick<
+  RunHeader,
+  'id' | 'config' | 'status' | 'command' | 'code' | 'repeats' | 'generation' | 'shard'
+> & {
+  factors: string;
+  study: string;
+  problems: string;
+  started_at: string;
+  finished_at: string | null;
+};
+
+type ForecastRow = Omit<Forecast, 'stages'> & { stages: string };
+type CitationRow = { question: string; evidence_digest: string; question_hash: string };
+
+function toRow(header: RunHeader, problems: Problem[]): RunRow {
+  const { id, config, status, command, code, repeats, generation, shard } = header;
+  return {
+    ...{ id, config, status, command, code, repeats, generation, shard },
+    factors: JSON.stringify(header.factors),
+    study: JSON.stringify(header.study),
+    problems: JSON.stringify(problems),
+    started_at: header.startedAt,
+    finished_at: header.finishedAt,
+  };
+}
+
+function headerOf(row: RunRow): RunHeader {
+  const { id, config, status, command, code, repeats, generation, shard } = row;
+  return {
+    ...{ id, config, status, command, code, repeats, generation, shard },
+    factors: JSON.parse(row.factors),
+    study: JSON.parse(row.study),
+    startedAt: row.started_at,
+    finishedAt: row.finished_at,
+  };
+}
+
+/** Runs, and which of them were accepted. A run is marked unfinished when it starts, and never edited once finished. */
+export class Runs {
+  readonly #sql: Connection;
+  readonly #trials: Trials;
+
+  constructor(sql: Connection, trials: Trials) {
+    this.#sql = sql;
+    this.#trials = trials;
+  }
+
+  start(header: Omit<RunHeader, 'id' | 'status' | 'finishedAt'>): RunHeader {
+    const started: RunHeader = { ...header, id: this.#sql.nextId('runs'), status: 'unfinished', finishedAt: null };
+    this.#sql.write(() => this.#sql.put('runs', toRow(started, [])));
+    return started;
+  }
+
+  /** Completes a started run, whose trials are stored already. `shared` names those that another run paid for. */
+  finish(run: Run, shared: ReadonlySet<number> = new Set()): void {
+    this.#sql.write(() => {
+      this.#sql.put('runs', toRow(run, run.problems));
+      for (const { id } of run.trials) {
+        this.#sql.put('run_trials', { run: run.id, trial: id, paid: Number(!shared.has(id)) });
+      }
+      for (const [question, { evidenceDigest, questionHash }] of run.citations) {
+        const row: CitationRow = { question, evidence_digest: evidenceDigest, question_hash: questionHash };
+        this.#sql.put('citations', { ...row, run: run.id });
+      }
+      for (const forecast of run.forecasts) {
+        this.#sql.put('forecasts', { ...forecast, run: run.id, stages: JSON.stringify(forecast.stages) });
+      }
+    });
+  }
+
+  /** Oldest first, unfinished ones too. */
+  list(): RunHeader[] {
+    return this.#sql.rows<RunRow>('SELECT * FROM runs ORDER BY id').map(headerOf);
+  }
+
+  /** The finished runs that stand for a configuration, oldest first. `attribute`'s combinations stand for none. */
+  finished(): RunHeader[] {
+    return this.list().filter((run) => run.status === 'complete' && run.command !== 'attribute');
+  }
+
+  /** Each configuration's newest finished run. */
+  newest(): Map<string, RunHeader> {
+    return new Map(this.finished().map((run) => [run.config, run]));
+  }
+
+  load(id: number): Run {
+    const [row] = this.#sql.rows<RunRow>('SELECT * FROM runs WHERE id = ?', id);
+    if (!row) throw new InputError(`${this.#sql.path} has no run ${id}. \`samefacts runs\` lists those that it has.`);
+    const links = this.#sql.rows<{ trial: number; paid: number }>('SELECT * FROM run_trials WHERE run = ?', id);
+    const shared = new Set(links.filter(({ paid }) => paid === 0).map(({ trial }) => trial));
+    const trials = this.#trials.ofRun(id).map((trial) => (shared.has(trial.id) ? asShared(trial) : trial));
+    const citations = this.#sql.rows<CitationRow>('SELECT * FROM citations WHERE run = ?', id);
+    const forecasts = this.#sql.rows<ForecastRow>(
+      'SELECT * FROM forecasts WHERE run = ? ORDER BY question, repeat',
+      id,
+    );
+    if (trials.length !== links.length || forecasts.length !== citations.length * row.repeats) {
+      throw damaged(this.#sql.path, `run ${id} has lost some of its trials or forecasts`);
+    }
+    return {
+      ...headerOf(row),
+      problems: JSON.parse(row.problems),
+      trials,
+      citations: new Map(
+        citations.map((cited) => [
+          cited.question,
+          { evidenceDigest: cited.evidence_digest, questionHash: cited.question_hash },
+        ]),
+      ),
+      forecasts: forecasts.map(({ question, repeat, status, aggregate, stages, probability, reason }) => ({
+        ...{ question, repeat, status, aggregate, probability, reason },
+        stages: JSON.parse(stages),
+      })),
+    };
+  }
+
+  /** The generation of model samples in use. A fresh one counts only once a run has finished in it. */
+  generation(): number {
+    return this.finished().reduce((latest, run) => Math.max(latest, run.generation), 0);
+  }
+
+  accept(run: number, at: string = new Date().toISOString()): void {
+    this.#sql.write(() => this.#sql.put('acceptances', { id: this.#sql.nextId('acceptances'), run, at }));
+  }
+
+  /** The run that `check` holds each configuration to: the one accepted last. */
+  accepted(): Map<string, RunHeader> {
+    const headers = new Map(this.list().map((header) => [header.id, header]));
+    const acceptances = this.#sql.rows<{ run: number }>('SELECT * FROM acceptances ORDER BY id');
+    return new Map(
+      acceptances.map(({ run }) => {
+        const header = headers.get(run);
+        if (!header) throw damaged(this.#sql.path, `the accepted run ${run} is missing`);
+        return [header.config, header];
+      }),
+    );
+  }
+}
