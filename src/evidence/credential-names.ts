@@ -1,0 +1,66 @@
+export const REDACTED = 'REDACTED';
+
+/** A user's additions to redaction, as a scenario's `redact` gives them. */
+export interface RedactionRules {
+  /** Headers, query parameters and body fields that also carry credentials. */
+  names: string[];
+  /** Texts to remove wherever they appear. */
+  values: string[];
+  /** Query parameters and body fields that look like credentials and are not. */
+  keep: string[];
+}
+
+const CERTAIN_FIELD = new RegExp(
+  '(api(key|token|secret)|(access|secret|private|subscription|auth|app|consumer)key|accesskeyid|' +
+    '(access|auth|authorization|refresh|session|security|bearer|private|subscription)token|^idtoken|' +
+    '(client|app|consumer)secret|clientassertion|password|passwd|authorization|^x(amz|goog)(signature|credential))$',
+);
+const POSSIBLE_FIELD = /^(key|token|secret|auth|sig|signature|appid|jwt|assertion)$/;
+const CREDENTIAL_HEADER =
+  /(^|[-_])(key|apikey|token|secret|auth|authorization|authentication|signature|password|credentials?|jwt|cookie)([-_]|$)/;
+const HARMLESS_HEADER = /idempotency|^sec-websocket|^surrogate-key$|cache-key$|(next|page|continuation)-token$/;
+const PLACEHOLDER = new RegExp(
+  '^(sk-|tvly-)?(none|null|undefined|empty|x*|dummy|fake|test|mock|placeholder|unused|offline|redacted|filtered|' +
+    'changeme|secret|password|anything|ollama|lm-?studio|local|your|no|not[-_ ]?(needed|set|used|required))' +
+    '([-_ ]?api)?([-_ ]?(key|token))?([-_ ](here|required|needed))?$',
+  'i',
+);
+const ONE_WORD = /^([A-Za-z][a-z]{0,14}|[A-Z]{1,15})$/;
+const SHORTEST_SECRET = 8;
+const SHORTEST_UNNAMED_SECRET = 12;
+
+const squash = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
+
+/** A stand-in that people give an SDK which demands a key, such as `none`. */
+export function isPlaceholder(value: string): boolean {
+  return value.length < 40 && PLACEHOLDER.test(value);
+}
+
+/** Whether a credential is distinctive enough to remove from documents: an ordinary word there is only a word. */
+export function looksSecret(value: string): boolean {
+  return value.length >= SHORTEST_SECRET && !isPlaceholder(value) && !ONE_WORD.test(value);
+}
+
+export function isCredentialHeader(name: string, extraNames: readonly string[]): boolean {
+  if (extraNames.some((extra) => squash(extra) === squash(name))) return true;
+  return CREDENTIAL_HEADER.test(name) && !HARMLESS_HEADER.test(name);
+}
+
+/**
+ * `certain` goes by the name alone. `guessed` is a name such as `key`, which may as well select a record, with a value
+ * that looks like a credential.
+ */
+export function credentialField(
+  name: string,
+  value: string,
+  { names, keep }: Pick<RedactionRules, 'names' | 'keep'>,
+): 'certain' | 'guessed' | undefined {
+  if (keep.includes(name)) return undefined;
+  const squashed = squash(name);
+  if (CERTAIN_FIELD.test(squashed) || names.some((extra) => extra === name || squash(extra) === (squashed || name))) {
+    return 'certain';
+  }
+  if (!POSSIBLE_FIELD.test(squashed)) return undefined;
+  const opaque = value.length >= SHORTEST_UNNAMED_SECRET && looksSecret(value) && !/\s|^\d{4}-\d\d-\d\d/.test(value);
+  return opaque || isPlaceholder(value) ? 'guessed' : undefined;
+}

@@ -1,0 +1,126 @@
+import type { NewExchange } from '../domain/exchange.ts';
+import {
+  type HeaderMap,
+  type HttpRequest,
+  type HttpResponse,
+  type ParsedRequest,
+  parseRequest,
+} from '../domain/http.ts';
+import type { Lookup, ModelApi, ModelCall, SearchProvider } from '../domain/provider.ts';
+import { MODEL_APIS, SEARCH_PROVIDERS } from '../providers/index.ts';
+import type { RedactionRules } from './credential-names.ts';
+import { isOnHost } from './hosts.ts';
+import { KnownSecrets } from './known-secrets.ts';
+import { type Reading, readReply } from './read-reply.ts';
+import { type Found, redactRequest, scrubHeaders } from './redact-request.ts';
+import { redactResponseHeaders, redactTokenReply } from './redact-response.ts';
+import { requestKey } from './request-key.ts';
+import type { InspectedRequest, RequestRole } from './request-role.ts';
+import type { Scrubber } from './scrubber.ts';
+
+export interface InspectorSettings {
+  /** Origins, or base URLs, that speak a provider's format away from its own host. */
+  sources?: readonly { provider: string; origin: string }[];
+  /** The user's own providers. */
+  providers?: readonly SearchProvider[];
+  redact?: Partial<RedactionRules>;
+}
+
+/** The part of an exchange that a request and its reply settle. The caller adds whose it is, and when. */
+export type Capture = Omit<NewExchange, 'question' | 'trial' | 'sample' | 'failure' | 'durationMs'> &
+  Pick<Reading, 'error' | 'unreadable'>;
+
+function modelCallIn(request: ParsedRequest): { api: ModelApi; call: ModelCall } | undefined {
+  for (const api of MODEL_APIS) {
+    const call = api.readRequest(request);
+    if (call) return { api, call };
+  }
+  return undefined;
+}
+
+function isUnder(url: URL, base: URL): boolean {
+  return url.origin === base.origin && url.pathname.startsWith(base.pathname.replace(/\/$/, ''));
+}
+
+/** The one way from traffic to the log: recording, replay and import all recognise, redact and key a request here. */
+export class Inspector {
+  readonly secrets: KnownSecrets;
+  readonly rules: RedactionRules;
+  readonly #providers: readonly SearchProvider[];
+  readonly #sources: { provider: string; base: URL }[];
+
+  constructor({ sources = [], providers = [], redact }: InspectorSettings = {}) {
+    this.rules = { names: [], values: [], keep: [], ...redact };
+    this.secrets = new KnownSecrets(this.rules.values, process.env);
+    this.#providers = [...providers, ...SEARCH_PROVIDERS];
+    this.#sources = sources.map(({ provider, origin }) => ({ provider, base: new URL(origin) }));
+  }
+
+  provider(name: string | null): SearchProvider | undefined {
+    return this.#providers.find((provider) => provider.name === name);
+  }
+
+  /** `now` anchors a search's relative date filters. */
+  inspect(raw: HttpRequest, now: () => Date): InspectedRequest {
+    const original = parseRequest(raw);
+    const hosted = this.#providers.filter((provider) => this.#serves(provider, original.url));
+    const names = [...this.rules.names, ...hosted.flatMap((provider) => provider.credentials ?? [])];
+    const model = modelCallIn(original);
+    const { request, credentials, guessed } = redactRequest(original, {
+      rules: { names, keep: this.rules.keep },
+      secrets: this.secrets,
+      isModelCall: model !== undefined,
+    });
+    const role: RequestRole =
+      this.#lookupIn(request, hosted, now) ?? (model ? { kind: 'model', ...model } : { kind: 'http' });
+    const noise = ('provider' in role && role.provider.noise) || [];
+    return { ...role, request, key: requestKey(request, noise), noise, credentials, guessed };
+  }
+
+  /** A reply's headers as they may be stored, and what to scrub its body with. */
+  redactHead(inspected: InspectedRequest, status: number, raw: HeaderMap): { headers: HeaderMap; scrubber: Scrubber } {
+    const found: Found = { credentials: [], guessed: [] };
+    const headers = redactResponseHeaders(raw, inspected.request.method, this.rules, found);
+    const scrubber = this.secrets.forReply(inspected.credentials, status);
+    return { headers: scrubHeaders(headers, (text) => scrubber.text(text)), scrubber };
+  }
+
+  /** Redacts a reply and reads it. Status 0 stands for no reply at all. */
+  capture(inspected: InspectedRequest, raw: HttpResponse, capturedAt: Date): Capture {
+    const { request, key } = inspected;
+    const found: Found = { credentials: [], guessed: [] };
+    const token = inspected.kind === 'http' ? redactTokenReply(raw.body, request.url, this.rules, found) : undefined;
+    this.secrets.learn(found.credentials);
+    const { headers, scrubber } = this.redactHead(inspected, raw.status, raw.headers);
+    const response = { status: raw.status, headers, body: scrubber.bytes(token ?? raw.body) };
+    return {
+      ...readReply(inspected, response, capturedAt),
+      kind: token ? 'token' : inspected.kind,
+      key,
+      method: request.method,
+      url: request.url.href,
+      requestHeaders: request.headers,
+      requestBody: request.body,
+      status: response.status,
+      responseHeaders: response.headers,
+      responseBody: response.body,
+      capturedAt: capturedAt.toISOString(),
+    };
+  }
+
+  #serves({ name, hosts }: SearchProvider, url: URL): boolean {
+    return (
+      hosts.some((host) => isOnHost(url, host)) ||
+      this.#sources.some(({ provider, base }) => provider === name && isUnder(url, base))
+    );
+  }
+
+  #lookupIn(request: ParsedRequest, providers: SearchProvider[], now: () => Date): RequestRole | undefined {
+    for (const provider of providers) {
+      const lookup: Lookup | undefined = provider.readRequest(request, now());
+      if (lookup)
+        return lookup.kind === 'search' ? { kind: 'search', provider, lookup } : { kind: 'fetch', provider, lookup };
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,46 @@
+import { isPlaceholder, looksSecret } from './credential-names.ts';
+import { Scrubber } from './scrubber.ts';
+
+const SECRET_VARIABLE = /(API_?KEY|ACCESS_KEY|SECRET_KEY|TOKEN|SECRET|PASSWORD)$/i;
+/** Signed URLs bring a new credential with every request, so only the latest are kept. */
+const MOST_REMEMBERED = 64;
+const SHORTEST_IN_ERRORS = 6;
+
+/** The credentials that one command has met: the user's own list, the environment's keys, and those seen in requests. */
+export class KnownSecrets {
+  readonly #standing: string[];
+  readonly #seen = new Set<string>();
+  #scrubber: Scrubber | undefined;
+
+  constructor(declared: readonly string[], environment: NodeJS.ProcessEnv) {
+    const fromEnvironment = Object.entries(environment).flatMap(([name, value = '']) =>
+      SECRET_VARIABLE.test(name) && looksSecret(value) && !/^[\d.]+$/.test(value) ? [value] : [],
+    );
+    this.#standing = [...declared.filter((value) => !isPlaceholder(value)), ...fromEnvironment];
+  }
+
+  learn(credentials: readonly string[]): void {
+    for (const credential of credentials) {
+      if (!looksSecret(credential)) continue;
+      if (!this.#seen.delete(credential)) this.#scrubber = undefined;
+      this.#seen.add(credential);
+    }
+    for (const oldest of this.#seen) {
+      if (this.#seen.size <= MOST_REMEMBERED) break;
+      this.#seen.delete(oldest);
+    }
+  }
+
+  get scrubber(): Scrubber {
+    this.#scrubber ??= new Scrubber([...this.#standing, ...this.#seen]);
+    return this.#scrubber;
+  }
+
+  /** For the reply to a request that carried `credentials`. An error holds no document, so a weak key goes too. */
+  forReply(credentials: readonly string[], status: number): Scrubber {
+    const removable = (value: string): boolean =>
+      looksSecret(value) || (status >= 400 && value.length >= SHORTEST_IN_ERRORS && !isPlaceholder(value));
+    const more = credentials.filter((value) => removable(value) && !this.#seen.has(value));
+    return more.length === 0 ? this.scrubber : new Scrubber([...this.#standing, ...this.#seen, ...more]);
+  }
+}

@@ -1,0 +1,41 @@
+import { STATUS_CODES } from 'node:http';
+import type { NewExchange } from '../domain/exchange.ts';
+import type { HttpResponse } from '../domain/http.ts';
+import { type InspectedRequest, labelsOf } from './request-role.ts';
+
+export interface Reading extends Pick<NewExchange, 'provider' | 'query' | 'model' | 'documents'> {
+  /** The server's complaint. A reply that has one is logged as a failure, and never frozen. */
+  error: string | null;
+  /** Why a provider's reply gave no documents although it was not an error. */
+  unreadable: string | null;
+}
+
+const TRANSIENT_STATUSES = [407, 408, 425, 429];
+/** For a request that carried a credential, these say that it is bad or spent, which the user can mend. */
+const CREDENTIAL_STATUSES = [401, 402, 403];
+
+const statusLine = (status: number): string => `${status} ${STATUS_CODES[status] ?? ''}`.trim();
+
+/** What a redacted reply holds. A page's 404 is evidence like any other; a provider's error never is. */
+export function readReply(inspected: InspectedRequest, response: HttpResponse, capturedAt: Date): Reading {
+  const { status } = response;
+  const nothing: Reading = { ...labelsOf(inspected), model: null, documents: [], error: null, unreadable: null };
+  const isRedirect = status >= 300 && status < 400;
+  if (status === 0 || isRedirect) return nothing;
+  if (inspected.kind === 'http') {
+    const refused = CREDENTIAL_STATUSES.includes(status) && inspected.credentials.length > 0;
+    return {
+      ...nothing,
+      error: status >= 500 || TRANSIENT_STATUSES.includes(status) || refused ? statusLine(status) : null,
+    };
+  }
+  const byStatus = status >= 400 ? statusLine(status) : null;
+  if (inspected.kind === 'model') {
+    const { model, usage, providerSearches, error } = inspected.api.readResponse(response);
+    const facts = { requested: inspected.call.model, answeredAs: model, usage, providerSearches };
+    return { ...nothing, model: facts, error: error ?? byStatus };
+  }
+  const result = inspected.provider.readResponse(response, inspected.request, capturedAt);
+  if ('error' in result || byStatus) return { ...nothing, error: 'error' in result ? result.error : byStatus };
+  return { ...nothing, ...result };
+}

@@ -1,0 +1,139 @@
+import { unescape as decode } from 'node:querystring';
+import { InputError } from '../domain/errors.ts';
+import { type HeaderMap, type ParsedRequest, parseRequest } from '../domain/http.ts';
+import { LIMITS } from '../domain/limits.ts';
+import { credentialField, isCredentialHeader, looksSecret, REDACTED, type RedactionRules } from './credential-names.ts';
+import { replaceJsonFields } from './json-text.ts';
+import type { KnownSecrets } from './known-secrets.ts';
+
+type Rules = Pick<RedactionRules, 'names' | 'keep'>;
+
+/** The credentials taken out of one message. */
+export interface Found {
+  credentials: string[];
+  /** `name=value` for each one that was only guessed from its looks. */
+  guessed: string[];
+}
+
+/** These name an account or the caller's address. They open nothing, so they are not hunted elsewhere. */
+const IDENTIFYING_HEADER = /^(openai-(organization|project)|anthropic-organization-id|x-client-ip)$/;
+const MULTIPART_FIELD = /(content-disposition: form-data; name="([^"\r\n]*)"\r\n\r\n)([^\r\n]*)(?=\r\n--)/gi;
+const SHORTEST_COOKIE_SECRET = 16;
+
+function take(name: string, value: string, rules: Rules, found: Found): boolean {
+  const verdict = credentialField(name, value, rules);
+  if (verdict) found.credentials.push(withoutScheme(value));
+  if (verdict === 'guessed' && looksSecret(value)) found.guessed.push(`${name}=${value}`);
+  return verdict !== undefined;
+}
+
+const withoutScheme = (value: string): string => value.replace(/^[A-Za-z-]+ +(?=\S+$)/, '');
+
+function credentialsInHeader(name: string, value: string): string[] {
+  if (name.endsWith('cookie')) {
+    const pairs = name === 'cookie' ? value.split(';') : value.split('\n').map((line) => line.replace(/;.*/, ''));
+    const values = pairs.map((pair) => pair.replace(/^[^=]*=/, '').trim());
+    // Most cookies are settings, whose values a page may well repeat.
+    return values.filter(
+      (text, at) => text.length >= SHORTEST_COOKIE_SECRET || /sess|sid|auth|token/i.test(pairs[at] ?? ''),
+    );
+  }
+  const token = withoutScheme(value);
+  if (!/^basic /i.test(value)) return [token];
+  const [user = '', ...password] = Buffer.from(token, 'base64').toString().split(':');
+  return [token, password.join(':') || user];
+}
+
+/** Each cookie keeps its name and attributes, so that a client still accepts it. */
+const redactedHeader = (name: string, value: string): string =>
+  name === 'set-cookie' ? value.replace(/^([^=;\n]*)=[^;\n]*/gm, `$1=${REDACTED}`) : REDACTED;
+
+export function redactHeaders(headers: HeaderMap, rules: Rules, found: Found): HeaderMap {
+  const redacted = { ...headers };
+  for (const [name, value] of Object.entries(headers)) {
+    if (isCredentialHeader(name, rules.names)) {
+      found.credentials.push(...credentialsInHeader(name, value));
+      redacted[name] = redactedHeader(name, value);
+    } else if (IDENTIFYING_HEADER.test(name)) {
+      redacted[name] = REDACTED;
+    } else if (name === 'location' || name === 'referer' || name === 'link') {
+      redacted[name] = redactUrl(value, rules, found);
+    }
+  }
+  return redacted;
+}
+
+export function redactPairs(encoded: string, rules: Rules, found: Found): string {
+  const plain = (text: string): string => decode(text.replaceAll('+', ' '));
+  return encoded.replace(/(^|&)([^&=]+)=([^&]*)/g, (pair, lead: string, name: string, value: string) =>
+    take(plain(name), plain(value), rules, found) ? `${lead}${name}=${REDACTED}` : pair,
+  );
+}
+
+/** Drops the userinfo, and redacts the query in place. The URL may be relative. */
+export function redactUrl(url: string, rules: Rules, found: Found = { credentials: [], guessed: [] }): string {
+  return url
+    .replace(/^([a-z]+:\/\/)([^/?#:@]*)(?::([^/?#]*))?@/i, (_, scheme: string, user: string, password?: string) => {
+      found.credentials.push(decode(password || user));
+      return scheme;
+    })
+    .replace(/\?([^#>]*)/g, (_, query: string) => `?${redactPairs(query, rules, found)}`);
+}
+
+/** Below the top level only a name that is certain counts, and in a model call, where it is content, only with a secret. */
+function redactJson({ body, json }: ParsedRequest, rules: Rules, found: Found, isModelCall: boolean): Buffer {
+  const fields = new Set<string>();
+  const visit = (value: unknown, depth: number): void => {
+    if (typeof value !== 'object' || value === null) return;
+    if (depth > LIMITS.nesting) throw new InputError(`its body is nested over ${LIMITS.nesting} levels deep`);
+    for (const [name, inner] of Object.entries(value)) {
+      if (typeof inner !== 'string') visit(inner, depth + 1);
+      else if (
+        depth === 0 ||
+        (credentialField(name, inner, rules) === 'certain' && (!isModelCall || looksSecret(inner)))
+      ) {
+        if (take(name, inner, rules, found)) fields.add(`${name}\0${inner}`);
+      }
+    }
+  };
+  visit(json, 0);
+  if (fields.size === 0) return body;
+  const replace = (name: string, value: string): string | undefined =>
+    fields.has(`${name}\0${value}`) ? REDACTED : undefined;
+  return Buffer.from(replaceJsonFields(body.toString(), replace));
+}
+
+function redactBody(request: ParsedRequest, rules: Rules, found: Found, isModelCall: boolean): Buffer {
+  if (request.json !== undefined) return redactJson(request, rules, found, isModelCall);
+  if (request.form) return Buffer.from(redactPairs(request.body.toString('latin1'), rules, found), 'latin1');
+  if (!request.headers['content-type']?.startsWith('multipart/')) return request.body;
+  const replace = (part: string, head: string, name: string, value: string): string =>
+    take(name, value, rules, found) ? head + REDACTED : part;
+  return Buffer.from(request.body.toString('latin1').replace(MULTIPART_FIELD, replace), 'latin1');
+}
+
+export function scrubHeaders(headers: HeaderMap, scrub: (text: string) => string): HeaderMap {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, scrub(value)]));
+}
+
+/** The request as it may be stored and shown: credentials go by name and place, and then by value. */
+export function redactRequest(
+  request: ParsedRequest,
+  { rules, secrets, isModelCall }: { rules: Rules; secrets: KnownSecrets; isModelCall: boolean },
+): Found & { request: ParsedRequest } {
+  const found: Found = { credentials: [], guessed: [] };
+  const named = {
+    headers: redactHeaders(request.headers, rules, found),
+    url: redactUrl(request.url.href, rules, found),
+    body: redactBody(request, rules, found, isModelCall),
+  };
+  secrets.learn(found.credentials);
+  const { scrubber } = secrets;
+  const headers = scrubHeaders(named.headers, (text) => scrubber.text(text));
+  const [url, body] = [scrubber.text(named.url), scrubber.bytes(named.body)];
+  const unchanged = url === request.url.href && body === request.body;
+  return {
+    ...found,
+    request: unchanged ? { ...request, headers } : parseRequest({ method: request.method, url, headers, body }),
+  };
+}

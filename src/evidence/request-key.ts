@@ -1,0 +1,65 @@
+import { sha256 } from '../domain/hash.ts';
+import type { ParsedRequest } from '../domain/http.ts';
+import { canonicalJson, isRecord } from '../domain/json.ts';
+import { REDACTED } from './credential-names.ts';
+import { parseKeepingLongIntegers } from './json-text.ts';
+
+/** The few headers that select an answer. The rest vary with the client. */
+const SELECTING_HEADERS = ['range', 'anthropic-beta'];
+
+/** What makes a request the same request. Its layout is part of the recording format: a change needs a migration. */
+export interface RequestIdentity {
+  method: string;
+  /** Origin and path. */
+  address: string;
+  query: Record<string, string[]>;
+  headers: Record<string, string | undefined>;
+  json?: unknown;
+  form?: Record<string, string[]>;
+  /** The hash of any other body. */
+  bytes?: string;
+}
+
+function fieldsOf(pairs: URLSearchParams, ignored: readonly string[]): Record<string, string[]> {
+  const fields: Record<string, string[]> = Object.create(null);
+  for (const [name, value] of pairs) {
+    if (value !== REDACTED && !ignored.includes(name)) fields[name] = [...(fields[name] ?? []), value];
+  }
+  return fields;
+}
+
+/** An ignored name is a top-level field, or a dotted path that passes through arrays. */
+function without(value: unknown, ignored: readonly string[], path = ''): unknown {
+  if (Array.isArray(value)) return value.map((item) => without(item, ignored, path));
+  if (!isRecord(value)) return value;
+  const kept = Object.entries(value).filter(([name, inner]) => inner !== REDACTED && !ignored.includes(path + name));
+  return Object.fromEntries(kept.map(([name, inner]) => [name, without(inner, ignored, `${path}${name}.`)]));
+}
+
+function bodyOf({ body, json, form, headers }: ParsedRequest, ignored: readonly string[]): Partial<RequestIdentity> {
+  if (body.length === 0) return {};
+  if (form) return { form: fieldsOf(form, ignored) };
+  if (json !== undefined) {
+    const text = body.toString();
+    return { json: without(/\d{16}/.test(text) ? parseKeepingLongIntegers(text) : json, ignored) };
+  }
+  // A multipart boundary is random.
+  const boundary = headers['content-type']?.match(/boundary="?([^";]+)/)?.[1];
+  return { bytes: sha256(boundary ? Buffer.from(body.toString('latin1').replaceAll(boundary, ''), 'latin1') : body) };
+}
+
+/** Of a redacted request. Credentials and the `ignored` parameters play no part, present or absent. */
+export function identityOf(request: ParsedRequest, ignored: readonly string[]): RequestIdentity {
+  const { method, url, headers } = request;
+  return {
+    method,
+    address: url.origin + url.pathname,
+    query: url.search === '' ? {} : fieldsOf(url.searchParams, ignored),
+    headers: Object.fromEntries(SELECTING_HEADERS.map((name) => [name, headers[name]])),
+    ...bodyOf(request, ignored),
+  };
+}
+
+export function requestKey(request: ParsedRequest, ignored: readonly string[] = []): string {
+  return sha256(canonicalJson(identityOf(request, ignored)));
+}

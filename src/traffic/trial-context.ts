@@ -1,0 +1,35 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { TrialGuard } from '../domain/guard.ts';
+import type { Problem } from '../domain/run.ts';
+import type { Responder } from './responder.ts';
+
+/** Whoever answers for the traffic of the code that is running now. */
+export interface TrialContext {
+  respond: Responder;
+  guard?: TrialGuard;
+  /** Whether a connection that we cannot read may be opened to this host. A refusal is the trial's problem. */
+  admitSocket(host: string, port: number | undefined): boolean;
+  report(problem: Problem): void;
+  /** Holds the trial open until `work` settles, whether or not the pipeline awaits it. */
+  track(work: Promise<unknown>): void;
+  /** Stops the whole command, whatever the pipeline does with the error. */
+  stop(error: unknown): void;
+}
+
+/** Marks our own traffic and processes, which interception leaves alone. */
+export const OURS = 'ours';
+
+const contexts = new AsyncLocalStorage<TrialContext | typeof OURS>();
+
+export function inContext<Result>(context: TrialContext | typeof OURS, work: () => Result): Result {
+  return contexts.run(context, work);
+}
+
+export function currentContext(): TrialContext | typeof OURS | undefined {
+  return contexts.getStore();
+}
+
+export function currentTrial(): TrialContext | undefined {
+  const context = contexts.getStore();
+  return context === OURS ? undefined : context;
+}
