@@ -1,0 +1,107 @@
+import { randomBytes } from 'node:crypto';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { LIMITS, megabytes } from '../../domain/limits.ts';
+import { LOOPBACK, listen, stopListening } from '../listen.ts';
+import { readBody, relay, writeReply } from '../relay.ts';
+import { type Responder, refusal } from '../responder.ts';
+import { createAuthority } from './authority.ts';
+import { adopt, type Session } from './session.ts';
+import { openTunnel } from './tunnel.ts';
+
+const CHALLENGE = 'Basic realm="samefacts"';
+
+/** One trial's way in. */
+export interface ProxyPass extends Pick<Session, 'faults' | 'hints'> {
+  /** The proxy's address, with the trial's token as its credentials. */
+  url: string;
+  /** Drops the trial's connections and retires its token. */
+  revoke(): void;
+}
+
+export interface ProxyServer {
+  /** The authority that clients must trust, as PEM. */
+  certificate: string;
+  admit(respond: Responder): ProxyPass;
+  close(): Promise<void>;
+}
+
+async function forward(incoming: IncomingMessage, outgoing: ServerResponse, session: Session, url: URL): Promise<void> {
+  const refuse = (fault: string, status: number): Promise<void> => {
+    session.faults.add(fault);
+    return writeReply(outgoing, refusal(fault, status));
+  };
+  if (incoming.headers.upgrade?.toLowerCase() === 'websocket') {
+    return refuse(`It opened a WebSocket to ${url.host}, which cannot be recorded. Use the service's HTTP API.`, 501);
+  }
+  const body = await readBody(incoming, LIMITS.bodyBytes);
+  if (!body) return refuse(`It sent ${url.host} a request of over ${megabytes(LIMITS.bodyBytes)}.`, 413);
+  return relay({ incoming, url: url.href, body }, outgoing, session.respond);
+}
+
+/** A loopback HTTP and HTTPS proxy that hands each request to the trial whose token it carries. */
+export async function startProxy(): Promise<ProxyServer> {
+  const authority = await createAuthority();
+  const sessions = new Map<string, Session>();
+  const tunnels = new WeakMap<Duplex, { session: Session; origin: string }>();
+  const sessionOf = ({ headers }: IncomingMessage): Session | undefined =>
+    sessions.get(headers['proxy-authorization']?.replace(/^basic +/i, '') ?? '');
+
+  async function onRequest(incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
+    const tunnel = tunnels.get(incoming.socket);
+    const session = tunnel?.session ?? sessionOf(incoming);
+    if (!session) {
+      outgoing.setHeader('proxy-authenticate', CHALLENGE);
+      return writeReply(outgoing, refusal('this proxy needs the user name and password that are in HTTPS_PROXY.', 407));
+    }
+    adopt(session, incoming.socket);
+    const target = incoming.url?.startsWith('/') ? `${tunnel?.origin ?? ''}${incoming.url}` : (incoming.url ?? '');
+    if (/^https?:\/\//i.test(target) && URL.canParse(target))
+      return forward(incoming, outgoing, session, new URL(target));
+    session.faults.add('It sent the proxy a request without a whole http or https URL.');
+    return writeReply(outgoing, refusal('a proxy needs a whole http or https URL.', 400));
+  }
+
+  async function onConnect(incoming: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    socket.on('error', () => socket.destroy());
+    const session = sessionOf(incoming);
+    if (!session) {
+      const reply = `HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: ${CHALLENGE}\r\nConnection: close`;
+      return void socket.end(`${reply}\r\n\r\n`, () => socket.destroy());
+    }
+    adopt(session, socket);
+    socket.unshift(head);
+    const tunnel = await openTunnel(socket, incoming.url ?? '', session, authority);
+    if (!tunnel) return;
+    tunnels.set(tunnel.socket, { session, origin: tunnel.origin });
+    server.emit('connection', tunnel.socket);
+  }
+
+  // A trial has its own time limit, and an idle connection that we close can fail the client's next request.
+  const server = createServer({ requestTimeout: 0, keepAliveTimeout: 0, maxHeaderSize: 256 * 1024 });
+  server.on('request', (incoming, outgoing) => onRequest(incoming, outgoing).catch(() => outgoing.destroy()));
+  server.on('connect', (incoming, socket, head) => onConnect(incoming, socket, head).catch(() => socket.destroy()));
+  const port = await listen(server);
+
+  return {
+    certificate: authority.certificate,
+    admit(respond) {
+      const credentials = `trial:${randomBytes(16).toString('hex')}`;
+      const session: Session = { respond, sockets: new Set(), faults: new Set(), hints: new Set() };
+      sessions.set(btoa(credentials), session);
+      return {
+        url: `http://${credentials}@${LOOPBACK}:${port}`,
+        faults: session.faults,
+        hints: session.hints,
+        revoke() {
+          sessions.delete(btoa(credentials));
+          for (const socket of session.sockets) socket.destroy();
+        },
+      };
+    },
+    close() {
+      for (const { sockets } of sessions.values()) for (const socket of sockets) socket.destroy();
+      return stopListening(server);
+    },
+  };
+}

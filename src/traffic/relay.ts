@@ -1,0 +1,73 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { HeaderMap } from '../domain/http.ts';
+import { answer } from './handler.ts';
+import { type Reply, type Responder, refusal } from './responder.ts';
+
+/** These describe one connection, so they end with it. */
+const HOP_BY_HOP = new Set([
+  'connection',
+  'content-length',
+  'expect',
+  'host',
+  'http2-settings',
+  'keep-alive',
+  'proxy-authorization',
+  'proxy-connection',
+  'te',
+  'trailer',
+  'transfer-encoding',
+  'upgrade',
+]);
+
+/** The request's body, or undefined once it passes `limit` bytes. Rejects when the client hangs up. */
+export function readBody(incoming: IncomingMessage, limit: number): Promise<Buffer | undefined> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    incoming.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= limit) chunks.push(chunk);
+      else resolve(undefined);
+    });
+    incoming.on('end', () => resolve(Buffer.concat(chunks))).on('error', reject);
+  });
+}
+
+export async function writeReply(outgoing: ServerResponse, { status, headers, body }: Reply): Promise<void> {
+  outgoing.statusCode = status;
+  for (const [name, value] of Object.entries(headers)) {
+    if (!HOP_BY_HOP.has(name)) outgoing.setHeader(name, name === 'set-cookie' ? value.split('\n') : value);
+  }
+  if (Buffer.isBuffer(body)) return void outgoing.end(body);
+  outgoing.flushHeaders();
+  await pipeline(Readable.fromWeb(body), outgoing);
+}
+
+function headersOf(incoming: IncomingMessage): HeaderMap {
+  const kept = Object.entries(incoming.headers).filter(([name]) => !HOP_BY_HOP.has(name));
+  return Object.fromEntries(kept.map(([name, value]) => [name, String(value)]));
+}
+
+/**
+ * Answers a request that arrived on one of our own servers, through the handler that in-process clients meet.
+ * Rejects on a network error, which the caller reproduces by dropping the connection.
+ */
+export async function relay(
+  { incoming, url, body }: { incoming: IncomingMessage; url: string; body: Buffer },
+  outgoing: ServerResponse,
+  respond: Responder,
+): Promise<void> {
+  const hungUp = new AbortController();
+  outgoing.once('close', () => outgoing.writableFinished || hungUp.abort());
+  const request = new Request(url, { method: incoming.method, headers: headersOf(incoming) });
+  let reply: Reply | undefined;
+  const remembering: Responder = async (...asked) => {
+    reply = await respond(...asked);
+    return reply;
+  };
+  const response = await answer(request, remembering, { body, signal: hungUp.signal });
+  // The reply is written as it was given: reading a whole body back out of a web stream would only cost time.
+  await writeReply(outgoing, reply ?? refusal('no handler answered', response.status));
+}
