@@ -78,8 +78,6 @@ export const configSummarySchema = z.object({
   reliability: z.array(reliabilityBinSchema),
   corp: corpSchema.nullable(),
   calibration: calibrationSummarySchema.nullable(),
-  /** With stages: the score of the aggregate, then after each stage. */
-  stages: z.array(z.object({ stage: z.string(), brier: z.number(), logScore: z.number() })),
 
   // The rest comes from a run, and so is absent from `score`.
   /** The run's id; 0 where it is not stored. */

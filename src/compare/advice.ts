@@ -1,0 +1,50 @@
+import { counted, roughly, series, whole } from '../domain/phrasing.ts';
+import type { Contrast } from './comparison.ts';
+
+function sampleSize({
+  verdict,
+  withheld,
+  detectable,
+  questionsNeeded,
+  questions,
+  margin,
+}: Contrast): string | undefined {
+  if (verdict !== 'inconclusive' || withheld || detectable === null) return undefined;
+  const reach = `These ${counted(questions, 'question')} can detect a difference of about ${roughly(detectable)}`;
+  if (questionsNeeded === null || questionsNeeded <= questions) return `${reach}.`;
+  return `${reach}; detecting ${margin} would take about ${whole(Number(roughly(questionsNeeded)))}.`;
+}
+
+function repeats({ noise }: Contrast): string | undefined {
+  if (!noise) return undefined;
+  const share = `${Math.round(100 * noise.modelShare)}% of the noise is the model's own`;
+  if (!noise.moreRepeatsHelp) return `${share}, so more repeats would help little: add questions.`;
+  const narrower = Math.round(100 * (1 - Math.sqrt(1 - noise.modelShare / 2)));
+  return `${share}, so more repeats would help: twice as many would narrow the interval by about ${narrower}%.`;
+}
+
+function severalFactors({ changed }: Contrast): string | undefined {
+  if (changed.length < 2) return undefined;
+  const mend = changed.includes('code')
+    ? 'Replay both on the same code, and `samefacts attribute` can then split what remains.'
+    : '`samefacts attribute` splits the difference among them.';
+  return `More than one factor changed: ${series(changed)}. ${mend}`;
+}
+
+function cautious({ cautiousInterval, verdict, margin, withheld }: Contrast): string[] {
+  if (!cautiousInterval || withheld) return [];
+  const [low, high] = cautiousInterval;
+  const decided = verdict === 'better' || verdict === 'worse';
+  const undone = decided ? low <= 0 && high >= 0 : verdict === 'equivalent' && Math.max(-low, high) > margin;
+  const consequence = undone ? `, which would not support "${verdict}"` : '';
+  return [
+    `The 95% interval may be too narrow, as it is with skewed differences or few or unequal clusters. A cautious one runs from ${roughly(low)} to ${roughly(high)}${consequence}.`,
+  ];
+}
+
+/** Adds what the figures mean for the user's next step, once the verdict is settled. */
+export function withAdvice(contrast: Contrast): Contrast {
+  if (contrast.verdict === 'invalid') return contrast;
+  const notes = [sampleSize, repeats, severalFactors].flatMap((advise) => advise(contrast) ?? []);
+  return { ...contrast, notes, warnings: [...contrast.warnings, ...cautious(contrast)] };
+}

@@ -1,0 +1,18 @@
+import { canonicalJson } from '../domain/json.ts';
+import type { Factors } from '../domain/run.ts';
+
+export const FACTOR_NAMES = [
+  'model',
+  'prompt',
+  'params',
+  'members',
+  'aggregation',
+  'stages',
+  'calibration',
+  'evidence',
+  'guards',
+] as const satisfies readonly (keyof Factors)[];
+
+export function changedFactors(from: Factors, to: Factors): (keyof Factors)[] {
+  return FACTOR_NAMES.filter((factor) => canonicalJson(from[factor]) !== canonicalJson(to[factor]));
+}

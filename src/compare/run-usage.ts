@@ -1,0 +1,73 @@
+import type { Price, Usage } from '../domain/provider.ts';
+import { emptyTally, type ModelUse, type Run, type Tally } from '../domain/run.ts';
+import { groupBy } from '../scoring/group-by.ts';
+import { sum } from '../scoring/moments.ts';
+import type { ConfigSummary } from './config-summary.ts';
+
+function addInto<Counts extends { [Key in keyof Counts]: number }>(total: Counts, more: Counts): Counts {
+  for (const key in total) (total[key] as number) += more[key];
+  return total;
+}
+
+function totalUsage(usages: Usage[]): Usage {
+  return usages.reduce(addInto, { input: 0, cachedInput: 0, output: 0 });
+}
+
+export function totalTally(run: Run): Tally {
+  const total = emptyTally();
+  for (const { tally } of run.trials) {
+    addInto(total.evidence, tally.evidence);
+    addInto(total.modelCalls, tally.modelCalls);
+  }
+  return total;
+}
+
+/** The calls of these runs, by the model that the request named. */
+export function modelsUsed(...runs: Run[]): ModelUse[] {
+  const uses = runs.flatMap((run) => run.trials.flatMap((trial) => trial.models));
+  return [...groupBy(uses, (use) => use.model)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([model, all]) => ({
+      model,
+      calls: sum(all.map((use) => use.calls)),
+      uncounted: sum(all.map((use) => use.uncounted)),
+      answeredAs: [...new Set(all.flatMap((use) => use.answeredAs))].sort(),
+      usage: totalUsage(all.map((use) => use.usage)),
+      liveUsage: totalUsage(all.map((use) => use.liveUsage)),
+      firstAt: all.map((use) => use.firstAt).sort()[0] as string,
+      lastAt: all
+        .map((use) => use.lastAt)
+        .sort()
+        .at(-1) as string,
+    }));
+}
+
+export function priceOfUsage({ input, cachedInput, output }: Usage, price: Price): number {
+  return (
+    ((input - cachedInput) * price.input + cachedInput * (price.cachedInput ?? price.input) + output * price.output) /
+    1e6
+  );
+}
+
+function costOf(models: ModelUse[], prices: Record<string, Price>): Pick<RunUsage, 'cost' | 'warnings'> {
+  if (models.length === 0 || Object.keys(prices).length === 0) return { cost: null, warnings: [] };
+  const cost = { total: 0, live: 0 };
+  for (const { model, answeredAs, usage, liveUsage } of models) {
+    const name = [model, ...answeredAs].find((candidate) => Object.hasOwn(prices, candidate));
+    const price = name === undefined ? undefined : prices[name];
+    if (!price) return { cost: null, warnings: [`No cost is shown, as the scenario's prices lack "${model}".`] };
+    addInto(cost, { total: priceOfUsage(usage, price), live: priceOfUsage(liveUsage, price) });
+  }
+  const uncounted = sum(models.map((use) => use.uncounted));
+  return {
+    cost,
+    warnings: uncounted > 0 ? [`The cost is too low: ${uncounted} of the model's replies gave no token counts.`] : [],
+  };
+}
+
+type RunUsage = Required<Pick<ConfigSummary, 'evidence' | 'modelCalls' | 'models' | 'tokens' | 'cost' | 'warnings'>>;
+
+export function usageOf(run: Run, prices: Record<string, Price>): RunUsage {
+  const models = modelsUsed(run);
+  return { ...totalTally(run), models, tokens: totalUsage(models.map((use) => use.usage)), ...costOf(models, prices) };
+}

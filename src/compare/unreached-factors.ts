@@ -1,0 +1,37 @@
+import { canonicalJson } from '../domain/json.ts';
+import type { Factors, Run, Trial } from '../domain/run.ts';
+
+const VISIBLE = ['model', 'prompt', 'params'] as const;
+type Visible = (typeof VISIBLE)[number];
+
+/** What the trial was given for one factor. */
+function given(factors: Factors, factor: Visible, { stage, member }: Trial): string {
+  const own = factors.stages.find(({ name }) => name === stage)?.[factor];
+  if (factor === 'params') return canonicalJson([factors.params, own]);
+  const shared = stage !== null && factor === 'prompt' ? '' : factors[factor];
+  return canonicalJson(own ?? (Array.isArray(shared) ? shared[member % shared.length] : shared));
+}
+
+const placeOf = ({ question, repeat, member, stage }: Trial): string =>
+  JSON.stringify([question, repeat, member, stage]);
+
+const behaviourOf = ({ requestsHash, status, probability, confidence, rationale, reason }: Trial): string =>
+  JSON.stringify([requestsHash, status, probability, confidence, rationale, reason]);
+
+/** The factors that were changed for some trials, none of which then made a different request or gave a different result. */
+export function unreachedFactors(from: Run, to: Run): Visible[] {
+  const settings = ({ factors }: Run, factor: Visible): string => canonicalJson([factors[factor], factors.stages]);
+  const suspects = VISIBLE.filter((factor) => settings(from, factor) !== settings(to, factor));
+  if (suspects.length === 0) return [];
+  const before = new Map(from.trials.map((trial) => [placeOf(trial), trial]));
+  return suspects.filter((factor) => {
+    let changedForAny = false;
+    for (const trial of to.trials) {
+      const twin = before.get(placeOf(trial));
+      if (!twin || given(from.factors, factor, twin) === given(to.factors, factor, trial)) continue;
+      if (behaviourOf(twin) !== behaviourOf(trial)) return false;
+      changedForAny = true;
+    }
+    return changedForAny;
+  });
+}
