@@ -1,8 +1,53 @@
 import type { ModelApi, SearchProvider } from '../domain/provider.ts';
+import { anthropic } from './models/anthropic.ts';
+import { bedrock } from './models/bedrock.ts';
+import { gemini } from './models/gemini.ts';
+import { ollama } from './models/ollama.ts';
 import { openaiChat, openaiCompletions } from './models/openai-chat.ts';
+import { openaiResponses } from './models/openai-responses.ts';
+import { embeddings, moderation, reranking } from './models/scoring-models.ts';
+import { asknews } from './search/asknews.ts';
+import { brave } from './search/brave.ts';
+import { exa } from './search/exa.ts';
+import { firecrawl } from './search/firecrawl.ts';
+import { googleCse } from './search/google-cse.ts';
+import { newsapi } from './search/newsapi.ts';
+import { perplexity } from './search/perplexity.ts';
+import { searchFunction } from './search/search-function.ts';
+import { searxng } from './search/searxng.ts';
+import { serpapi } from './search/serpapi.ts';
+import { serper } from './search/serper.ts';
 import { tavily } from './search/tavily.ts';
+import { wikipedia } from './search/wikipedia.ts';
+import type { WireProvider } from './wire-provider.ts';
 
-export const SEARCH_PROVIDERS: SearchProvider[] = [tavily];
+export const SEARCH_APIS: WireProvider[] = [
+  tavily,
+  exa,
+  brave,
+  serper,
+  serpapi,
+  googleCse,
+  searxng,
+  newsapi,
+  firecrawl,
+  wikipedia,
+  asknews,
+  perplexity,
+];
+
+export const SEARCH_PROVIDERS: SearchProvider[] = [...SEARCH_APIS, searchFunction];
 
 /** The first that reads a request is its API. OpenAI's chat comes last, since it takes any path. */
-export const MODEL_APIS: ModelApi[] = [openaiCompletions, openaiChat];
+export const MODEL_APIS: ModelApi[] = [
+  anthropic,
+  gemini,
+  openaiResponses,
+  ollama,
+  bedrock,
+  embeddings,
+  reranking,
+  moderation,
+  openaiCompletions,
+  openaiChat,
+];

@@ -95,3 +95,16 @@ export function fetchOf(urls: unknown): PageFetch | undefined {
   const named = textsOf(urls);
   return named.length > 0 ? { kind: 'fetch', urls: named } : undefined;
 }
+
+/** The count and offset of a numbered page; `first` is the number of the first. */
+export function pageOf(page: unknown, count: number, first = 1): { count: number; offset: number } {
+  return { count, offset: ((amountOf(page) ?? first) - first) * count };
+}
+
+/** A GET request's URL, for a bare response body. */
+export function urlWith(address: string, options: Record<string, unknown>): { url: string } {
+  const pairs = Object.entries(options).flatMap(([name, value]): [string, string][] =>
+    typeof value === 'string' ? [[name, value]] : [],
+  );
+  return { url: `${address}?${new URLSearchParams(pairs)}` };
+}

@@ -1,5 +1,6 @@
 import type { Lookup } from '../domain/provider.ts';
-import { amountOf } from './fields.ts';
+import { spellDay } from './dates.ts';
+import { amountOf, type Fields } from './fields.ts';
 import type { Served } from './wire-provider.ts';
 
 /** Stands where an API names its reply, so that a log shows where the reply came from. */
@@ -21,4 +22,32 @@ export function offsetOf(lookup: Lookup): number {
 
 export function hostOf(url: string): string {
   return URL.canParse(url) ? new URL(url).hostname : '';
+}
+
+/** A full page may not be the last, and a client that pages by the total should ask on. */
+export function hasMore(documents: Served[], lookup: Lookup): boolean {
+  return lookup.kind === 'search' && documents.length > 0 && documents.length >= lookup.count;
+}
+
+export function totalOf(documents: Served[], lookup: Lookup): number {
+  return offsetOf(lookup) + documents.length * (hasMore(documents, lookup) ? 2 : 1);
+}
+
+/** Results as Serper and SerpAPI copy them from Google. */
+export function googleResults(documents: Served[]): Fields[] {
+  return documents.map(({ url, title, text, published, recorded }, rank) => ({
+    ...(recorded ?? {
+      title: title ?? '',
+      link: url,
+      snippet: text,
+      date: published ? spellDay(published) : undefined,
+    }),
+    position: rank + 1,
+  }));
+}
+
+/** The first characters of a text, never half of one. */
+export function cut(text: string, most: unknown): string {
+  const length = amountOf(most);
+  return length && text.length > length ? text.slice(0, length).replace(/[\ud800-\udbff]$/, '') : text;
 }

@@ -11,7 +11,7 @@ const search: Endpoint = {
       {
         query: options.query,
         count: amountOf(options.max_results) ?? 5,
-        includeDomains: options.include_domains,
+        includeDomains: options.include_domains_mode === 'prefer' ? [] : options.include_domains,
         excludeDomains: options.exclude_domains,
         dates: [
           between(options.start_date, options.end_date, now),
