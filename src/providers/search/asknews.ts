@@ -36,7 +36,7 @@ function promptOf(
   return `------News Summaries Start------\n${blocks.join('')}------News Summaries End------`;
 }
 
-/** The Python SDK validates every one of these fields, so those that we cannot know are empty. */
+/** The SDK's types require every one of these fields, so those that we cannot know are empty. */
 function articleOf({ url, title, text, published }: Served): Fields {
   return {
     article_url: url,
@@ -59,6 +59,10 @@ function articleOf({ url, title, text, published }: Served): Fields {
   };
 }
 
+/** Clients send a default `hours_back` with every search, so it counts only where nothing else sets the period. */
+const looksBack = ({ strategy = 'default', historical, start_timestamp, end_timestamp }: Fields): boolean =>
+  strategy === 'default' && !/^true$/i.test(String(historical)) && !start_timestamp && !end_timestamp;
+
 const search: Endpoint = {
   path: /\/news\/search$/,
   count: { option: 'n_articles', most: 100 },
@@ -72,10 +76,7 @@ const search: Endpoint = {
         excludeDomains: options.bad_domain_url,
         dates: [
           between(options.start_timestamp, options.end_timestamp, now),
-          // The Python SDK always sends `hours_back`; a strategy or a timestamp overrides it.
-          (options.strategy ?? 'default') === 'default' && !options.start_timestamp && !options.end_timestamp
-            ? lastPeriod('hour', options.hours_back, now)
-            : {},
+          lastPeriod('hour', looksBack(options) ? options.hours_back : undefined, now),
         ],
       },
       now,

@@ -1,0 +1,27 @@
+import type { ScalarTag } from 'yaml';
+import { parseYaml } from '../parse-data.ts';
+import { fromBase64 } from './recorded-message.ts';
+
+function plain(type: string, test: RegExp, resolve: (text: string) => unknown): ScalarTag {
+  return { tag: `tag:yaml.org,2002:${type}`, default: true, test, resolve };
+}
+
+/**
+ * Python and Ruby leave 1e3, 089 and "n" unquoted as text, which one YAML schema or the other would read as a number or
+ * as false. So a bare word is text here unless they would write a number that way.
+ */
+export function parseCassetteYaml(text: string, place: string): Promise<unknown> {
+  const binary = (tag: string): ScalarTag => ({ tag, resolve: (packed) => fromBase64(packed, place) });
+  return parseYaml(text, place, {
+    schema: 'failsafe',
+    uniqueKeys: false,
+    customTags: [
+      'null',
+      'bool',
+      plain('int', /^-?(0|[1-9]\d*)$/, Number),
+      plain('float', /^-?\d+\.\d*(e[-+]\d+)?$/i, Number),
+      binary('tag:yaml.org,2002:binary'),
+      binary('!binary'),
+    ],
+  });
+}
