@@ -12,8 +12,8 @@ export const fairnessSchema = z.object({
       recorded: count,
       /** Searches that got the pool, ranked by us. The rest were fixed, empty, refused or missed. */
       ranked: count,
-      /** Distinct documents that it was served, as a mean over questions. */
-      documentsPerQuestion: z.number(),
+      /** Distinct documents that it was served, as a mean over questions; null for a run that is not stored. */
+      documentsPerQuestion: z.number().nullable(),
     }),
   ),
   pairs: z.array(

@@ -13,14 +13,13 @@ export const leakageSchema = z.object({
   examples: z.array(z.object({ question: z.string(), url: z.string(), published: z.string(), asOf: z.string() })),
   /** Ids of the questions that have evidence captured after they resolved. */
   capturedAfterResolution: z.array(z.string()),
-  /** Questions that lack a date, and so escape the checks that need it. */
-  withoutAsOf: count,
+  /** Questions that escape the checks on resolution for want of its date. */
   withoutResolvesAt: count,
   configs: z.array(
     z.object({
       name: z.string(),
-      /** Documents dated after `asOf` that it was served. */
-      readAfterAsOf: count,
+      /** Documents dated after `asOf` that it was served; null for a run that is not stored. */
+      readAfterAsOf: count.nullable(),
       /** Questions forecast after they resolved by a model whose knowledge cutoff is unknown, or later than that. */
       hindsight: z.array(z.object({ model: z.string(), cutoff: z.string().nullable(), questions: count })),
     }),

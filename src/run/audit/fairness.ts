@@ -1,0 +1,65 @@
+import type { Fairness } from '../../evidence/fairness-findings.ts';
+import { mean } from '../../scoring/moments.ts';
+import { type Audit, urlsOf } from './readings.ts';
+
+type Side = Omit<Fairness['configs'][number], 'documentsPerQuestion'>;
+
+/** A smaller gap between the sides' shares of recorded answers is not worth a warning. */
+const NOTABLE_GAP = 0.1;
+
+const meanOrNull = (values: number[]): number | null => (values.length > 0 ? mean(values) : null);
+
+function overlapOf(a: Set<string>, b: Set<string>): number[] {
+  const either = new Set([...a, ...b]).size;
+  return either > 0 ? [(a.size + b.size - either) / either] : [];
+}
+
+function homeAndAway(a: Side, b: Side): [home: Side, away: Side] | undefined {
+  const share = ({ recorded, ranked }: Side): number => recorded / (recorded + ranked);
+  if (share(a) - share(b) >= NOTABLE_GAP) return [a, b];
+  return share(b) - share(a) >= NOTABLE_GAP ? [b, a] : undefined;
+}
+
+function warningFor([home, away]: [Side, Side]): string {
+  return (
+    `"${home.name}" had recorded answers to ${home.recorded} of ${home.searches} searches, and "${away.name}" to ` +
+    `${away.recorded} of ${away.searches}. That can be a home advantage: replay with --evidence ranked to serve both alike.`
+  );
+}
+
+/** How each configuration was served, and how far each read the same documents as the baseline. */
+export function fairnessAudit(names: string[], baseline: string): Audit<Fairness> {
+  const sides = names.map((name) => ({
+    served: { name, searches: 0, recorded: 0, ranked: 0 },
+    sizes: [] as number[],
+    overlaps: [] as number[],
+  }));
+  const baselineAt = names.indexOf(baseline);
+  return {
+    add({ readings }) {
+      const urls = readings.map((reading) => reading?.documents && urlsOf(reading.documents));
+      for (const [at, { served, sizes, overlaps }] of sides.entries()) {
+        for (const way of ['searches', 'recorded', 'ranked'] as const) served[way] += readings[at]?.[way] ?? 0;
+        const [own, baselines] = [urls[at], urls[baselineAt]];
+        if (own) sizes.push(own.size);
+        if (own && baselines) overlaps.push(...overlapOf(own, baselines));
+      }
+    },
+    findings() {
+      const base = sides[baselineAt];
+      const pairs = sides
+        .filter((side) => side !== base)
+        .map(({ served, overlaps }) => ({ served, overlaps, tilt: base && homeAndAway(base.served, served) }));
+      return {
+        configs: sides.map(({ served, sizes }) => ({ ...served, documentsPerQuestion: meanOrNull(sizes) })),
+        pairs: pairs.map(({ served, overlaps, tilt }) => ({
+          baseline,
+          candidate: served.name,
+          overlap: meanOrNull(overlaps),
+          homeAdvantage: tilt?.[0].name ?? null,
+        })),
+        warnings: pairs.flatMap(({ tilt }) => (tilt ? warningFor(tilt) : [])),
+      };
+    },
+  };
+}
