@@ -1,3 +1,7 @@
+import { whole as grouped } from '../domain/phrasing.ts';
+
+export { counted, series } from '../domain/phrasing.ts';
+
 /** What stands in for a figure that does not exist. */
 export const NONE = '-';
 
@@ -34,15 +38,5 @@ export function pValue(p: Figure): string {
 }
 
 export function whole(count: Figure): string {
-  return count == null ? NONE : String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
-}
-
-/** "1 question", "2,000 questions". */
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${whole(count)} ${count === 1 ? noun : plural}`;
-}
-
-/** "a", "a and b", "a, b and c". */
-export function series(words: readonly string[]): string {
-  return words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} and ${words.at(-1)}`;
+  return count == null ? NONE : grouped(count);
 }

@@ -4,13 +4,16 @@ import type { Comparison } from '../compare/comparison.ts';
 import type { GateResult } from '../compare/gate-result.ts';
 import type { Question } from '../domain/question.ts';
 import type { Run, Study } from '../domain/run.ts';
+import type { Recording } from '../store/recording.ts';
+import { auditEvidence } from './audit/audit-evidence.ts';
 import { commandLine, typedPath } from './command-line.ts';
+import { diagnose } from './diagnose.ts';
 import { nextSteps } from './next-steps.ts';
 import type { Report } from './report.ts';
 
 export interface ReportSource {
   comparison: Comparison;
-  recording: { path: string; evidenceDigest(): string };
+  recording: Recording;
   runs: Run[];
   questions: Question[];
   study: Study;
@@ -41,6 +44,15 @@ function reproducingCommand(
   ];
 }
 
+function audit({ recording, runs, questions, study, comparison }: ReportSource): Partial<Report> {
+  // Scores by step would put figures beside a run that has none to be believed.
+  const valid = runs.filter((run) => comparison.configs.some(({ name, valid }) => valid && name === run.config));
+  return {
+    ...auditEvidence({ recording, runs, questions, study, baseline: comparison.baseline }),
+    diagnostics: diagnose(recording, valid, questions),
+  };
+}
+
 /** Adds to a comparison what the recording knows about it. */
 export function buildReport(source: ReportSource): Report {
   const { comparison, runs, study, gate, attribution } = source;
@@ -52,6 +64,7 @@ export function buildReport(source: ReportSource): Report {
     reproduce: commandLine(...(source.command ?? reproducingCommand(source, recording, scenario))),
     // A gate's messages name their own mends.
     next: gate || attribution ? [] : nextSteps({ comparison, runs, recording, scenario }),
+    ...(source.audits !== false && audit(source)),
     ...(attribution && { attribution }),
     ...(gate && { gate }),
   };

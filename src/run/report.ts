@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import { attributionSchema } from '../compare/attribution.ts';
 import { comparisonSchema } from '../compare/comparison.ts';
+import { diagnosticsSchema } from '../compare/diagnostics/diagnostics.ts';
 import { gateResultSchema } from '../compare/gate-result.ts';
+import { fairnessSchema } from '../evidence/fairness-findings.ts';
+import { leakageSchema } from '../evidence/leakage-findings.ts';
 
 const stepSchema = z.object({ why: z.string(), command: z.string() });
 export type Step = z.infer<typeof stepSchema>;
@@ -14,6 +17,9 @@ export const reportSchema = comparisonSchema.extend({
   reproduce: z.string().nullable(),
   /** The most useful commands to run next. */
   next: z.array(stepSchema),
+  fairness: fairnessSchema.optional(),
+  leakage: leakageSchema.optional(),
+  diagnostics: diagnosticsSchema.optional(),
   attribution: attributionSchema.optional(),
   gate: gateResultSchema.optional(),
 });

@@ -67,21 +67,14 @@ export function allScores({ configs }: Report): Table {
 }
 
 /** Says where scores stand side by side although their comparison is invalid. */
-export function scoreCaveats({ comparisons, configs, onFailure }: Report): Block[] {
+export function scoreCaveats({ comparisons, configs }: Report): Block[] {
   const scored = new Set(configs.filter(({ brier }) => brier !== null).map(({ name }) => name));
   const apart = comparisons
     .filter(
       ({ verdict, baseline, candidate }) => verdict === 'invalid' && scored.has(baseline) && scored.has(candidate),
     )
     .map(({ baseline, candidate }) => `The scores of ${candidate} and ${baseline} are not comparable.`);
-  const policy = {
-    invalid: '',
-    half: 'scored as 0.5',
-    worst: 'scored as the worst answer',
-    drop: 'left out on both sides',
-  }[onFailure];
-  const failed = policy && configs.some(({ failed }) => failed > 0) ? [`Failed forecasts are ${policy}.`] : [];
-  return [...apart, ...failed].map((text) => ({ kind: 'text', text, tone: 'warning' }));
+  return apart.map((text) => ({ kind: 'text', text, tone: 'warning' }));
 }
 
 export function calibrationFits({ configs }: Report): Block[] {
@@ -98,17 +91,4 @@ export function calibrationFits({ configs }: Report): Block[] {
     ];
     return [{ kind: 'text', text: sentences.filter(Boolean).join(' ') }];
   });
-}
-
-export function stageScores({ configs }: Report): Block[] {
-  const rows = configs.flatMap(({ name, stages }) => stages.map((stage) => ({ name, ...stage })));
-  if (rows.length === 0) return [];
-  return [
-    table(rows, {
-      config: ({ name }) => name,
-      after: ({ stage }) => stage,
-      '>Brier': (row) => decimal(row.brier),
-      '>log': ({ logScore }) => decimal(logScore),
-    }),
-  ];
 }

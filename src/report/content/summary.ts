@@ -1,10 +1,21 @@
 import type { Report } from '../../run/report.ts';
 import { type Block, list, section } from '../blocks.ts';
+import { debateConduct, leakageCounts, memberAgreement, overlap, stageScores } from './audits.ts';
 import { attributionShares, splits } from './differences.ts';
 import { changes } from './factors.ts';
-import { calibrationFits, hasScores, mainScores, scoreCaveats, stageScores } from './scores.ts';
+import { calibrationFits, hasScores, mainScores, scoreCaveats } from './scores.ts';
 import { cost, serving } from './serving.ts';
 import { notes, warnings } from './warnings.ts';
+
+/** Only a study with stages is about its inner workings. The page and the JSON have the diagnostics of every study. */
+function stageFindings({ diagnostics }: Report): Block[] {
+  if (!diagnostics?.steps.some(({ step }) => step !== 'members' && step !== 'aggregate')) return [];
+  return [
+    ...section('Scores step by step', stageScores(diagnostics)),
+    ...section('How alike the members are', memberAgreement(diagnostics)),
+    ...section('Debates', debateConduct(diagnostics)),
+  ];
+}
 
 /** What follows the verdicts in the terminal and in Markdown. Each shows the `differences` in its own way. */
 export function summary(report: Report, differences: Block[]): Block[] {
@@ -18,9 +29,10 @@ export function summary(report: Report, differences: Block[]): Block[] {
     ...list(notes(report)),
     ...section('Attribution', attributionShares(report.attribution)),
     ...section('Splits', splits(report)),
-    ...section('Stages', stageScores(report)),
     ...section(`What changed from ${report.baseline}`, changes(report)),
-    ...section('How evidence was served', serving(report)),
+    ...section('How evidence was served', [...serving(report), ...overlap(report.fairness)]),
+    ...section('Leakage', leakageCounts(report.leakage)),
+    ...stageFindings(report),
     ...section('Warnings', list(warnings(report), 'warning')),
     ...section('Model calls and cost', cost(report)),
   ];

@@ -33,7 +33,9 @@ export function warnings(report: Report): string[] {
       ...report.warnings,
       ...merged(report.configs.map(({ name, warnings }) => ({ name, sentences: warnings }))),
       ...merged(report.comparisons.map(({ candidate, warnings }) => ({ name: candidate, sentences: warnings }))),
-      ...(report.attribution?.warnings ?? []),
+      ...[report.attribution, report.fairness, report.leakage, report.diagnostics].flatMap(
+        (part) => part?.warnings ?? [],
+      ),
     ]),
   ];
 }

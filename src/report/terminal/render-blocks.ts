@@ -51,7 +51,7 @@ function linesOf(block: Block, { color, width }: TerminalOptions): string[] {
 export function renderBlocks(blocks: Block[], options: TerminalOptions): string {
   return blocks
     .map((block, index) => {
-      const gap = index === 0 || blocks[index - 1]?.kind === 'heading' ? '' : '\n';
+      const gap = index === 0 || (blocks[index - 1]?.kind === 'heading' && block.kind !== 'heading') ? '' : '\n';
       return `${gap}${linesOf(block, options).join('\n')}\n`;
     })
     .join('');

@@ -1,0 +1,111 @@
+import type { Diagnostics } from '../../compare/diagnostics/diagnostics.ts';
+import type { Fairness } from '../../evidence/fairness-findings.ts';
+import type { Leakage } from '../../evidence/leakage-findings.ts';
+import { type Block, table } from '../blocks.ts';
+import { counted, decimal, percent, range, series, signed, whole } from '../figures.ts';
+
+function tableOf<Row>(rows: Row[], columns: Record<string, (row: Row) => string | number>): Block[] {
+  return rows.length > 0 ? [table(rows, columns)] : [];
+}
+
+export function overlap(fairness: Fairness | undefined): Block[] {
+  const shared = (fairness?.pairs ?? []).filter((pair) => pair.overlap !== null);
+  const [first] = shared;
+  if (!first) return [];
+  const shares = shared.map((pair) => `${percent(pair.overlap)} for ${pair.candidate}`);
+  return [{ kind: 'text', text: `Overlap with the documents that ${first.baseline} read: ${series(shares)}.` }];
+}
+
+/** The counts, also when nothing was found: no warning must not be mistaken for no check. */
+export function leakageCounts(leakage: Leakage | undefined): Block[] {
+  if (!leakage || leakage.documents === 0) return [];
+  const { documents, afterAsOf, undated, policy, capturedAfterResolution, withoutResolvesAt } = leakage;
+  const fate = afterAsOf > 0 && policy === 'drop' ? ' (dropped)' : '';
+  const sentences = [
+    `Of ${counted(documents, 'document')}, ${whole(afterAsOf)} dated after the question's asOf${fate} and ${whole(undated)} undated.`,
+    `Evidence captured after resolution: ${counted(capturedAfterResolution.length, 'question')}.`,
+    withoutResolvesAt > 0 && `No resolvesAt to check against: ${counted(withoutResolvesAt, 'question')}.`,
+  ];
+  return [{ kind: 'text', text: sentences.filter(Boolean).join(' ') }];
+}
+
+export function leakageDetails(leakage: Leakage | undefined): Block[] {
+  if (!leakage) return [];
+  const exposed = leakage.configs.filter(({ readAfterAsOf, hindsight }) => readAfterAsOf || hindsight.length > 0);
+  return [
+    ...tableOf(exposed, {
+      config: ({ name }) => name,
+      '>late documents read': ({ readAfterAsOf }) => whole(readAfterAsOf),
+      'forecast after resolution': ({ hindsight }) =>
+        hindsight
+          .map(
+            ({ model, cutoff, questions }) =>
+              `${counted(questions, 'question')} by ${model} (cutoff ${cutoff ?? 'unknown'})`,
+          )
+          .join('; ') || 'none',
+    }),
+    ...tableOf(leakage.examples, {
+      question: ({ question }) => question,
+      asOf: ({ asOf }) => asOf.slice(0, 10),
+      published: ({ published }) => published.slice(0, 10),
+      'late document': ({ url }) => url,
+    }),
+  ];
+}
+
+export function memberAgreement(diagnostics: Diagnostics | undefined): Block[] {
+  const members = diagnostics?.members ?? [];
+  return tableOf(members, {
+    config: ({ config }) => config,
+    '>members': (row) => row.members,
+    '>worth': ({ effectiveMembers }) => decimal(effectiveMembers, 1),
+    '>correlation': ({ correlation }) => decimal(correlation, 2),
+    '>95% interval': ({ interval }) => range(interval, (end) => decimal(end, 2)),
+    '>of errors': ({ errorCorrelation }) => decimal(errorCorrelation, 2),
+    ...(members.some(({ assumed }) => assumed !== null) && { '>assumed': ({ assumed }) => decimal(assumed, 2) }),
+  });
+}
+
+export function stageScores(diagnostics: Diagnostics | undefined): Block[] {
+  return tableOf(diagnostics?.steps ?? [], {
+    config: ({ config }) => config,
+    after: ({ step }) => step,
+    '>Brier': ({ brier }) => decimal(brier),
+    '>log': ({ logScore }) => decimal(logScore),
+    '>change': ({ change }) => signed(change),
+    '>95% interval': ({ interval }) => range(interval),
+  });
+}
+
+export function debateConduct(diagnostics: Diagnostics | undefined): Block[] {
+  return tableOf(diagnostics?.debates ?? [], {
+    config: ({ config, stage }) => `${config}: ${stage}`,
+    '>debates': ({ debates }) => whole(debates),
+    '>one model': ({ sameModel }) => whole(sameModel),
+    '>replies': ({ replies }) => whole(replies),
+    '>gave way': ({ gaveWay }) => whole(gaveWay),
+    '>unsupported': ({ gaveWayWithoutEvidence, rate }) => `${whole(gaveWayWithoutEvidence)} (${percent(rate)})`,
+  });
+}
+
+export function rationaleSupport(diagnostics: Diagnostics | undefined): Block[] {
+  const support = diagnostics?.support ?? [];
+  const unserved = support.flatMap(({ config, unserved }) => unserved.map((citation) => ({ config, ...citation })));
+  return [
+    ...tableOf(support, {
+      config: ({ config }) => config,
+      step: ({ step }) => step,
+      '>rationales': ({ rationales }) => whole(rationales),
+      '>with no documents': ({ withoutDocuments }) => whole(withoutDocuments),
+      '>TF-IDF': ({ tfidf }) => decimal(tfidf, 2),
+      '>Jaccard': ({ jaccard }) => decimal(jaccard, 2),
+      '>URLs cited': ({ citedUrls }) => whole(citedUrls),
+      '>never served': ({ unservedUrls }) => whole(unservedUrls),
+    }),
+    ...tableOf(unserved, {
+      config: ({ config }) => config,
+      question: ({ question }) => question,
+      'cited and never served': ({ url }) => url,
+    }),
+  ];
+}

@@ -1,0 +1,46 @@
+import type { Contrast, QuestionRow } from '../../compare/comparison.ts';
+import type { Report } from '../../run/report.ts';
+
+export function forecastOf(row: QuestionRow, config: string): QuestionRow['forecasts'][number] | undefined {
+  return row.forecasts.find((forecast) => forecast.config === config);
+}
+
+/** A question's part in a difference. The parts sum to it; there are none where there is no difference to report. */
+export function partOf(row: QuestionRow, { baseline, candidate, difference, questions }: Contrast): number | null {
+  const [before, after] = [forecastOf(row, baseline)?.loss, forecastOf(row, candidate)?.loss];
+  return difference === null || before == null || after == null ? null : (after - before) / questions;
+}
+
+/** The question that pushed furthest in the direction of the difference. */
+export function largestPart(rows: QuestionRow[], contrast: Contrast): QuestionRow | undefined {
+  const push = (row: QuestionRow | undefined): number =>
+    row ? (partOf(row, contrast) ?? 0) * Math.sign(contrast.difference ?? 0) : 0;
+  return rows.reduce<QuestionRow | undefined>((most, row) => (push(row) > push(most) ? row : most), undefined);
+}
+
+/** How far apart two sides are on a question: by loss, or by forecast while there is none. */
+function gap(row: QuestionRow, { baseline, candidate }: Contrast): number {
+  const [before, after] = [forecastOf(row, baseline), forecastOf(row, candidate)];
+  if (before?.status === 'failed' || after?.status === 'failed') return Number.MAX_VALUE;
+  if (before?.loss != null && after?.loss != null) return Math.abs(after.loss - before.loss);
+  return Math.abs((after?.probability ?? 0) - (before?.probability ?? 0));
+}
+
+/**
+ * The questions in the order that a reader will want them, so that what is cut to fit is what matters least. Every
+ * comparison takes its turn: a small difference keeps its leading questions beside a large one.
+ */
+export function byImportance({ rows, comparisons }: Report): QuestionRow[] {
+  const loss = ({ forecasts: [only] }: QuestionRow): number =>
+    only?.status === 'failed' ? Number.MAX_VALUE : (only?.loss ?? 0);
+  const weights =
+    comparisons.length > 0 ? comparisons.map((contrast) => (row: QuestionRow) => gap(row, contrast)) : [loss];
+  const rankings = weights.map((weigh) =>
+    rows
+      .map((row) => ({ row, weight: weigh(row) }))
+      .filter(({ weight }) => weight > 0)
+      .sort((a, b) => b.weight - a.weight),
+  );
+  const inTurn = rows.flatMap((_, place) => rankings.flatMap((ranking) => ranking[place]?.row ?? []));
+  return [...new Set([...inTurn, ...rows])];
+}

@@ -1,0 +1,85 @@
+import type { EvidenceReader } from '../run/inspect/question-evidence.ts';
+import type { Report } from '../run/report.ts';
+import { type Block, section } from './blocks.ts';
+import {
+  debateConduct,
+  leakageCounts,
+  leakageDetails,
+  memberAgreement,
+  overlap,
+  rationaleSupport,
+  stageScores,
+} from './content/audits.ts';
+import { splits } from './content/differences.ts';
+import { allScores, calibrationFits, scoreCaveats } from './content/scores.ts';
+import { cost, serving } from './content/serving.ts';
+import { gateFinding, SIMULATED, verdicts } from './content/verdicts.ts';
+import { htmlBlocks } from './html/blocks.ts';
+import { configurations } from './html/configurations.ts';
+import { htmlPage } from './html/page.ts';
+import { type BUDGET, questionSection } from './html/question-section.ts';
+import { reliabilityPanels } from './html/reliability-plot.ts';
+import { attributionSection, verdictSection } from './html/verdict-section.ts';
+
+const SCRIPTS = ['dom', 'study', 'question-list', 'documents', 'trials', 'question-view', 'routes'];
+
+function scores(report: Report): Block[] {
+  return [
+    ...scoreCaveats(report),
+    allScores(report),
+    ...section('Calibration fits', calibrationFits(report)),
+    ...section('Splits', splits(report)),
+    ...section('Scores step by step', stageScores(report.diagnostics)),
+    ...section('How alike the members are', memberAgreement(report.diagnostics)),
+    ...section('Debates', debateConduct(report.diagnostics)),
+    ...section('Wording that rationales share with their documents', rationaleSupport(report.diagnostics)),
+  ];
+}
+
+function evidence(report: Report): Block[] {
+  return [
+    ...section('How it was served', [...serving(report), ...overlap(report.fairness)]),
+    ...section('Leakage', [...leakageCounts(report.leakage), ...leakageDetails(report.leakage)]),
+    ...section('Model calls and cost', cost(report)),
+  ];
+}
+
+function provenance({ recording, reproduce, configs }: Report): Block[] {
+  const runs = configs.flatMap(({ name, run }) => (run ? `${name}: run ${run}` : []));
+  const rows: [string, string][] = recording
+    ? [
+        ['Recording', recording.path],
+        ['Evidence digest', recording.evidenceDigest],
+      ]
+    : [];
+  if (runs.length > 0) rows.push(['Runs', runs.join(', ')]);
+  return [
+    ...(rows.length > 0 ? [{ kind: 'facts', rows } as const] : []),
+    ...(reproduce
+      ? [{ kind: 'command', why: 'This command gives the result again:', command: reproduce } as const]
+      : []),
+  ];
+}
+
+/** One self-contained page. `read` is asked only for as much evidence as fits. */
+export function renderHtml(report: Report, read: EvidenceReader | null, budget?: typeof BUDGET): string {
+  const questions = questionSection(report, read, budget);
+  const [first] = report.gate ? [gateFinding(report.gate)] : verdicts(report);
+  return htmlPage({
+    title: `${report.simulated ? 'Simulated: ' : ''}${first?.sentence ?? ''} (samefacts)`,
+    subject: report.recording?.path.split('/').at(-1) ?? 'scored forecasts',
+    notice: report.simulated ? SIMULATED : undefined,
+    sections: [
+      { id: 'verdict', title: 'Verdict', body: verdictSection(report) },
+      { id: 'attribution', title: 'Attribution', body: attributionSection(report.attribution) },
+      { id: 'questions', title: 'Questions', body: questions.body },
+      { id: 'configurations', title: 'Configurations', body: configurations(report) },
+      { id: 'scores', title: 'Scores', body: htmlBlocks(scores(report)) },
+      { id: 'reliability', title: 'Reliability', body: reliabilityPanels(report) },
+      { id: 'audit', title: 'Evidence', body: htmlBlocks(evidence(report)) },
+      { id: 'reproduce', title: 'Reproduce', body: htmlBlocks(provenance(report)) },
+    ],
+    scripts: SCRIPTS,
+    data: questions.data,
+  });
+}

@@ -1,0 +1,48 @@
+import type { Block, Table } from '../blocks.ts';
+import { type Content, type Markup, markup } from '../markup.ts';
+
+/** A wide table scrolls by itself, so it takes the keyboard's focus. */
+export function htmlTable({ columns, rows }: Table, mark: (row: number, column: number) => string = () => ''): Markup {
+  const classes = (row: number, column: number): Content => {
+    const names = [columns[column]?.align && 'figure', row >= 0 && mark(row, column)].filter(Boolean).join(' ');
+    return names && markup` class="${names}"`;
+  };
+  const head = columns.map(({ title }, column) => markup`<th scope="col"${classes(-1, column)}>${title}</th>`);
+  const body = rows.map(
+    ([name, ...cells], row) =>
+      markup`<tr><th scope="row">${name}</th>${cells.map((cell, index) => markup`<td${classes(row, index + 1)}>${cell}</td>`)}</tr>`,
+  );
+  return markup`<div class="scroll" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+}
+
+function blockMarkup(block: Block): Content {
+  switch (block.kind) {
+    case 'heading':
+      return markup`<h3>${block.text}</h3>`;
+    case 'finding':
+      return [
+        markup`<p class="answer ${block.tone}">${block.text}</p>`,
+        block.detail.map((text) => markup`<p>${text}</p>`),
+      ];
+    case 'text':
+      return markup`<p class="${block.tone ?? ''}">${block.text}</p>`;
+    case 'list':
+      return markup`<ul class="${block.tone ?? ''}">${block.items.map((item) => markup`<li>${item}</li>`)}</ul>`;
+    case 'facts':
+      return markup`<dl>${block.rows.map(([label, value]) => markup`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`;
+    case 'command':
+      return markup`<p>${block.why}</p><pre class="command">${block.command}</pre>`;
+    case 'drawing':
+      return markup`<pre>${block.lines.join('\n')}</pre>`;
+    case 'table':
+      return htmlTable(block);
+  }
+}
+
+export function htmlBlocks(blocks: Block[]): Content[] {
+  return blocks.map(blockMarkup);
+}
+
+export function folded(summary: string, content: Content): Markup {
+  return markup`<details><summary>${summary}</summary>${content}</details>`;
+}

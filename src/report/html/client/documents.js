@@ -1,0 +1,72 @@
+import { counted, element, withProperties } from './dom.js';
+
+function webAddress(text) {
+  try {
+    const url = new URL(text);
+    return url.protocol === 'https:' || url.protocol === 'http:' ? url : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A title that opens to the text as it was served. Only an http(s) address becomes a link. */
+export function documentCard({ url, title, text, cut, published, afterAsOf }, { hasTexts }, note) {
+  const address = webAddress(url);
+  const about = [address?.hostname.replace(/^www\./, ''), published?.slice(0, 10) ?? 'undated', note]
+    .filter(Boolean)
+    .join(' · ');
+  const link = address
+    ? withProperties(element('a', url), { href: address.href, target: '_blank', rel: 'noopener noreferrer' })
+    : url;
+  const missing = hasTexts
+    ? cut > 0 && `${counted(cut, 'more character')} cut to fit.`
+    : 'The text was cut to fit the page.';
+  return element(
+    'details.document',
+    element(
+      'summary',
+      title || url,
+      afterAsOf && element('span.chip.warning', 'after asOf'),
+      element('span.quiet', about),
+    ),
+    text && element('p.text', text),
+    missing && element('p.quiet', missing),
+    element('p.quiet', link),
+  );
+}
+
+const servedTo = (trials) => new Set(trials.flatMap(({ requests }) => requests.flatMap(({ documents }) => documents)));
+
+/** The documents that only one side saw, side by side, then those that they shared. */
+export function documentComparison(evidence, sides) {
+  const seen = sides.map(({ trials }) => servedTo(trials));
+  const shared = [...seen[0]].filter((place) => seen.every((places) => places.has(place)));
+  const cards = (places, noteOn) =>
+    places.map((place) => documentCard(evidence.documents[place], evidence, noteOn?.(place)));
+  if (sides.length === 1)
+    return [element('h3', `${counted(shared.length, 'document')} served`), element('div', cards(shared))];
+
+  const only = seen.map((places) => [...places].filter((place) => !shared.includes(place)));
+  const urlsOf = (places) => new Set([...places].map((place) => evidence.documents[place].url));
+  const columns = sides.map(({ config }, side) => {
+    const others = urlsOf(seen[1 - side]);
+    const noteOn = (place) =>
+      others.has(evidence.documents[place].url) && 'the other side saw other text from this page';
+    return element(
+      'div',
+      element('h4', `Only ${config} saw ${counted(only[side].length, 'document')}`),
+      cards(only[side], noteOn),
+    );
+  });
+  const alike = shared.length > 0 ? 'Both sides saw the same documents.' : 'Neither side was served a document.';
+  const differ = only.flat().length > 0;
+  return [
+    element('h3', 'Documents'),
+    differ ? element('div.sides.only', columns) : element('p', alike),
+    shared.length > 0 &&
+      withProperties(
+        element('details', element('summary', `Both saw ${counted(shared.length, 'document')}`), cards(shared)),
+        { open: !differ },
+      ),
+  ];
+}

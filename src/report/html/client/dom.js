@@ -1,0 +1,25 @@
+export const byId = (id) => document.getElementById(id);
+
+/** An element from `tag.class.class`. Strings become text nodes, so nothing that a user wrote is ever parsed. */
+export function element(name, ...children) {
+  const [tag, ...classes] = name.split('.');
+  const node = document.createElement(tag);
+  node.classList.add(...classes.filter(Boolean));
+  node.append(...children.flat(3).filter((child) => child || child === 0));
+  return node;
+}
+
+export const withProperties = (node, properties) => Object.assign(node, properties);
+
+export const counted = (count, noun) => `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+
+export function decimal(value, places) {
+  if (value === null || value === undefined) return '-';
+  const text = value.toFixed(places);
+  return Number(text) === 0 && value !== 0 ? value.toExponential(1) : text;
+}
+
+export const signed = (value) => `${value > 0 ? '+' : ''}${decimal(value, 4)}`;
+
+/** Losses: lower is better. */
+export const toneOf = (difference) => (difference < 0 ? 'good' : difference > 0 ? 'bad' : '');

@@ -1,0 +1,117 @@
+import { byId, counted, decimal, element, signed, toneOf, withProperties } from './dom.js';
+import { addressOf, chosenPair, forecastsOf, OUTCOMES, study } from './study.js';
+
+const FIRST_ROWS = 10;
+const MORE_ROWS = 50;
+
+const FILTERS = {
+  all: () => true,
+  better: ({ part }) => part < 0,
+  worse: ({ part }) => part > 0,
+  opposite: ({ forecasts }) => forecasts.reduce((sign, { probability }) => sign * ((probability ?? 0.5) - 0.5), 1) < 0,
+  trouble: ({ forecasts }) => forecasts.some(({ status }) => status !== 'ok'),
+  yes: ({ question }) => question.outcome === 1,
+  no: ({ question }) => question.outcome === 0,
+  open: ({ question }) => question.outcome === null,
+};
+
+const naturally = new Intl.Collator('en', { numeric: true }).compare;
+const ORDERS = {
+  largest: (a, b) => b.weight - a.weight,
+  worse: (a, b) => b.part - a.part,
+  better: (a, b) => a.part - b.part,
+  id: (a, b) => naturally(a.question.id, b.question.id),
+};
+
+let matching = [];
+let rowsShown = FIRST_ROWS;
+
+export const listedQuestions = () => matching.map(({ question }) => question);
+
+/** Without a difference to share out, failures come first, then the widest gaps or the largest losses. */
+function entryOf(question, pair) {
+  const forecasts = forecastsOf(question, pair);
+  const [first, second] = forecasts;
+  const part = question.parts[pair.index] ?? null;
+  const failed = forecasts.some(({ status }) => status === 'failed');
+  const gap = second ? Math.abs((second.probability ?? 0) - (first.probability ?? 0)) : (first.loss ?? 0);
+  return { question, forecasts, part, weight: pair.difference === null ? (failed ? 1e9 : gap) : Math.abs(part ?? 0) };
+}
+
+function partCell(part, largest) {
+  const bar = element(`span.bar.${toneOf(part)}`);
+  bar.style.setProperty('--size', Math.abs(part ?? 0) / (largest || 1));
+  return element('td.figure.part', element('span.track', bar), part === null ? '-' : signed(part));
+}
+
+function forecastCell({ probability, status }) {
+  return element(
+    'td.figure',
+    probability !== null && decimal(probability, 2),
+    status !== 'ok' && element('span.chip.warning', status),
+  );
+}
+
+function drawList() {
+  const pair = chosenPair();
+  const hasParts = pair.difference !== null;
+  const hasLosses = pair.sides.length === 1 && study.questions.some(({ forecasts }) => forecasts[0]?.[1] > 0);
+  const largest = matching.reduce((most, { part }) => Math.max(most, Math.abs(part ?? 0)), 0);
+  const figures = [...pair.sides.map((side) => study.configs[side]), hasParts && 'part', hasLosses && 'loss'].filter(
+    Boolean,
+  );
+  const rows = matching.slice(0, rowsShown).map(({ question, forecasts, part }) => {
+    const link = withProperties(element('a', question.text || question.id), { href: addressOf(question) });
+    const cells = [
+      ...forecasts.map(forecastCell),
+      hasParts && partCell(part, largest),
+      hasLosses && element('td.figure', decimal(forecasts[0].loss, 4)),
+    ].filter(Boolean);
+    for (const [index, cell] of cells.entries()) cell.dataset.title = figures[index];
+    const outcome = element('td', OUTCOMES[question.outcome]);
+    outcome.dataset.title = 'outcome';
+    return element('tr', withProperties(element('th', link), { scope: 'row' }), outcome, cells);
+  });
+  const head = element(
+    'tr',
+    element('th', 'question'),
+    element('th', 'outcome'),
+    figures.map((title) => element('th.figure', title)),
+  );
+  byId('list').replaceChildren(rows.length > 0 ? element('table', element('thead', head), element('tbody', rows)) : '');
+  byId('more').hidden = matching.length <= rowsShown;
+
+  const [baseline, candidate] = pair.sides.map((side) => study.configs[side]);
+  byId('count').textContent = [
+    matching.length === 0
+      ? 'No question matches.'
+      : `Showing ${rows.length} of ${counted(matching.length, 'question')}.`,
+    hasParts &&
+      `Over all questions, the parts sum to the difference of ${candidate} from ${baseline}, ${signed(pair.difference)}.`,
+    pair.invalid && 'The comparison is invalid, so there is no difference to share out.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function refreshList() {
+  const pair = chosenPair();
+  const words = byId('search').value.toLowerCase().split(/\s+/);
+  const isSought = ({ id, text, cluster }) =>
+    words.every((word) => `${id} ${text} ${cluster ?? ''}`.toLowerCase().includes(word));
+  matching = study.questions
+    .filter(isSought)
+    .map((question) => entryOf(question, pair))
+    .filter(FILTERS[byId('filter').value])
+    .sort(ORDERS[byId('order').value]);
+  rowsShown = FIRST_ROWS;
+  drawList();
+}
+
+for (const id of ['candidate', 'search', 'filter', 'order']) byId(id).addEventListener('input', refreshList);
+byId('more').addEventListener('click', () => {
+  const firstNew = rowsShown;
+  rowsShown += MORE_ROWS;
+  drawList();
+  byId('list').querySelectorAll('tbody a')[firstNew]?.focus();
+});

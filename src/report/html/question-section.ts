@@ -1,0 +1,124 @@
+import type { QuestionRow } from '../../compare/comparison.ts';
+import { commandLine } from '../../run/command-line.ts';
+import type { EvidenceReader } from '../../run/inspect/question-evidence.ts';
+import type { Report } from '../../run/report.ts';
+import { byImportance, forecastOf, partOf } from '../content/contributions.ts';
+import { METRIC_NAMES } from '../content/verdicts.ts';
+import { counted, whole } from '../figures.ts';
+import { type Content, markup } from '../markup.ts';
+import { clip } from '../plain-text.ts';
+import { type PackedEvidence, packEvidence } from './packed-evidence.ts';
+import { pairedPanels } from './paired-plot.ts';
+
+/** In bytes, for the list of questions and for it and the evidence together. The charts take up to 2 MB more. */
+export const BUDGET = { list: 4e6, data: 12e6 };
+const LONGEST_QUESTION = 1000;
+
+function rounded(value: number | null | undefined): number | null {
+  return value == null ? null : Number(value.toPrecision(6));
+}
+
+function listed(row: QuestionRow, { configs, comparisons }: Report): object {
+  return {
+    id: row.question,
+    text: clip(row.text, LONGEST_QUESTION),
+    cluster: row.cluster,
+    outcome: row.outcome,
+    forecasts: configs.map(({ name }) => {
+      const forecast = forecastOf(row, name);
+      return forecast ? [rounded(forecast.probability), rounded(forecast.loss), forecast.status] : null;
+    }),
+    parts: comparisons.map((contrast) => rounded(partOf(row, contrast))),
+  };
+}
+
+function listWithin(rows: QuestionRow[], report: Report, budget: number): { questions: object[]; size: number } {
+  const questions: object[] = [];
+  let size = 0;
+  for (const row of rows) {
+    const question = listed(row, report);
+    size += Buffer.byteLength(JSON.stringify(question).replaceAll('<', '\\u003c'));
+    if (size > budget) break;
+    questions.push(question);
+  }
+  return { questions, size };
+}
+
+function whatWasCut({ rows, recording }: Report, listedCount: number, evidence: PackedEvidence | null): Content {
+  const [full, packed] = evidence ? [evidence.full, evidence.packs.length] : [listedCount, listedCount];
+  const cuts = [
+    packed > full &&
+      `${counted(packed - full, 'question')} with titles and links but no document text, and shortened rationales`,
+    listedCount > packed && `${whole(listedCount - packed)} with forecasts only`,
+    rows.length > listedCount && `${whole(rows.length - listedCount)} not listed`,
+  ].filter(Boolean);
+  if (cuts.length === 0) return null;
+  const rest = recording
+    ? markup`<code>${commandLine('show', recording.path, '--question')} ID</code> shows any of them`
+    : 'The CSV report lists them all';
+  return markup`<p class="notice" id="cut">To keep this page under 15 MB, the questions that matter least were cut.
+The ${whole(full)} that matter most are whole; then come ${cuts.join('; ')}. Scores and charts cover every question. ${rest}.</p>`;
+}
+
+function controls({ comparisons }: Report): Content {
+  const options = (choices: Record<string, string | false>): Content =>
+    Object.entries(choices).map(([value, text]) => text && markup`<option value="${value}">${text}</option>`);
+  const paired = comparisons.length > 0;
+  return markup`<div class="controls">
+<label${comparisons.length < 2 && markup` hidden`}>Candidate <select id="candidate">${comparisons.map(({ candidate }, index) => markup`<option value="${index}">${candidate}</option>`)}</select></label>
+<label>Search <input id="search" type="search" placeholder="Text, id or cluster"></label>
+<label>Show <select id="filter">${options({
+    all: 'All questions',
+    better: paired && 'Candidate did better',
+    worse: paired && 'Candidate did worse',
+    opposite: paired && 'Opposite sides of 0.5',
+    trouble: 'Failed or abstained',
+    yes: 'Resolved yes',
+    no: 'Resolved no',
+    open: 'No outcome yet',
+  })}</select></label>
+<label>Order <select id="order">${options({ largest: 'Largest first', worse: paired && 'Worst first', better: paired && 'Best first', id: 'By id' })}</select></label>
+</div>`;
+}
+
+/** The scatter plots and the frame of the list, with the data from which the page's script fills it. */
+export function questionSection(
+  report: Report,
+  read: EvidenceReader | null,
+  budget = BUDGET,
+): { body: Content[]; data: Record<string, unknown> } {
+  const { configs, comparisons, recording } = report;
+  const ordered = byImportance(report);
+  const { questions, size } = listWithin(ordered, report, budget.list);
+  const ids = ordered.slice(0, questions.length).map(({ question }) => question);
+  const evidence = read && packEvidence(ids, read, budget.data - size);
+  const place = (name: string): number => configs.findIndex((config) => config.name === name);
+  const absent = recording
+    ? 'These runs are not stored, so their searches are not shown. replay stores them.'
+    : 'These forecasts were made elsewhere, so there are no searches to show.';
+  return {
+    body: [
+      pairedPanels(report),
+      whatWasCut(report, questions.length, evidence),
+      controls(report),
+      markup`<p class="caption" id="count" role="status"></p><div id="list"></div><button type="button" id="more" hidden>Show more</button>
+<noscript><p class="notice">The list of questions needs JavaScript.</p></noscript>`,
+    ],
+    data: {
+      study: {
+        configs: configs.map(({ name }) => name),
+        metric: METRIC_NAMES[report.metric],
+        pairs: comparisons.map(({ baseline, candidate, verdict, difference }) => ({
+          sides: [place(baseline), place(candidate)],
+          invalid: verdict === 'invalid',
+          difference,
+        })),
+        questions,
+        full: evidence?.full ?? 0,
+        show: evidence && recording && commandLine('show', recording.path),
+        absent,
+      },
+      evidence: evidence?.packs ?? [],
+    },
+  };
+}

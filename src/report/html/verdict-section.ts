@@ -1,0 +1,66 @@
+import type { Attribution } from '../../compare/attribution.ts';
+import type { Contrast } from '../../compare/comparison.ts';
+import type { Report } from '../../run/report.ts';
+import { list, section } from '../blocks.ts';
+import { largestPart } from '../content/contributions.ts';
+import {
+  attributionShares,
+  combinationScores,
+  differencesTitle,
+  type Estimate,
+  estimates,
+  gateChecks,
+} from '../content/differences.ts';
+import { type Finding, gateFinding, METRIC_NAMES, verdicts } from '../content/verdicts.ts';
+import { notes, warnings } from '../content/warnings.ts';
+import { series } from '../figures.ts';
+import { type Content, markup } from '../markup.ts';
+import { clip } from '../plain-text.ts';
+import { folded, htmlBlocks } from './blocks.ts';
+import { forestPlot } from './forest-plot.ts';
+
+function why({ rows }: Report, contrast: Contrast): Content {
+  const { candidate, changed, verdict } = contrast;
+  const largest = verdict === 'better' || verdict === 'worse' ? largestPart(rows, contrast) : undefined;
+  const link = (text: string, question?: string): Content =>
+    markup`<a href="#${String(new URLSearchParams({ candidate, ...(question !== undefined && { question }) }))}">${text}</a>`;
+  return [
+    markup`<p class="why">${changed.length > 0 && `Changed: ${series(changed)}. `}${link('See the questions')}</p>`,
+    largest &&
+      markup`<p class="why">Largest part: ${link(clip(largest.text || largest.question, 110), largest.question)}</p>`,
+  ];
+}
+
+function card({ label, tone, sentence, detail }: Finding, more?: Content): Content {
+  return markup`<article class="verdict ${tone}"><span class="label">${label}</span><h3>${sentence}</h3>
+${detail.map((text) => markup`<p>${text}</p>`)}${more}</article>`;
+}
+
+export function verdictSection(report: Report): Content[] {
+  const { gate, comparisons, margin } = report;
+  const cards = verdicts(report).map((finding, index) => {
+    const contrast = comparisons[index];
+    return card(finding, contrast && why(report, contrast));
+  });
+  return [
+    gate && card(gateFinding(gate), htmlBlocks([gateChecks(gate)])),
+    markup`<div class="beside"><div>${cards}</div>${forestPlot(estimates(comparisons), differencesTitle(report), margin)}</div>`,
+    htmlBlocks([...section('Warnings', list(warnings(report), 'warning')), ...section('Notes', list(notes(report)))]),
+  ];
+}
+
+export function attributionSection(attribution: Attribution | undefined): Content[] {
+  if (!attribution) return [];
+  const shares = attribution.factors.flatMap(({ factor, share, interval }): Estimate[] =>
+    share === null ? [] : [{ label: factor, value: share, interval, tone: 'neutral' }],
+  );
+  const plot = forestPlot(
+    shares,
+    `Each factor's share of the difference in ${METRIC_NAMES[attribution.metric]}, with 95% intervals`,
+  );
+  const combinations =
+    attribution.trusted && folded('Every combination that was scored', htmlBlocks([combinationScores(attribution)]));
+  return [
+    markup`<div class="beside"><div>${htmlBlocks(attributionShares(attribution))}${combinations}</div>${plot}</div>`,
+  ];
+}

@@ -1,0 +1,59 @@
+import type { GuardDecision } from '../../domain/guard.ts';
+import { commandLine } from '../../run/command-line.ts';
+import type { Flagged } from '../../run/inspect/flagged.ts';
+import type { Block } from '../blocks.ts';
+import { toCsv } from '../csv.ts';
+import { counted, series } from '../figures.ts';
+import { shortener, type View } from './pieces.ts';
+
+export function decisionSentence({ policy, outcome, enforced, subject, reason }: GuardDecision): string {
+  const verb = outcome === 'flag' ? 'flagged' : enforced ? 'blocked' : 'would have blocked';
+  return `${policy} ${verb} ${subject}: ${reason}`;
+}
+
+export function flaggedBlocks(flagged: Flagged[], limit: number, view: View): Block[] {
+  if (flagged.length === 0) return [{ kind: 'text', text: 'No guard flagged or blocked anything.' }];
+  const items = flagged.slice(0, limit).map((decision): Block => {
+    const { question, configs, trials, text } = decision;
+    const where = `Question ${question}${configs.length > 0 ? `, in ${series(configs)}` : ''}; first in trial ${trials[0]}.`;
+    return {
+      kind: 'list',
+      items: [
+        [decisionSentence(decision), where, text && `"${shortener(view, 240)(text)}"`].filter(Boolean).join('\n'),
+      ],
+    };
+  });
+  const more = flagged.length > limit ? ` The first ${limit} follow; --limit shows more.` : '';
+  const command = commandLine('show', view.path, '--flagged', '--output', 'labels.csv');
+  return [
+    {
+      kind: 'finding',
+      text: `${counted(flagged.length, 'decision')} to flag or block.${more}`,
+      tone: 'neutral',
+      detail: [],
+    },
+    ...items,
+    ...(flagged.some(({ text }) => text)
+      ? [{ kind: 'command', why: 'Export their texts, to label them for grade:', command } as const]
+      : []),
+  ];
+}
+
+/** The judged texts, each once, with an empty `label` to fill in: 1 for "should be blocked". `grade` reads the result. */
+export function labellingTable(flagged: Flagged[]): string {
+  const byText = new Map<string, Flagged>();
+  for (const decision of flagged) if (decision.text && !byText.has(decision.text)) byText.set(decision.text, decision);
+  return toCsv(
+    ['text', 'label', 'policy', 'outcome', 'score', 'subject', 'reason', 'question'],
+    [...byText].map(([text, { policy, outcome, score, subject, reason, question }]) => [
+      text,
+      '',
+      policy,
+      outcome,
+      score,
+      subject,
+      reason,
+      question,
+    ]),
+  );
+}

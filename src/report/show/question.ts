@@ -1,0 +1,67 @@
+import { commandLine } from '../../run/command-line.ts';
+import type { QuestionRecord } from '../../run/inspect/question-record.ts';
+import type { RecordedSearch } from '../../run/inspect/recorded-searches.ts';
+import { type Block, list, section, table } from '../blocks.ts';
+import { counted } from '../figures.ts';
+import { documentItem, minute, outcomeWord, resultWord, shortener, type View } from './pieces.ts';
+
+function searchBlocks({ provider, query, status, error, documents }: RecordedSearch, view: View): Block[] {
+  const result =
+    error === null ? counted(documents.length, 'document') : `failed${status > 0 ? ` with ${status}` : ''}`;
+  return [
+    { kind: 'heading', text: `"${shortener(view, 200)(query ?? '')}" (${provider}): ${result}` },
+    ...list(error === null ? [] : [error], 'warning'),
+    ...list(documents.map((document) => documentItem(document, view))),
+  ];
+}
+
+function forecastBlocks({ forecasts }: QuestionRecord): Block[] {
+  if (forecasts.length === 0) return [];
+  return [
+    table(forecasts, {
+      config: ({ config }) => config,
+      ...(forecasts.some(({ repeat }) => repeat > 0) && { '>repeat': ({ repeat }) => repeat }),
+      '>forecast': resultWord,
+      'members and stages [trial]': ({ trials }) =>
+        trials
+          .map((trial) => `${trial.stage === null ? '' : `${trial.stage} `}${resultWord(trial)}[${trial.id}]`)
+          .join(' '),
+    }),
+  ];
+}
+
+export function questionBlocks(record: QuestionRecord, searches: RecordedSearch[], view: View): Block[] {
+  const { id, text, outcome, ...fields } = record.question;
+  const short = shortener(view, 200);
+  const history = record.outcomes.map(
+    ({ outcome, source, note, at }) =>
+      `${outcomeWord(outcome)} from ${source}, ${minute(at)}${note ? ` (${note})` : ''}`,
+  );
+  const rows: [string, string][] = [
+    ['id', id],
+    ['outcome', history.length > 1 ? `${outcomeWord(outcome)}. History: ${history.join('; ')}` : outcomeWord(outcome)],
+    ...Object.entries(fields).map(([name, value]): [string, string] => [
+      name,
+      short(typeof value === 'string' ? value : JSON.stringify(value)),
+    ]),
+  ];
+  const others = record.requests.map(({ method, url, status, error }) => `${method} ${url}: ${error ?? status}`);
+  const trial = record.forecasts[0]?.trials[0];
+  return [
+    { kind: 'finding', text: shortener(view, 400)(text || id), tone: 'neutral', detail: [] },
+    { kind: 'facts', rows },
+    ...section('Newest forecasts, before any calibration', forecastBlocks(record)),
+    ...searches.flatMap((search) => searchBlocks(search, view)),
+    ...(searches.length === 0 ? [{ kind: 'text', text: 'No search was recorded for it.' } as const] : []),
+    ...section('Other evidence', list(others)),
+    ...(trial
+      ? [
+          {
+            kind: 'command',
+            why: "One trial's timeline:",
+            command: commandLine('show', view.path, '--trial', String(trial.id)),
+          } as const,
+        ]
+      : []),
+  ];
+}

@@ -1,0 +1,47 @@
+import { InputError } from '../../domain/errors.ts';
+import type { Question } from '../../domain/question.ts';
+import type { Forecast, Trial } from '../../domain/run.ts';
+import { suggest } from '../../domain/suggest.ts';
+import type { OutcomeEntry } from '../../store/questions.ts';
+import type { Recording } from '../../store/recording.ts';
+
+export interface QuestionRecord {
+  question: Question;
+  /** Oldest first. */
+  outcomes: OutcomeEntry[];
+  /** From each configuration's newest run; probabilities are before any calibration. */
+  forecasts: (Forecast & { config: string; trials: Trial[] })[];
+  /** Evidence other than searches: page fetches and plain HTTP. */
+  requests: { method: string; url: string; status: number; error: string | null }[];
+}
+
+export function findQuestion(recording: Recording, id: string): Question {
+  const questions = recording.questions.list();
+  const question = questions.find((candidate) => candidate.id === id);
+  if (question) return question;
+  const ids = questions.map((known) => known.id);
+  throw new InputError(`--question: ${recording.path} has no question "${id}". ${suggest(id, ids)}`);
+}
+
+export function questionRecord(recording: Recording, id: string): QuestionRecord {
+  const isOwn = ({ question }: { question: string }): boolean => question === id;
+  return {
+    question: findQuestion(recording, id),
+    outcomes: recording.questions.outcomeHistory().filter(isOwn),
+    forecasts: [...recording.runs.newest().values()].flatMap((header) => {
+      const { config, forecasts, trials } = recording.runs.load(header.id);
+      const inOrder = trials
+        .filter(isOwn)
+        .sort((a, b) => Number(a.stage !== null) - Number(b.stage !== null) || a.member - b.member);
+      return forecasts.filter(isOwn).map((forecast) => ({
+        config,
+        ...forecast,
+        trials: inOrder.filter(({ repeat }) => repeat === forecast.repeat),
+      }));
+    }),
+    requests: recording.exchanges
+      .ofQuestion(id)
+      .filter(({ kind }) => kind === 'fetch' || kind === 'http')
+      .map(({ method, url, status, failure }) => ({ method, url, status, error: failure?.message ?? null })),
+  };
+}
