@@ -22,7 +22,7 @@ export function seenDifferently(from: Run, to: Run, part: keyof Citation): strin
     .map(([id]) => id);
 }
 
-function differingCitations(from: Run, to: Run): string[] {
+export function differingCitations(from: Run, to: Run): string[] {
   return (Object.keys(CITED) as (keyof Citation)[]).flatMap((part) => {
     const ids = seenDifferently(from, to, part);
     if (ids.length === 0) return [];
@@ -78,15 +78,20 @@ function unexplainedChange(from: Run, to: Run): string[] {
   ];
 }
 
+export function neverReached(factor: string, from: Run, to: Run): string {
+  return `The changed ${factor} never reached the pipeline: it altered no request and no result between ${from.config} and ${to.config}. Make the pipeline use config.${factor}.`;
+}
+
 /** What changed between two runs, and whether the difference between them means anything. */
 export function relateRuns(from: Run, to: Run): Relation {
   const changed = [...changedFactors(from.factors, to.factors), ...(from.code === to.code ? [] : ['code'])];
   const unreached = unreachedFactors(from, to);
-  const neverReached = (factor: string): string =>
-    `The changed ${factor} never reached the pipeline: no request and no result differs between ${from.config} and ${to.config}. Make the pipeline use config.${factor}.`;
   return {
     changed,
-    reasons: [...differingCitations(from, to), ...unreached.filter((factor) => factor !== 'params').map(neverReached)],
+    reasons: [
+      ...differingCitations(from, to),
+      ...unreached.filter((factor) => factor !== 'params').map((factor) => neverReached(factor, from, to)),
+    ],
     warnings: [
       ...(unreached.includes('params')
         ? [

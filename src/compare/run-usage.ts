@@ -1,3 +1,4 @@
+import { moneyFor } from '../domain/cost.ts';
 import type { Price, Usage } from '../domain/provider.ts';
 import { emptyTally, type ModelUse, type Run, type Tally } from '../domain/run.ts';
 import { groupBy } from '../scoring/group-by.ts';
@@ -42,13 +43,6 @@ export function modelsUsed(...runs: Run[]): ModelUse[] {
     }));
 }
 
-export function priceOfUsage({ input, cachedInput, output }: Usage, price: Price): number {
-  return (
-    ((input - cachedInput) * price.input + cachedInput * (price.cachedInput ?? price.input) + output * price.output) /
-    1e6
-  );
-}
-
 function costOf(models: ModelUse[], prices: Record<string, Price>): Pick<RunUsage, 'cost' | 'warnings'> {
   if (models.length === 0 || Object.keys(prices).length === 0) return { cost: null, warnings: [] };
   const cost = { total: 0, live: 0 };
@@ -56,7 +50,7 @@ function costOf(models: ModelUse[], prices: Record<string, Price>): Pick<RunUsag
     const name = [model, ...answeredAs].find((candidate) => Object.hasOwn(prices, candidate));
     const price = name === undefined ? undefined : prices[name];
     if (!price) return { cost: null, warnings: [`No cost is shown, as the scenario's prices lack "${model}".`] };
-    addInto(cost, { total: priceOfUsage(usage, price), live: priceOfUsage(liveUsage, price) });
+    addInto(cost, { total: moneyFor(usage, price), live: moneyFor(liveUsage, price) });
   }
   const uncounted = sum(models.map((use) => use.uncounted));
   return {

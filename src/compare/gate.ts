@@ -1,0 +1,120 @@
+import { EXIT } from '../domain/errors.ts';
+import { counted, firstFew } from '../domain/phrasing.ts';
+import type { Question } from '../domain/question.ts';
+import type { Run, Study } from '../domain/run.ts';
+import { criterionFor, entrantOf } from './compare-runs.ts';
+import type { Comparison, Contrast } from './comparison.ts';
+import { judge, sharedLines } from './contrast.ts';
+import type { GateCheck, GateResult } from './gate-result.ts';
+import { changedLines, type Ruling, rule } from './gate-rule.ts';
+import { relateRuns, seenDifferently } from './relate-runs.ts';
+import { isStale, whyInvalid } from './run-validity.ts';
+import { type Sheet, sheetsOf } from './sheet.ts';
+
+export interface GateInput {
+  /** Each configuration as it behaves now, and the comparison among them. */
+  runs: readonly Run[];
+  comparison: Comparison;
+  acceptedRun(config: string): Run | undefined;
+  questions: readonly Question[];
+  study: Study;
+  /** The command line that the user would type. */
+  command(name: 'replay' | 'accept', config: string): string;
+}
+
+type Finding = Ruling & Partial<Pick<GateCheck, 'changedQuestions' | 'comparison'>>;
+
+function spoiled(run: Run, { study, command }: GateInput): Ruling | undefined {
+  const reasons = whyInvalid(run, study).join(' ');
+  if (!reasons) return undefined;
+  if (!isStale(run)) return { status: 'invalid', message: reasons };
+  return {
+    status: 'stale',
+    message: `${reasons} Refresh it with \`${command('replay', run.config)}\`, and commit the recording.`,
+  };
+}
+
+function againstAccepted(run: Run, accepted: Run | undefined, input: GateInput): Finding {
+  const { study, command } = input;
+  const fault = spoiled(run, input);
+  if (fault) return fault;
+  const replay = `\`${command('replay', run.config)}\``;
+  if (!accepted)
+    return { status: 'stale', message: `It has no accepted run. Make one with ${replay}, and commit the recording.` };
+
+  const refresh = `run ${replay}, then \`${command('accept', run.config)}\`, and commit the recording.`;
+  const stale = (why: string): Ruling => ({ status: 'stale', message: `${why} To hold it to a new run, ${refresh}` });
+  // Only the questions of both, or a fitted calibration would move with every question added.
+  const questions = input.questions.filter(({ id }) => accepted.citations.has(id) && run.citations.has(id));
+  if (questions.length === 0) return stale('Its accepted run covers none of these questions.');
+  const sides = [{ ...entrantOf(accepted, study), name: `${run.config} as accepted` }, entrantOf(run, study)];
+  const [baseline, candidate] = sheetsOf(sides, questions, study.onFailure) as [Sheet, Sheet];
+  if (candidate.reasons.length > 0) return { status: 'invalid', message: candidate.reasons.join(' ') };
+  if (baseline.reasons.length > 0) return stale(`Its accepted run is no longer valid. ${baseline.reasons.join(' ')}`);
+
+  const lines = sharedLines({ baseline, candidate });
+  const changedQuestions = changedLines(lines).length;
+  const moved = [
+    ...new Set(seenDifferently(accepted, run, 'evidenceDigest').concat(seenDifferently(accepted, run, 'questionHash'))),
+  ];
+  if (changedQuestions > 0 && moved.length > 0) {
+    const why = `Its forecasts changed, but so did the evidence or wording of ${counted(moved.length, 'question')} (${firstFew(moved)}), so the runs cannot be compared.`;
+    return { ...stale(why), changedQuestions };
+  }
+  // Past that, evidence which grew since the accepted run has altered no forecast, and so does not matter.
+  const relation = relateRuns({ ...accepted, config: baseline.name, citations: run.citations }, run);
+  const [comparison] = judge([{ baseline, candidate, relation }], criterionFor(study)) as [Contrast];
+  if (comparison.verdict === 'invalid') return { status: 'invalid', message: comparison.reasons.join(' '), comparison };
+
+  const { status, message } = rule(lines, comparison, study.gate.failOn);
+  const added = run.citations.size - questions.length;
+  const uncovered = added > 0 ? ` The accepted run lacks ${counted(added, 'question')}; to cover all, ${refresh}` : '';
+  const next = status === 'pass' ? uncovered : ` If the change is intended, ${refresh}`;
+  return { status, message: message + next, changedQuestions, comparison };
+}
+
+function againstBaseline(comparison: Contrast, sheets: readonly Sheet[], { study }: GateInput): Finding {
+  if (comparison.verdict === 'invalid') return { status: 'invalid', message: comparison.reasons.join(' '), comparison };
+  const [baseline, candidate] = [comparison.baseline, comparison.candidate].map((name) =>
+    sheets.find((sheet) => sheet.name === name),
+  ) as [Sheet, Sheet];
+  const lines = sharedLines({ baseline, candidate });
+  return { ...rule(lines, comparison, study.gate.failOn), changedQuestions: changedLines(lines).length, comparison };
+}
+
+/** Holds each run to its accepted one, and each of `gate.candidates` to the baseline. */
+export function judgeGate(input: GateInput): GateResult {
+  const { runs, questions, study } = input;
+  const blank = { acceptedRun: null, changedQuestions: 0, comparison: null };
+  const checks = runs.map((run): GateCheck => {
+    const accepted = input.acceptedRun(run.config);
+    return {
+      config: run.config,
+      against: 'accepted',
+      ...blank,
+      ...againstAccepted(run, accepted, input),
+      acceptedRun: accepted?.id ?? null,
+    };
+  });
+  const held = input.comparison.comparisons.filter(({ candidate }) => study.gate.candidates.includes(candidate));
+  const sheets =
+    held.length > 0
+      ? sheetsOf(
+          runs.map((run) => entrantOf(run, study)),
+          questions,
+          study.onFailure,
+        )
+      : [];
+  for (const contrast of held) {
+    checks.push({
+      config: contrast.candidate,
+      against: 'baseline',
+      ...blank,
+      ...againstBaseline(contrast, sheets, input),
+    });
+  }
+  const statuses = new Set(checks.map(({ status }) => status));
+  const untrusted = statuses.has('stale') || statuses.has('invalid');
+  const exitCode = untrusted ? EXIT.untrusted : statuses.has('fail') ? EXIT.gateFailed : EXIT.done;
+  return { passed: exitCode === EXIT.done, exitCode, failOn: study.gate.failOn, checks };
+}

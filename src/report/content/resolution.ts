@@ -1,0 +1,25 @@
+import { counted, whole } from '../../domain/phrasing.ts';
+import type { Outcome } from '../../domain/question.ts';
+import type { Resolution } from '../../run/resolve.ts';
+import { type Block, table } from '../blocks.ts';
+
+const word = (outcome: Outcome | null): string => (outcome === null ? 'unresolved' : outcome === 1 ? 'yes' : 'no');
+
+/** The counts, and each correction in full, since a correction moves scores that someone may have quoted. */
+export function resolutionBlocks({ changes, unchanged, unresolved }: Resolution): Block[] {
+  const corrections = changes.filter(({ from }) => from !== null);
+  const added = `Added ${counted(changes.length - corrections.length, 'outcome')}`;
+  const open =
+    unresolved > 0 ? `Still unresolved: ${counted(unresolved, 'question')}.` : 'Every question has an outcome.';
+  const text = `${added}, corrected ${whole(corrections.length)} and left ${whole(unchanged)} unchanged. ${open}`;
+  if (corrections.length === 0) return [{ kind: 'text', text }];
+  return [
+    { kind: 'text', text },
+    table(corrections, {
+      question: ({ question }) => question,
+      was: ({ from }) => word(from),
+      now: ({ to }) => word(to),
+      ...(corrections.some(({ note }) => note) && { note: ({ note }) => note ?? '' }),
+    }),
+  ];
+}
