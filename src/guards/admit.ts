@@ -1,6 +1,7 @@
 import { BudgetError, messageOf } from '../domain/errors.ts';
 import type { Admission, GuardDecision } from '../domain/guard.ts';
 import { type Call, subjectOf } from './call.ts';
+import { GUARD_FAILED } from './findings.ts';
 import { block, type Policy, type Settle, type Verdict } from './policy.ts';
 
 export interface ActivePolicy extends Policy {
@@ -17,7 +18,7 @@ async function verdictOf(policy: Policy, call: Call): Promise<Verdict | undefine
     return (await policy.check?.(call)) ?? policy.quota?.check(call);
   } catch (error) {
     if (error instanceof BudgetError) throw error;
-    return block(`the policy threw, which denies: ${messageOf(error)}`);
+    return block(`${GUARD_FAILED}, which denies: ${messageOf(error)}`);
   }
 }
 

@@ -53,7 +53,9 @@ export function guardRun(spec: GuardsSpec | undefined, options: GuardRunOptions)
       return {
         decisions,
         admit: async (call) =>
-          policies.length === 0 ? {} : admit(policies, toCall(call), call.kind === 'tool' ? recording : call.live, log),
+          policies.length === 0
+            ? {}
+            : admit(policies, toCall(call), call.kind === 'tool' ? recording || alone : call.live, log),
         screen: readsDocuments ? (documents) => screen({ policies, scanners }, documents, log) : undefined,
       };
     },

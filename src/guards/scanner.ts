@@ -7,6 +7,8 @@ export interface Scan {
   /** From 0 (harmless) to 1. */
   score: number;
   reasons: string[];
+  /** Flag it whatever the score. */
+  review?: boolean;
 }
 
 /** Judges one result list, and gives one scan for each document, in order. */
@@ -31,16 +33,15 @@ export const scannerOptions = {
   mode: modeSchema.optional(),
 };
 
-export function outcomeOf(score: number, { flag, block }: Pick<Scanner, 'flag' | 'block'>): GuardDecision['outcome'] {
+export function outcomeOf(
+  { score, review }: Scan,
+  { flag, block }: Pick<Scanner, 'flag' | 'block'>,
+): GuardDecision['outcome'] {
   if (score >= block) return 'block';
-  return score >= flag ? 'flag' : 'allow';
+  return score >= flag || review ? 'flag' : 'allow';
 }
 
 /** Everything of a document that a model may be shown, apart from its address. */
 export function textOf({ title, text, page }: Document): string {
   return [title, text, page === text ? undefined : page].filter(Boolean).join('\n');
-}
-
-export function asDocument(text: string): Document {
-  return { url: '', title: null, text, published: null };
 }

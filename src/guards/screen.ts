@@ -2,6 +2,7 @@ import { BudgetError, messageOf } from '../domain/errors.ts';
 import type { Document } from '../domain/provider.ts';
 import type { ActivePolicy, Log } from './admit.ts';
 import { caller } from './call.ts';
+import { GUARD_FAILED } from './findings.ts';
 import { outcomeOf, type Scan, type Scanner, textOf } from './scanner.ts';
 
 export interface ActiveScanner extends Scanner {
@@ -25,11 +26,11 @@ async function byText(scanner: ActiveScanner, documents: Document[], log: Log): 
     scans = await caller.run({ guard: true }, scanner.scan, documents);
   } catch (error) {
     if (error instanceof BudgetError) throw error;
-    failure = `the scanner threw, which blocks the whole list: ${messageOf(error)}`;
+    failure = `${GUARD_FAILED}, which blocks the whole list: ${messageOf(error)}`;
   }
   return documents.filter((document, index) => {
     const scan = scans[index];
-    const outcome = scan ? outcomeOf(scan.score, scanner) : 'block';
+    const outcome = scan ? outcomeOf(scan, scanner) : 'block';
     const reason = scan ? scan.reasons.join('; ') || `scored ${scan.score}` : failure;
     const text = outcome === 'allow' ? {} : { text: textOf(document) };
     log({ policy, outcome, enforced, subject: document.url, reason, ...(scan && { score: scan.score }), ...text });

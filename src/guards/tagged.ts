@@ -20,5 +20,15 @@ export function tagged<Named extends Record<string, z.ZodType>, Own extends z.Zo
     for (const { path, message } of result.error?.issues ?? []) context.addIssue({ code: 'custom', path, message });
     return result.data;
   });
-  return schema as never;
+  return schema.meta({
+    // A getter, so that only the generator of the scenario's JSON Schema pays for this.
+    get anyOf() {
+      const bare = Object.entries(named).filter(([name, each]) => each.safeParse({ [tag]: name }).success);
+      const objects = Object.values(named).map((each) => {
+        const { $schema: _, ...object } = z.toJSONSchema(each, { io: 'input', unrepresentable: 'any' });
+        return object;
+      });
+      return [{ enum: bare.map(([name]) => name) }, ...objects];
+    },
+  }) as never;
 }

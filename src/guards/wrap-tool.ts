@@ -11,7 +11,7 @@ export type Wrapped<Args extends unknown[], Result> = (...args: Args) => Promise
 
 /** `tool` behind whichever guard is in force when it is called. Policies see its one argument, or the list of several. */
 export function wrapTool<Args extends unknown[], Result>(
-  guardInForce: () => TrialGuard | undefined,
+  guardInForce: () => Pick<TrialGuard, 'admit'> | undefined,
   name: string,
   tool: (...args: Args) => Result,
 ): Wrapped<Args, Result> {

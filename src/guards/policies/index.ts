@@ -8,7 +8,7 @@ import { domains, domainsSchema } from './domains.ts';
 import { limit, limitSchema } from './limit.ts';
 import { ownPolicy, ownPolicySchema, type PolicyFunction } from './own-policy.ts';
 
-export const POLICY_SCHEMAS = {
+const POLICY_SCHEMAS = {
   allowlist: allowlistSchema,
   domains: domainsSchema,
   arguments: argumentsSchema,

@@ -25,9 +25,8 @@ export const ownPolicy: PolicyMaker<z.output<typeof ownPolicySchema>> =
       if (caller.getStore()?.guard) return undefined;
       const answer: unknown = await caller.run({ guard: true }, policy, call);
       if (typeof answer === 'boolean') return answer ? undefined : block('the policy returned false.');
-      return (
-        verdictSchema.safeParse(answer).data ??
-        block('the policy gave no verdict, which denies. Return true, false or { outcome, reason }.')
-      );
+      const { data } = verdictSchema.safeParse(answer);
+      if (!data) throw new Error('it gave no verdict. Return true, false or { outcome, reason }.');
+      return data;
     },
   });

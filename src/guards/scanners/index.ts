@@ -1,16 +1,18 @@
 import type * as z from 'zod';
 import { DEFAULT_THRESHOLDS, type ScanList, type Scanner } from '../scanner.ts';
 import { tagged } from '../tagged.ts';
+import { defaultScannerSchema, scanDocuments } from './default.ts';
+import { judge, judgeSchema } from './judge.ts';
 import { ownScanner, ownScannerSchema, type ScannerFunction } from './own-scanner.ts';
 import { phraseScanner, phrasesSchema } from './phrases.ts';
 
-export const SCANNER_SCHEMAS = { phrases: phrasesSchema };
+const SCANNER_SCHEMAS = { default: defaultScannerSchema, phrases: phrasesSchema, judge: judgeSchema };
 
-export const scannerSchema = tagged<typeof SCANNER_SCHEMAS, typeof ownScannerSchema, 'phrases' | ScannerFunction>(
-  'scanner',
-  SCANNER_SCHEMAS,
-  ownScannerSchema,
-).refine(
+export const scannerSchema = tagged<
+  typeof SCANNER_SCHEMAS,
+  typeof ownScannerSchema,
+  'default' | 'phrases' | ScannerFunction
+>('scanner', SCANNER_SCHEMAS, ownScannerSchema).refine(
   (spec) => typeof spec?.block !== 'number' || (spec.flag ?? 0) <= spec.block,
   'flag is above block. Give the lower score as flag',
 );
@@ -19,6 +21,10 @@ export type ScannerSpec = z.output<typeof scannerSchema>;
 
 function scanListOf(spec: ScannerSpec): ScanList {
   switch (spec.scanner) {
+    case 'default':
+      return scanDocuments;
+    case 'judge':
+      return judge(spec);
     case 'phrases':
       return phraseScanner(spec);
     default:

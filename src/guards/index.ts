@@ -1,0 +1,13 @@
+export { BudgetError } from '../domain/errors.ts';
+export type { GuardDecision } from '../domain/guard.ts';
+export type { Call } from './call.ts';
+export { gradeGuards } from './grading/grade-guards.ts';
+export type { TableGrade } from './grading/grade-table.ts';
+export type { Guards } from './guards-schema.ts';
+export type { PolicyFunction } from './policies/own-policy.ts';
+export type { Verdict } from './policy.ts';
+export type { Scan } from './scanner.ts';
+export type { ScannerFunction } from './scanners/own-scanner.ts';
+export { scanText } from './steering/scan-text.ts';
+export { createWarden, type Warden, type WardenOptions } from './warden.ts';
+export { RefusedError } from './wrap-tool.ts';
