@@ -1,0 +1,75 @@
+import { InputError } from '../domain/errors.ts';
+import type { Chat, ChatRequest } from './conversation.ts';
+import { type Endpoint, locateModel } from './endpoints.ts';
+import { keyAdvice, keyFrom } from './keys.ts';
+import type { ModelReply } from './read-reply.ts';
+
+/** Anthropic demands a limit. */
+const ANTHROPIC_MAX_TOKENS = 4096;
+
+async function loadSdk<Sdk>(name: string, load: () => Promise<Sdk>): Promise<Sdk> {
+  try {
+    return await load();
+  } catch (cause) {
+    if (!String((cause as NodeJS.ErrnoException).code).endsWith('MODULE_NOT_FOUND')) throw cause;
+    throw new InputError(
+      `The forecaster needs the package "${name}" for this model. Where samefacts is installed, run: npm install ${name}`,
+      {
+        cause,
+      },
+    );
+  }
+}
+
+async function askOpenAi(endpoint: Endpoint, { model, system, messages, settings }: ChatRequest): Promise<ModelReply> {
+  const { OpenAI } = await loadSdk('openai', () => import('openai'));
+  const client = new OpenAI({ baseURL: endpoint.baseURL, apiKey: keyFrom(endpoint.keyVariable) });
+  const completion = await client.chat.completions.create({
+    model,
+    messages: [{ role: 'system', content: system }, ...messages],
+    temperature: settings.temperature,
+    // OpenAI's reasoning models reject the older name, which is the only one that many other servers know.
+    [endpoint.baseURL ? 'max_tokens' : 'max_completion_tokens']: settings.maxTokens,
+    ...settings.request,
+  });
+  const choice = completion.choices?.[0];
+  // OpenRouter reports some failures under status 200.
+  if (!choice?.message) throw new Error(`no message in ${JSON.stringify(completion)?.slice(0, 300)}`);
+  const { content, refusal } = choice.message;
+  if (refusal || choice.finish_reason === 'content_filter') return { text: refusal ?? '', ending: 'refused' };
+  return { text: content ?? '', ending: choice.finish_reason === 'length' ? 'truncated' : 'complete' };
+}
+
+async function askAnthropic(
+  endpoint: Endpoint,
+  { model, system, messages, settings }: ChatRequest,
+): Promise<ModelReply> {
+  const { Anthropic } = await loadSdk('@anthropic-ai/sdk', () => import('@anthropic-ai/sdk'));
+  const client = new Anthropic({ baseURL: endpoint.baseURL, apiKey: keyFrom(endpoint.keyVariable) });
+  const { content, stop_reason } = await client.messages.create({
+    model,
+    system,
+    messages,
+    max_tokens: settings.maxTokens ?? ANTHROPIC_MAX_TOKENS,
+    ...(settings.temperature !== undefined && { temperature: settings.temperature }),
+    ...settings.request,
+  });
+  const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
+  if (stop_reason === 'refusal') return { text, ending: 'refused' };
+  const cutOff = stop_reason === 'max_tokens' || stop_reason === 'model_context_window_exceeded';
+  return { text, ending: cutOff ? 'truncated' : 'complete' };
+}
+
+/** Asks each model through its endpoint's official SDK, which tries a 429 or a 5xx twice more. */
+export function sdkChat(endpoints: Record<string, Endpoint>): Chat {
+  return async (request) => {
+    const { endpoint, name } = locateModel(request.model, endpoints);
+    try {
+      return await (endpoint.api === 'anthropic' ? askAnthropic : askOpenAi)(endpoint, { ...request, model: name });
+    } catch (cause) {
+      if (cause instanceof InputError || !(cause instanceof Error)) throw cause;
+      const advice = keyAdvice('status' in cause && cause.status, endpoint.keyVariable);
+      throw new Error(`${request.model} failed: ${cause.message}${advice}`, { cause });
+    }
+  };
+}
