@@ -19,7 +19,7 @@ export const register: Register = (program) => {
         { kind: 'list', items: started.files },
         {
           kind: 'text',
-          text: 'It runs now, on a simulated search engine and model. The comments in scenario.ts say how to make it your own.',
+          text: started.note,
         },
         ...started.next.map((step) => ({ kind: 'command' as const, ...step })),
       ]);

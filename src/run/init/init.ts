@@ -10,6 +10,7 @@ import { TEMPLATES, type Template } from './templates.ts';
 export interface Started {
   template: string;
   description: string;
+  note: string;
   files: string[];
   next: Step[];
 }
@@ -43,7 +44,7 @@ function writeAllOrNone(files: [path: string, text: string][]): void {
   }
 }
 
-/** Writes a scenario that runs as it is, on the simulated world. */
+/** Writes a scenario that the user can run and then edit. */
 export function init(folder = '.', templateName = 'starter'): Started {
   const template = TEMPLATES.find(({ name }) => name === templateName);
   if (!template) {
@@ -64,8 +65,10 @@ export function init(folder = '.', templateName = 'starter'): Started {
   return {
     template: template.name,
     description: template.description,
+    note: template.note,
     files: files.map(([path]) => typedPath(path)),
     next: [
+      ...(template.setUp ? [template.setUp] : []),
       step('record', 'Run the baseline and freeze its evidence:'),
       step('replay', 'Compare every configuration on that evidence:'),
       step('check', 'Hold to the result in CI, offline:'),

@@ -1,10 +1,15 @@
 import { toCsv } from '../../report/csv.ts';
 import { createWorld } from '../../simulation/world.ts';
+import type { Step } from '../report.ts';
 
 /** Its files are in templates/<name>/, where a TypeScript file ends in `.ts.txt` so that the build copies it. */
 export interface Template {
   name: string;
   description: string;
+  /** What the user must know before running it. */
+  note: string;
+  /** What must be done before `record`. */
+  setUp?: Step;
   /** Files that are computed, by path. */
   generate?(): Record<string, string>;
 }
@@ -14,7 +19,17 @@ function simulatedQuestions(): Record<string, string> {
   return { 'questions.csv': toCsv(['id', 'text', 'asOf', 'outcome'], rows) };
 }
 
-/** The first is the default. */
 export const TEMPLATES: Template[] = [
-  { name: 'starter', description: 'a small search agent and two prompts', generate: simulatedQuestions },
+  {
+    name: 'starter',
+    description: 'a small search agent and two prompts',
+    note: 'It runs now, on a simulated search engine and model. The comments in scenario.ts say how to make it your own.',
+    generate: simulatedQuestions,
+  },
+  {
+    name: 'forecaster',
+    description: 'research agents, a debate and a supervisor',
+    note: 'It calls Tavily and a real model. Set TAVILY_API_KEY and OPENAI_API_KEY, or choose another model in scenario.ts.',
+    setUp: { why: "Install the model's SDK:", command: 'npm install openai' },
+  },
 ];
