@@ -14,9 +14,6 @@ export interface WireDocument {
   page?: unknown;
 }
 
-/** A document that remembers the result it was read from. */
-export type SourcedDocument = Document & { source?: { format: string; item: unknown } };
-
 /** A document to write, with the result as it was recorded if that was in this same format. */
 export type Served = Document & { recorded: Fields | undefined };
 
@@ -104,13 +101,13 @@ export function wireProvider({ endpoints, ...identity }: Definition): WireProvid
         if (error) return { error };
         return Array.isArray(results) ? { documents: [] } : unreadable(name, 'has no list of results', response);
       }
-      const documents = results.filter(isRecord).flatMap((item): SourcedDocument[] => {
+      const documents = results.filter(isRecord).flatMap((item): Document[] => {
         const document = documentOf(endpoint.document(item, asking, now), now);
         return document ? [{ ...document, source: { format, item } }] : [];
       });
       return documents.length > 0 ? { documents } : unreadable(name, 'has results without URLs', response);
     },
-    writeResponse(documents: SourcedDocument[], request, lookup) {
+    writeResponse(documents, request, lookup) {
       const { format, endpoint, asking } = routed(request);
       const served = documents.map(({ source, ...document }) => ({
         ...document,

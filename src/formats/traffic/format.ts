@@ -1,4 +1,15 @@
+import type { Failure } from '../../domain/exchange.ts';
 import type { HttpRequest, HttpResponse } from '../../domain/http.ts';
+import type { Document } from '../../domain/provider.ts';
+
+/** What our own export states, because it cannot be worked out again without the scenario that recorded it. */
+export interface StatedFacts {
+  key?: string;
+  sample?: string;
+  failure?: Omit<Failure, 'trial'>;
+  /** What a user's own provider read. */
+  lookup?: { kind: 'search' | 'fetch'; query: string | null; documents: Document[] };
+}
 
 export interface ImportedExchange {
   request: HttpRequest;
@@ -7,8 +18,16 @@ export interface ImportedExchange {
   capturedAt?: string;
   /** The question's id, where the file tells. */
   question?: string;
-  /** The provider, where the request's host does not tell. */
+  /** The search provider, where the file tells. */
   provider?: string;
+  stated?: StatedFacts;
+}
+
+export interface ExportedExchange extends ImportedExchange {
+  question: string;
+  capturedAt: string;
+  query: string | null;
+  durationMs: number;
 }
 
 export interface ReadOptions {

@@ -1,9 +1,9 @@
 import { type HttpRequest, type HttpResponse, jsonOf, jsonResponse } from '../../domain/http.ts';
-import type { SearchProvider } from '../../domain/provider.ts';
+import type { Document, SearchProvider } from '../../domain/provider.ts';
 import { failureOf } from '../complaint.ts';
 import { type FoundDocument, type SearchTerms, searchFromTerms } from '../define-provider.ts';
 import { fieldsOf, listOf, recordsOf } from '../fields.ts';
-import { documentOf, type SourcedDocument, unreadable } from '../wire-provider.ts';
+import { documentOf, unreadable } from '../wire-provider.ts';
 
 /** `.invalid` is reserved, so no such request can ever reach a real host. */
 const DOMAIN = 'samefacts.invalid';
@@ -34,15 +34,13 @@ export const searchFunction: SearchProvider = {
     if (!Array.isArray(body.documents)) return unreadable('a search function', 'has no documents', response);
     const format = `function ${request.url.pathname}`;
     const items = listOf(body.returned).length === body.documents.length ? listOf(body.returned) : undefined;
-    const documents = recordsOf(body.documents).flatMap(
-      ({ url, title, text, published, page }, index): SourcedDocument[] => {
-        const document = documentOf({ url, title, text, published, page }, now);
-        return document ? [{ ...document, ...(items && { source: { format, item: items[index] } }) }] : [];
-      },
-    );
+    const documents = recordsOf(body.documents).flatMap(({ url, title, text, published, page }, index): Document[] => {
+      const document = documentOf({ url, title, text, published, page }, now);
+      return document ? [{ ...document, ...(items && { source: { format, item: items[index] } }) }] : [];
+    });
     return { documents };
   },
-  writeResponse: (documents: SourcedDocument[], request) =>
+  writeResponse: (documents, request) =>
     jsonResponse({
       documents: documents.map(({ url, title, text, published, page, source }) => ({
         url,

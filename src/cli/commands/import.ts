@@ -1,0 +1,50 @@
+import { printJson, type Register } from '../command.ts';
+
+interface Options {
+  into: string;
+  question?: string;
+  provider?: string;
+  capturedAt?: string;
+  json?: boolean;
+}
+
+export const register: Register = (program) => {
+  program
+    .command('import')
+    .description('bring HAR files, VCR cassettes, saved replies or an export into a recording')
+    .argument('<file...>', 'the files to read, gzipped or not')
+    .requiredOption('--into <recording>', 'the recording to add to; it is made if there is none')
+    .option('--question <id>', "the question to file the evidence under (default: the file's own, or its name)")
+    .option('--provider <name>', 'the search API that a self-hosted server in these files speaks')
+    .option('--captured-at <date>', 'when the traffic was captured, for a file that does not say')
+    .option('--json', 'print the result as JSON')
+    .action(async (files: string[], { json, ...options }: Options) => {
+      const [{ importTraffic }, { printBlocks }, { table }, { plainText }] = await Promise.all([
+        import('../../run/transfer/import-traffic.ts'),
+        import('../print-blocks.ts'),
+        import('../../report/blocks.ts'),
+        import('../../report/plain-text.ts'),
+      ]);
+      const imported = await importTraffic(files, options);
+      for (const warning of imported.warnings) process.stderr.write(`Warning: ${plainText(warning)}\n`);
+      if (json) return printJson({ schemaVersion: 1, ...imported });
+      printBlocks([
+        table(imported.files, {
+          File: ({ file }) => file,
+          Question: ({ questions }) =>
+            questions.length === 1 ? String(questions[0]) : `${questions.length} questions`,
+          '>Exchanges': ({ exchanges }) => exchanges,
+          '>New': ({ exchanges, alreadyThere }) => exchanges - alreadyThere,
+          '>Searches': ({ searches }) => searches,
+          '>Documents': ({ documents }) => documents,
+        }),
+        {
+          kind: 'facts',
+          rows: [
+            ['Recording', options.into],
+            ['Digest', imported.digest],
+          ],
+        },
+      ]);
+    });
+};

@@ -1,0 +1,68 @@
+import { existsSync, rmSync } from 'node:fs';
+import { InputError } from '../../domain/errors.ts';
+import { suggest } from '../../domain/suggest.ts';
+import type { InspectorSettings } from '../../evidence/inspector.ts';
+import { readPublished } from '../../providers/dates.ts';
+import { SEARCH_APIS } from '../../providers/index.ts';
+import { withRecording } from '../../store/recording.ts';
+import { type CheckedFile, checkFile, type FileOptions } from './check-file.ts';
+import { ImportInspector } from './import-inspector.ts';
+import { type ImportedFile, type StoredFile, storeFile } from './store-file.ts';
+
+export interface ImportOptions extends FileOptions {
+  /** The recording, which is made if there is none. */
+  into: string;
+  /** A scenario's own providers, sources and redaction. */
+  settings?: InspectorSettings | undefined;
+}
+
+export interface Imported {
+  files: ImportedFile[];
+  /** The recording's evidence digest, afterwards. */
+  digest: string;
+  warnings: string[];
+}
+
+function checkOptions({ question, provider, capturedAt, settings }: ImportOptions): FileOptions {
+  if (question?.trim() === '') throw new InputError("--question is empty. Give the id of the scenario's question.");
+  const known = [...(settings?.providers ?? []), ...SEARCH_APIS].map(({ name }) => name);
+  if (provider !== undefined && !known.includes(provider))
+    throw new InputError(`--provider: unknown provider "${provider}". ${suggest(provider, known)}`);
+  const time = capturedAt === undefined ? undefined : readPublished(capturedAt, new Date());
+  if (time === null)
+    throw new InputError(`--captured-at: "${capturedAt}" is not a date. Write it as 2026-02-11T09:30Z.`);
+  return { question: question?.trim(), provider, capturedAt: time };
+}
+
+function sharedNames(files: CheckedFile[]): string[] {
+  const ids = files.filter(({ namedByFile }) => namedByFile).flatMap(({ lastCaptured }) => [...lastCaptured.keys()]);
+  return [...new Set(ids.filter((id, index) => ids.indexOf(id) < index))].map(
+    (id) => `Several files are named "${id}", so they share one pool. To keep them apart, import each with --question.`,
+  );
+}
+
+/** Brings recorded traffic into a recording, redacted as live traffic is: all of the files, or none. */
+export async function importTraffic(paths: string[], options: ImportOptions): Promise<Imported> {
+  const fileOptions = checkOptions(options);
+  const inspector = new ImportInspector(options.settings ?? {}, options.provider);
+  const files: CheckedFile[] = [];
+  for (const path of new Set(paths)) files.push(await checkFile(path, fileOptions, inspector));
+
+  const existed = existsSync(options.into);
+  let isOurs = false;
+  try {
+    return await withRecording(options.into, 'create', async (recording) => {
+      isOurs = !existed && recording.questions.list().length === 0;
+      const stored: StoredFile[] = [];
+      for (const file of files) stored.push(await storeFile(recording, file, inspector));
+      return {
+        files: stored.map(({ summary }) => summary),
+        digest: recording.evidenceDigest(),
+        warnings: [...stored.flatMap(({ warnings }) => warnings), ...sharedNames(files)],
+      };
+    });
+  } catch (error) {
+    if (isOurs) rmSync(options.into, { force: true });
+    throw error;
+  }
+}
