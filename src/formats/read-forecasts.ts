@@ -1,5 +1,7 @@
+import { InputError } from '../domain/errors.ts';
 import type { Outcome } from '../domain/question.ts';
-import { cellOf, findColumns, missingColumn } from './table/columns.ts';
+import { suggest } from '../domain/suggest.ts';
+import { cellOf, findColumn, findColumns, missingColumn } from './table/columns.ts';
 import { CLUSTER, QUESTION_ID } from './table/known-columns.ts';
 import { warnOfNearTwins } from './table/near-twins.ts';
 import { findOutcomeColumn, OUTCOME } from './table/outcome-columns.ts';
@@ -16,6 +18,8 @@ export interface ForecastRow {
   /** The same on every row of a question; absent while it is unresolved. */
   outcome?: Outcome;
   cluster?: string;
+  /** The question's value in each column that was asked for, where it has one. */
+  fields?: Record<string, unknown>;
 }
 
 const COLUMNS = {
@@ -78,10 +82,11 @@ function agreed<Fact>(
   return facts;
 }
 
-/** Forecasts made elsewhere, one to a row. */
+/** Forecasts made elsewhere, one to a row. `fields` names other columns that describe the question, such as its topic. */
 export async function readForecasts(
   source: TableSource,
   place?: string,
+  { fields = [] }: { fields?: readonly string[] } = {},
 ): Promise<{ forecasts: ForecastRow[]; warnings: string[] }> {
   const layout = { what: 'forecasts', columns: { ...COLUMNS, outcome: { ...OUTCOME, required: true } } };
   const table = await readTable(source, layout, place);
@@ -91,6 +96,12 @@ export async function readForecasts(
   const ids = table.rows.map((row) => idAt(table, row, columns.question));
   const outcomes = agreed(table, ids, 'outcome', (row) => outcomeAt(table, row, outcomeColumn));
   const clusters = agreed(table, ids, 'cluster', (row) => clusterAt(table, row, columns.cluster));
+  const extras = fields.map((name) => {
+    const column = findColumn(table, { names: [name] });
+    if (column.length === 0)
+      throw new InputError(`${table.name}: there is no column ${shown(name)}. ${suggest(name, table.columns)}`);
+    return { name, values: agreed(table, ids, name, (row) => cellOf(table, row, column)) };
+  });
   const firstSeen = new Map<string, number>();
   const repeats = new Map<string, number>();
 
@@ -117,6 +128,9 @@ export async function readForecasts(
       probability,
       ...(outcome !== undefined && { outcome }),
       ...(cluster && { cluster }),
+      ...(extras.length > 0 && {
+        fields: Object.fromEntries(extras.map(({ name, values }) => [name, values.get(question)])),
+      }),
     };
   });
   warnOfNearTwins(

@@ -32,6 +32,12 @@ describe('forecasts', () => {
     expect(readForecasts([{ id: 'q1', config: 'a', probability, outcome: 1 }])).rejects.toThrow(message),
   );
 
+  test('another column comes along when it is asked for', async () => {
+    const path = file('id,p,outcome,Topic\nq1,0.2,1,rates\n');
+    expect((await readForecasts(path, 'f', { fields: ['topic'] })).forecasts[0].fields).toEqual({ topic: 'rates' });
+    await expect(readForecasts(path, 'f', { fields: ['topik'] })).rejects.toThrow('Did you mean "Topic"?');
+  });
+
   test('repeats stay distinct, and share the outcome that one row gives', async () => {
     const { forecasts } = await readForecasts(file('id,p,outcome,seed\nq1,0.2,,7\nq1,0.4,0,8\n'));
     expect(forecasts.map(({ repeat, probability, outcome }) => [repeat, probability, outcome])).toEqual([

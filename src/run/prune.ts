@@ -1,0 +1,45 @@
+import { statSync } from 'node:fs';
+import { InputError } from '../domain/errors.ts';
+import { groupBy } from '../scoring/group-by.ts';
+import { writeNewRecording } from '../store/new-recording.ts';
+import { copyWithRuns } from '../store/prune.ts';
+import { type Recording, withRecording } from '../store/recording.ts';
+import { requireIntact } from './verify.ts';
+
+export interface PruneOptions {
+  /** The smaller recording to write. It must not exist. */
+  into: string;
+  /** How many of each configuration's newest finished runs stay, beside its accepted one. 1 by default. */
+  keep?: number;
+}
+
+export interface Pruning {
+  schemaVersion: 1;
+  into: string;
+  keptRuns: number[];
+  droppedRuns: number[];
+  bytes: { before: number; after: number };
+  evidenceDigest: string;
+}
+
+function runsToKeep({ runs }: Recording, keep: number): number[] {
+  const lines = groupBy(runs.finished(), ({ config, shard }) => `${shard} ${config}`).values();
+  const kept = [...[...lines].flatMap((line) => line.slice(-keep)), ...runs.accepted().values()];
+  return [...new Set(kept.map(({ id }) => id))].sort((a, b) => a - b);
+}
+
+/** Writes a copy without old runs and the model calls that only they used. The original is left as it is. */
+export async function prune(recording: string, { into, keep = 1 }: PruneOptions): Promise<Pruning> {
+  if (!Number.isInteger(keep) || keep < 1) throw new InputError(`keep is ${keep}. Give a whole number of 1 or more.`);
+  requireIntact(recording);
+  return withRecording(recording, 'read', async (source) => {
+    const keptRuns = runsToKeep(source, keep);
+    const evidenceDigest = await writeNewRecording(into, (copy) => {
+      copyWithRuns(source, copy, keptRuns);
+      return copy.evidenceDigest();
+    });
+    const droppedRuns = source.runs.list().flatMap(({ id }) => (keptRuns.includes(id) ? [] : id));
+    const bytes = { before: statSync(recording).size, after: statSync(into).size };
+    return { schemaVersion: 1, into, keptRuns, droppedRuns, bytes, evidenceDigest };
+  });
+}
