@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Run, Trial } from '../../domain/run.ts';
 import { pageOf, urlsIn, withoutUrls } from './citations.ts';
 import type { DebateConduct } from './diagnostics.ts';
-import { type Bag, bagOf, jaccard } from './overlap.ts';
+import { type Bag, Vocabulary } from './overlap.ts';
 
 /** What any trial or stage may return as `details.debate`: its turns, in the order spoken. */
 const transcriptSchema = z.array(
@@ -23,6 +23,7 @@ const RESTATED = 0.5;
 /** Whether each turn brought a URL or a fact that no earlier turn had. */
 function novelties(turns: Turn[]): boolean[] {
   const pages = new Set<string>();
+  const vocabulary = new Vocabulary();
   const facts: Bag[] = [];
   return turns.map(({ evidence }) => {
     const newPages = evidence
@@ -30,8 +31,10 @@ function novelties(turns: Turn[]): boolean[] {
       .map(pageOf)
       .filter((page) => !pages.has(page));
     const newFacts = evidence
-      .map((item) => bagOf(withoutUrls(item)))
-      .filter((fact) => fact.size > 0 && facts.every((known) => jaccard(fact, known) < RESTATED));
+      .map((item) => vocabulary.bagOf(withoutUrls(item)))
+      .filter(
+        (fact) => fact.words.length > 0 && vocabulary.overlaps(fact, facts).every(({ jaccard }) => jaccard < RESTATED),
+      );
     for (const page of newPages) pages.add(page);
     facts.push(...newFacts);
     return newPages.length + newFacts.length > 0;

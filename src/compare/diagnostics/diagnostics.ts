@@ -52,7 +52,9 @@ const supportSchema = z.object({
   config: z.string(),
   /** `members`, or a stage's name. */
   step: z.string(),
+  /** Those judged, of all that were written: in a large study, the rationales of a sample of the questions. */
   rationales: z.number(),
+  of: z.number(),
   /** Rationales written with no document served; they have no overlap, and are left out of the means. */
   withoutDocuments: z.number(),
   /** Means of the best match with any one document, from 0 to 1. */

@@ -2,7 +2,7 @@ import type { Trial } from '../../domain/run.ts';
 import { mean, sum } from '../../scoring/moments.ts';
 import { pageOf, urlsIn, withoutUrls } from './citations.ts';
 import type { RationaleSupport } from './diagnostics.ts';
-import { type Bag, bagOf, jaccard, tfidfCosines } from './overlap.ts';
+import type { Bag, Overlap, Vocabulary } from './overlap.ts';
 
 /** A served document, read once for all the trials that saw it. */
 export interface Source {
@@ -13,42 +13,52 @@ export interface Source {
 
 export interface Support {
   /** Null where no document was served. */
-  overlap: { tfidf: number; jaccard: number } | null;
+  overlap: Overlap | null;
   cited: number;
   unserved: string[];
 }
 
 const MOST_LISTED = 5;
 
-export function sourceOf(url: string, text: string): Source {
-  return { words: bagOf(withoutUrls(text)), pages: [url, ...urlsIn(text)].map(pageOf) };
+export function sourceOf(vocabulary: Vocabulary, url: string, text: string): Source {
+  return { words: vocabulary.bagOf(withoutUrls(text)), pages: [url, ...urlsIn(text)].map(pageOf) };
 }
 
-const highest = (values: number[]): number => values.reduce((a, b) => Math.max(a, b));
-
 /** Holds a rationale, and the URLs in it and in `details.sources`, against what was served. `given` may be cited too. */
-export function supportOf(trial: Pick<Trial, 'rationale' | 'details'>, sources: Source[], given: string): Support {
+export function supportOf(
+  vocabulary: Vocabulary,
+  trial: Pick<Trial, 'rationale' | 'details'>,
+  sources: Source[],
+  given: string,
+): Support {
   const listed = Array.isArray(trial.details?.sources) ? trial.details.sources : [];
   const texts = [trial.rationale, ...listed].filter((text) => typeof text === 'string');
   const cited = new Map(texts.flatMap(urlsIn).map((url) => [pageOf(url), url]));
   const served = new Set([...sources.flatMap(({ pages }) => pages), ...urlsIn(given).map(pageOf)]);
-  const words = bagOf(withoutUrls(trial.rationale ?? ''));
-  const documents = sources.map((source) => source.words);
+  const words = vocabulary.bagOf(withoutUrls(trial.rationale ?? ''));
+  const overlaps = vocabulary.overlaps(
+    words,
+    sources.map((source) => source.words),
+  );
+  const best = (measure: keyof Overlap): number => overlaps.reduce((most, each) => Math.max(most, each[measure]), 0);
   return {
-    overlap:
-      documents.length === 0
-        ? null
-        : {
-            tfidf: highest(tfidfCosines(words, documents)),
-            jaccard: highest(documents.map((document) => jaccard(words, document))),
-          },
+    overlap: sources.length === 0 ? null : { tfidf: best('tfidf'), jaccard: best('jaccard') },
     cited: cited.size,
     unserved: [...cited].filter(([page]) => !served.has(page)).map(([, url]) => url),
   };
 }
 
-/** One row for a step's rationales. */
-export function summariseSupport(config: string, step: string, judged: [Trial, Support][]): RationaleSupport {
+/** One row for a step's trials, of which `supports` holds those that were judged, by id. */
+export function summariseSupport(
+  config: string,
+  step: string,
+  trials: Trial[],
+  supports: Map<number, Support>,
+): RationaleSupport {
+  const judged = trials.flatMap((trial): [Trial, Support][] => {
+    const support = supports.get(trial.id);
+    return support ? [[trial, support]] : [];
+  });
   const overlaps = judged.flatMap(([{ question, repeat, member }, { overlap }]) =>
     overlap ? [{ question, repeat, member, ...overlap }] : [],
   );
@@ -57,6 +67,7 @@ export function summariseSupport(config: string, step: string, judged: [Trial, S
     config,
     step,
     rationales: judged.length,
+    of: trials.length,
     withoutDocuments: judged.length - overlaps.length,
     tfidf: overlaps.length > 0 ? mean(overlaps.map(({ tfidf }) => tfidf)) : null,
     jaccard: overlaps.length > 0 ? mean(overlaps.map((overlap) => overlap.jaccard)) : null,
