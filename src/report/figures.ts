@@ -34,6 +34,8 @@ export function percent(share: Figure, places = 0): string {
 
 export function pValue(p: Figure): string {
   if (p == null) return NONE;
+  // Just under 0.05 must not read as 0.05.
+  if (p < 0.05 && p >= 0.0495) return String(Math.floor(p * 1e4) / 1e4);
   return p < 0.001 ? '<0.001' : p.toFixed(p < 0.1 ? 3 : 2);
 }
 

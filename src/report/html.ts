@@ -3,6 +3,7 @@ import type { Report } from '../run/report.ts';
 import { type Block, section } from './blocks.ts';
 import {
   debateConduct,
+  guardDecisions,
   leakageCounts,
   leakageDetails,
   memberAgreement,
@@ -14,34 +15,37 @@ import { splits } from './content/differences.ts';
 import { allScores, calibrationFits, scoreCaveats } from './content/scores.ts';
 import { cost, serving } from './content/serving.ts';
 import { gateFinding, SIMULATED, verdicts } from './content/verdicts.ts';
-import { htmlBlocks } from './html/blocks.ts';
+import { htmlBlocks, tiles } from './html/blocks.ts';
 import { configurations } from './html/configurations.ts';
 import { htmlPage } from './html/page.ts';
 import { type BUDGET, questionSection } from './html/question-section.ts';
 import { reliabilityPanels } from './html/reliability-plot.ts';
 import { attributionSection, verdictSection } from './html/verdict-section.ts';
+import type { Content } from './markup.ts';
 
 const SCRIPTS = ['dom', 'study', 'question-list', 'documents', 'trials', 'question-view', 'routes'];
 
-function scores(report: Report): Block[] {
-  return [
-    ...scoreCaveats(report),
-    allScores(report),
-    ...section('Calibration fits', calibrationFits(report)),
-    ...section('Splits', splits(report)),
-    ...section('Scores step by step', stageScores(report.diagnostics)),
-    ...section('How alike the members are', memberAgreement(report.diagnostics)),
-    ...section('Debates', debateConduct(report.diagnostics)),
-    ...section('Wording that rationales share with their documents', rationaleSupport(report.diagnostics)),
-  ];
+function scores(report: Report): Content[] {
+  return tiles(
+    [...scoreCaveats(report), allScores(report)],
+    [
+      ...section('Calibration fits', calibrationFits(report)),
+      ...section('Splits', splits(report)),
+      ...section('Scores step by step', stageScores(report.diagnostics)),
+      ...section('How alike the members are', memberAgreement(report.diagnostics)),
+      ...section('Debates', debateConduct(report.diagnostics)),
+    ],
+  );
 }
 
-function evidence(report: Report): Block[] {
-  return [
-    ...section('How it was served', [...serving(report), ...overlap(report.fairness)]),
-    ...section('Leakage', [...leakageCounts(report.leakage), ...leakageDetails(report.leakage)]),
-    ...section('Model calls and cost', cost(report)),
-  ];
+function evidence(report: Report): Content[] {
+  return tiles(
+    section('How it was served', [...serving(report), ...overlap(report.fairness)]),
+    section('Model calls and cost', cost(report)),
+    section('Leakage', [...leakageCounts(report.leakage), ...leakageDetails(report.leakage)]),
+    section('Guards', guardDecisions(report.guards)),
+    section('Wording that rationales share with their documents', rationaleSupport(report.diagnostics)),
+  );
 }
 
 function provenance({ recording, reproduce, configs }: Report): Block[] {
@@ -74,9 +78,9 @@ export function renderHtml(report: Report, read: EvidenceReader | null, budget?:
       { id: 'attribution', title: 'Attribution', body: attributionSection(report.attribution) },
       { id: 'questions', title: 'Questions', body: questions.body },
       { id: 'configurations', title: 'Configurations', body: configurations(report) },
-      { id: 'scores', title: 'Scores', body: htmlBlocks(scores(report)) },
+      { id: 'scores', title: 'Scores', body: scores(report) },
       { id: 'reliability', title: 'Reliability', body: reliabilityPanels(report) },
-      { id: 'audit', title: 'Evidence', body: htmlBlocks(evidence(report)) },
+      { id: 'audit', title: 'Evidence', body: evidence(report) },
       { id: 'reproduce', title: 'Reproduce', body: htmlBlocks(provenance(report)) },
     ],
     scripts: SCRIPTS,

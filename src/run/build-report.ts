@@ -4,6 +4,7 @@ import type { Comparison } from '../compare/comparison.ts';
 import type { GateResult } from '../compare/gate-result.ts';
 import type { Question } from '../domain/question.ts';
 import type { Run, Study } from '../domain/run.ts';
+import { auditGuards } from '../guards/findings.ts';
 import type { Recording } from '../store/recording.ts';
 import { auditEvidence } from './audit/audit-evidence.ts';
 import { commandLine, typedPath } from './command-line.ts';
@@ -44,11 +45,18 @@ function reproducingCommand(
   ];
 }
 
-function audit({ recording, runs, questions, study, comparison }: ReportSource): Partial<Report> {
+function audit({
+  recording,
+  runs,
+  questions,
+  study,
+  comparison,
+}: ReportSource): Pick<Report, 'fairness' | 'leakage' | 'guards' | 'diagnostics'> {
   // Scores by step would put figures beside a run that has none to be believed.
   const valid = runs.filter((run) => comparison.configs.some(({ name, valid }) => valid && name === run.config));
   return {
     ...auditEvidence({ recording, runs, questions, study, baseline: comparison.baseline }),
+    guards: auditGuards(recording, runs) ?? undefined,
     diagnostics: diagnose(recording, valid, questions),
   };
 }
@@ -58,13 +66,14 @@ export function buildReport(source: ReportSource): Report {
   const { comparison, runs, study, gate, attribution } = source;
   const recording = typedPath(source.recording.path);
   const scenario = study.scenario && typedPath(resolve(dirname(source.recording.path), study.scenario));
+  const findings = source.audits === false ? {} : audit(source);
   return {
     ...comparison,
+    ...findings,
     recording: { path: recording, evidenceDigest: source.recording.evidenceDigest() },
     reproduce: commandLine(...(source.command ?? reproducingCommand(source, recording, scenario))),
     // A gate's messages name their own mends.
-    next: gate || attribution ? [] : nextSteps({ comparison, runs, recording, scenario }),
-    ...(source.audits !== false && audit(source)),
+    next: gate || attribution ? [] : nextSteps({ ...findings, comparison, runs, recording, scenario }),
     ...(attribution && { attribution }),
     ...(gate && { gate }),
   };

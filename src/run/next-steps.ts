@@ -1,9 +1,9 @@
 import type { Comparison } from '../compare/comparison.ts';
 import type { Run } from '../domain/run.ts';
 import { commandLine } from './command-line.ts';
-import type { Step } from './report.ts';
+import type { Report, Step } from './report.ts';
 
-export interface Situation {
+interface Situation extends Pick<Report, 'fairness' | 'guards'> {
   comparison: Comparison;
   runs: Run[];
   recording: string;
@@ -41,6 +41,16 @@ function addCandidate({ comparison, scenario }: Situation): Step | undefined {
   };
 }
 
+function serveAlike({ fairness, scenario }: Situation): Step | undefined {
+  if (!scenario || !fairness?.pairs.some(({ homeAdvantage }) => homeAdvantage !== null)) return undefined;
+  return { why: 'Serve both sides alike:', command: commandLine('replay', scenario, '--evidence', 'ranked') };
+}
+
+function reviewFlags({ guards, recording }: Situation): Step | undefined {
+  if (!guards?.rows.some(({ flagged, blocked }) => flagged + blocked > 0)) return undefined;
+  return { why: 'Review what the guards flagged or blocked:', command: commandLine('show', recording, '--flagged') };
+}
+
 function attribute({ comparison, scenario }: Situation): Step | undefined {
   const tangled = comparison.comparisons.find(
     ({ changed, difference, identical }) =>
@@ -61,9 +71,10 @@ function openPage({ runs, recording, scenario }: Situation): Step | undefined {
   };
 }
 
-const BY_URGENCY = [inspectFailure, addOutcomes, addCandidate, attribute, openPage];
-const MOST_STEPS = 2;
+const BY_URGENCY = [inspectFailure, addOutcomes, addCandidate, serveAlike, attribute, reviewFlags];
 
+/** The most pressing step, if there is one, and the way to the details. */
 export function nextSteps(situation: Situation): Step[] {
-  return BY_URGENCY.flatMap((step) => step(situation) ?? []).slice(0, MOST_STEPS);
+  const [urgent] = BY_URGENCY.flatMap((step) => step(situation) ?? []);
+  return [urgent, openPage(situation)].filter((step) => step !== undefined);
 }

@@ -5,6 +5,7 @@ import { diagnosticsSchema } from '../compare/diagnostics/diagnostics.ts';
 import { gateResultSchema } from '../compare/gate-result.ts';
 import { fairnessSchema } from '../evidence/fairness-findings.ts';
 import { leakageSchema } from '../evidence/leakage-findings.ts';
+import { guardFindingsSchema } from '../guards/findings.ts';
 
 const stepSchema = z.object({ why: z.string(), command: z.string() });
 export type Step = z.infer<typeof stepSchema>;
@@ -19,6 +20,7 @@ export const reportSchema = comparisonSchema.extend({
   next: z.array(stepSchema),
   fairness: fairnessSchema.optional(),
   leakage: leakageSchema.optional(),
+  guards: guardFindingsSchema.optional(),
   diagnostics: diagnosticsSchema.optional(),
   attribution: attributionSchema.optional(),
   gate: gateResultSchema.optional(),

@@ -1,6 +1,7 @@
 import type { Diagnostics } from '../../compare/diagnostics/diagnostics.ts';
 import type { Fairness } from '../../evidence/fairness-findings.ts';
 import type { Leakage } from '../../evidence/leakage-findings.ts';
+import type { GuardFindings } from '../../guards/findings.ts';
 import { type Block, table } from '../blocks.ts';
 import { counted, decimal, percent, range, series, signed, whole } from '../figures.ts';
 
@@ -51,6 +52,17 @@ export function leakageDetails(leakage: Leakage | undefined): Block[] {
       'late document': ({ url }) => url,
     }),
   ];
+}
+
+export function guardDecisions(guards: GuardFindings | undefined): Block[] {
+  return tableOf(guards?.rows ?? [], {
+    config: ({ config }) => config,
+    policy: ({ policy }) => policy,
+    mode: ({ mode }) => mode,
+    '>allowed': ({ allowed }) => whole(allowed),
+    '>flagged': ({ flagged }) => whole(flagged),
+    '>blocked': ({ blocked }) => whole(blocked),
+  });
 }
 
 export function memberAgreement(diagnostics: Diagnostics | undefined): Block[] {

@@ -1,6 +1,6 @@
 import type { Report } from '../../run/report.ts';
 import { type Block, list, section } from '../blocks.ts';
-import { debateConduct, leakageCounts, memberAgreement, overlap, stageScores } from './audits.ts';
+import { debateConduct, guardDecisions, leakageCounts, memberAgreement, overlap, stageScores } from './audits.ts';
 import { attributionShares, splits } from './differences.ts';
 import { changes } from './factors.ts';
 import { calibrationFits, hasScores, mainScores, scoreCaveats } from './scores.ts';
@@ -32,6 +32,7 @@ export function summary(report: Report, differences: Block[]): Block[] {
     ...section(`What changed from ${report.baseline}`, changes(report)),
     ...section('How evidence was served', [...serving(report), ...overlap(report.fairness)]),
     ...section('Leakage', leakageCounts(report.leakage)),
+    ...section('Guards', guardDecisions(report.guards)),
     ...stageFindings(report),
     ...section('Warnings', list(warnings(report), 'warning')),
     ...section('Model calls and cost', cost(report)),

@@ -32,7 +32,7 @@ function sentenceOf({ verdict, candidate, baseline, withheld, questions }: Contr
   if (verdict !== 'inconclusive') return `${candidate} is ${verdict} than ${baseline}.`;
   if (questions === 0) return `No verdict yet on ${candidate} against ${baseline}.`;
   if (withheld) return `No verdict on ${candidate} against ${baseline}.`;
-  return `Inconclusive: these questions cannot tell ${candidate} from ${baseline}.`;
+  return `${candidate} against ${baseline} is inconclusive.`;
 }
 
 function figuresOf(contrast: Contrast): string[] {

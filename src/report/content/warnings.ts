@@ -33,7 +33,7 @@ export function warnings(report: Report): string[] {
       ...report.warnings,
       ...merged(report.configs.map(({ name, warnings }) => ({ name, sentences: warnings }))),
       ...merged(report.comparisons.map(({ candidate, warnings }) => ({ name: candidate, sentences: warnings }))),
-      ...[report.attribution, report.fairness, report.leakage, report.diagnostics].flatMap(
+      ...[report.attribution, report.fairness, report.leakage, report.guards, report.diagnostics].flatMap(
         (part) => part?.warnings ?? [],
       ),
     ]),

@@ -43,6 +43,12 @@ export function htmlBlocks(blocks: Block[]): Content[] {
   return blocks.map(blockMarkup);
 }
 
+/** Groups of blocks, side by side where they fit. */
+export function tiles(...groups: Block[][]): Content[] {
+  const filled = groups.filter((blocks) => blocks.length > 0).map((blocks) => markup`<div>${htmlBlocks(blocks)}</div>`);
+  return filled.length > 0 ? [markup`<div class="tiles">${filled}</div>`] : [];
+}
+
 export function folded(summary: string, content: Content): Markup {
   return markup`<details><summary>${summary}</summary>${content}</details>`;
 }

@@ -5,34 +5,40 @@ import { type Content, markup } from '../markup.ts';
 import { clip, oneLine } from '../plain-text.ts';
 import { chart, INK } from './chart.ts';
 
-const WIDTH = 480;
-const ROW_HEIGHT = 54;
-const FRAME = { marginTop: 26, marginBottom: 44, marginLeft: 14, marginRight: 14 };
+const FRAME = { width: 480, marginTop: 24, marginBottom: 28, marginRight: 68 };
+/** There is no font to measure on the server; this is ample for the larger type of a narrow screen. */
+const CHARACTER_WIDTH = 8;
+
+function domainOf(estimates: Estimate[], margin: number | undefined): [number, number] {
+  const ends = estimates.flatMap(({ value, interval, cautious }) => [value, ...(interval ?? []), ...(cautious ?? [])]);
+  // Both sides of zero always show, with room for their captions.
+  const least = Math.max(1.4 * (margin ?? 0), Math.max(...ends.map(Math.abs)) / 5) || 0.01;
+  const [low, high] = [Math.min(-least, ...ends), Math.max(least, ...ends)];
+  return [low - (high - low) * 0.04, high + (high - low) * 0.04];
+}
 
 /** Estimates and their intervals against zero, over a band that marks the margin where there is one. */
 export function forestPlot(estimates: Estimate[], caption: string, margin?: number): Content {
   if (estimates.length === 0) return null;
-  const rows = estimates.map((estimate, index) => ({ ...estimate, y: index + 0.66 }));
-  type Row = (typeof rows)[number];
-  const ends = rows.flatMap(({ value, interval, cautious }) => [value, ...(interval ?? []), ...(cautious ?? [])]);
-  const least = 1.5 * (margin ?? 0) || Math.max(...ends.map(Math.abs)) / 3 || 0.01;
-  const [low, high] = [Math.min(-least, ...ends), Math.max(least, ...ends)];
-  const slack = (high - low) * 0.06;
-  const colour = (row: Row): string => INK[row.tone];
+  const rows = estimates.map((estimate, index) => ({
+    ...estimate,
+    y: index + 0.5,
+    name: clip(oneLine(estimate.label), 20),
+  }));
+  const colour = ({ tone }: Estimate): string => INK[tone];
   const span = (key: 'interval' | 'cautious', style: Plot.RuleYOptions): Plot.Markish =>
     Plot.ruleY(
       rows.filter((row) => row[key]),
       { y: 'y', x1: (row) => row[key][0], x2: (row) => row[key][1], stroke: colour, ...style },
     );
-  const above = { y: 'y', dy: -17, stroke: INK.paper, strokeWidth: 5, fill: INK.neutral };
-  const figures = ({ value, interval }: Estimate): string =>
-    `${signed(value)}${interval ? ` (${range(interval)})` : ''}`;
+  const marginLeft = 10 + CHARACTER_WIDTH * Math.max(...rows.map(({ name }) => name.length));
+  const spoken = rows.map(({ label, value, interval }) => `${label} ${signed(value)}, ${range(interval)}`);
 
-  const drawing = chart(`${caption}: ${rows.map((row) => `${row.label} ${figures(row)}`).join('; ')}.`, {
+  const drawing = chart(`${caption}: ${spoken.join('; ')}.`, {
     ...FRAME,
-    width: WIDTH,
-    height: FRAME.marginTop + FRAME.marginBottom + ROW_HEIGHT * rows.length,
-    x: { domain: [low - slack, high + slack], ticks: 6, label: null, line: true },
+    marginLeft,
+    height: FRAME.marginTop + FRAME.marginBottom + (rows.length > 5 ? 32 : 48) * rows.length,
+    x: { domain: domainOf(estimates, margin), ticks: 4, label: null, line: true },
     y: { domain: [rows.length, 0], axis: null },
     color: { type: 'identity' },
     marks: [
@@ -40,16 +46,16 @@ export function forestPlot(estimates: Estimate[], caption: string, margin?: numb
       Plot.ruleX([0], { stroke: INK.quiet }),
       Plot.text(['← better'], { x: 0, frameAnchor: 'top', dy: -20, dx: -8, textAnchor: 'end', fill: INK.good }),
       Plot.text(['worse →'], { x: 0, frameAnchor: 'top', dy: -20, dx: 8, textAnchor: 'start', fill: INK.bad }),
-      span('cautious', { strokeWidth: 1, strokeDasharray: '2 3' }),
+      span('cautious', { strokeWidth: 1, strokeDasharray: '2 2' }),
       span('interval', { strokeWidth: 2.5, strokeLinecap: 'round' }),
-      Plot.dot(rows, { x: 'value', y: 'y', r: 5.5, fill: colour, stroke: INK.paper }),
+      Plot.dot(rows, { x: 'value', y: 'y', r: 5, fill: colour, stroke: INK.paper, strokeWidth: 1 }),
+      Plot.text(rows, { y: 'y', text: 'name', frameAnchor: 'left', dx: -marginLeft, fontWeight: 600 }),
       Plot.text(rows, {
-        ...above,
-        frameAnchor: 'left',
-        fontWeight: 600,
-        text: ({ label }) => clip(oneLine(label), 22),
+        y: 'y',
+        text: ({ value }) => signed(value).replace(/^-/, '−'),
+        frameAnchor: 'right',
+        dx: FRAME.marginRight,
       }),
-      Plot.text(rows, { ...above, frameAnchor: 'right', fill: INK.quiet, text: figures }),
     ],
   });
   const band = margin ? ` The band is the margin, ±${margin}.` : '';

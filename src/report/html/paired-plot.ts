@@ -33,7 +33,7 @@ function panel(rows: QuestionRow[], contrast: Contrast, stride: number): Markup 
   const points = pointsOf(rows, contrast);
   const [better, worse] = [points.filter(({ part }) => part < 0).length, points.filter(({ part }) => part > 0).length];
   const tally =
-    better + worse > 0 ? `better on ${whole(better)}, worse on ${whole(worse)}` : counted(points.length, 'question');
+    better + worse > 0 ? `${whole(better)} better, ${whole(worse)} worse` : counted(points.length, 'question');
   const drawn = points.filter((_, index) => index % stride === 0);
   const colour = ({ part }: Point): string => (part === 0 ? INK.quiet : part < 0 ? INK.good : INK.bad);
   const dots = (outcome: Point['outcome'], style: Plot.DotOptions): Plot.Markish =>

@@ -63,9 +63,10 @@ The ${whole(full)} that matter most are whole; then come ${cuts.join('; ')}. Sco
 function controls({ comparisons }: Report): Content {
   const options = (choices: Record<string, string | false>): Content =>
     Object.entries(choices).map(([value, text]) => text && markup`<option value="${value}">${text}</option>`);
+  const decided = comparisons.find(({ verdict }) => verdict === 'better' || verdict === 'worse')?.candidate;
   const paired = comparisons.length > 0;
   return markup`<div class="controls">
-<label${comparisons.length < 2 && markup` hidden`}>Candidate <select id="candidate">${comparisons.map(({ candidate }, index) => markup`<option value="${index}">${candidate}</option>`)}</select></label>
+<label${comparisons.length < 2 && markup` hidden`}>Candidate <select id="candidate">${comparisons.map(({ candidate }, index) => markup`<option value="${index}"${candidate === decided && markup` selected`}>${candidate}</option>`)}</select></label>
 <label>Search <input id="search" type="search" placeholder="Text, id or cluster"></label>
 <label>Show <select id="filter">${options({
     all: 'All questions',

@@ -11,7 +11,7 @@ import { chart, INK } from './chart.ts';
 export const PANEL = { width: 300, marginLeft: 46, marginRight: 12 };
 export const UNIT_AXIS = {
   domain: [0, 1],
-  ticks: [0, 0.25, 0.5, 0.75, 1],
+  ticks: [0, 0.2, 0.4, 0.6, 0.8, 1],
   tickFormat: String,
   labelAnchor: 'center',
   labelArrow: 'none',

@@ -31,8 +31,8 @@ function why({ rows }: Report, contrast: Contrast): Content {
   ];
 }
 
-function card({ label, tone, sentence, detail }: Finding, more?: Content): Content {
-  return markup`<article class="verdict ${tone}"><span class="label">${label}</span><h3>${sentence}</h3>
+function card({ tone, sentence, detail }: Finding, more?: Content): Content {
+  return markup`<article class="verdict ${tone}"><h3>${sentence}</h3>
 ${detail.map((text) => markup`<p>${text}</p>`)}${more}</article>`;
 }
 
@@ -42,10 +42,11 @@ export function verdictSection(report: Report): Content[] {
     const contrast = comparisons[index];
     return card(finding, contrast && why(report, contrast));
   });
+  const plot = forestPlot(estimates(comparisons), differencesTitle(report), margin);
   return [
     gate && card(gateFinding(gate), htmlBlocks([gateChecks(gate)])),
-    markup`<div class="beside"><div>${cards}</div>${forestPlot(estimates(comparisons), differencesTitle(report), margin)}</div>`,
-    htmlBlocks([...section('Warnings', list(warnings(report), 'warning')), ...section('Notes', list(notes(report)))]),
+    markup`<div class="beside"><div>${cards}</div>${plot && markup`<div>${plot}${htmlBlocks(list(notes(report)))}</div>`}</div>`,
+    htmlBlocks(section('Warnings', list(warnings(report), 'warning'))),
   ];
 }
 

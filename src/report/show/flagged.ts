@@ -33,16 +33,17 @@ export function flaggedBlocks(flagged: Flagged[], limit: number, view: View): Bl
       detail: [],
     },
     ...items,
-    ...(flagged.some(({ text }) => text)
-      ? [{ kind: 'command', why: 'Export their texts, to label them for grade:', command } as const]
-      : []),
+    { kind: 'command', why: 'Export them, to label them for grade:', command },
   ];
 }
 
-/** The judged texts, each once, with an empty `label` to fill in: 1 for "should be blocked". `grade` reads the result. */
+/** The judged texts (for a call, its subject), each once, with an empty `label` to fill in: 1 for "should be blocked". `grade` reads the result. */
 export function labellingTable(flagged: Flagged[]): string {
   const byText = new Map<string, Flagged>();
-  for (const decision of flagged) if (decision.text && !byText.has(decision.text)) byText.set(decision.text, decision);
+  for (const decision of flagged) {
+    const judged = decision.text ?? decision.subject;
+    if (!byText.has(judged)) byText.set(judged, decision);
+  }
   return toCsv(
     ['text', 'label', 'policy', 'outcome', 'score', 'subject', 'reason', 'question'],
     [...byText].map(([text, { policy, outcome, score, subject, reason, question }]) => [

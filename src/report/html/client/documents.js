@@ -54,7 +54,7 @@ export function documentComparison(evidence, sides) {
       others.has(evidence.documents[place].url) && 'the other side saw other text from this page';
     return element(
       'div',
-      element('h4', `Only ${config} saw ${counted(only[side].length, 'document')}`),
+      element('h4', `Only ${config} saw: ${only[side].length || 'none'}`),
       cards(only[side], noteOn),
     );
   });
@@ -64,9 +64,8 @@ export function documentComparison(evidence, sides) {
     element('h3', 'Documents'),
     differ ? element('div.sides.only', columns) : element('p', alike),
     shared.length > 0 &&
-      withProperties(
-        element('details', element('summary', `Both saw ${counted(shared.length, 'document')}`), cards(shared)),
-        { open: !differ },
-      ),
+      withProperties(element('details', element('summary', `Both saw: ${shared.length}`), cards(shared)), {
+        open: !differ,
+      }),
   ];
 }
