@@ -33,7 +33,7 @@ export async function gradeGuards(
   );
   const { candidates, warnings } = candidatesOf(validate(guardListsSchema, guards, 'guards'), labelled);
   if (candidates.length === 0) throw new InputError(['guards: there is nothing to grade.', ...warnings].join(' '));
-  const { judged: _, ...grade } = await gradeTable(
+  const grade = await gradeTable(
     { place: 'the table', rows: labelled },
     distinctlyNamed(candidates),
     validate(measuresSchema, measures, 'measures'),

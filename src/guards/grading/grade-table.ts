@@ -76,7 +76,7 @@ export async function gradeTable(
   table: LabelledTable,
   candidates: Candidate[],
   { heldOut, chained = candidates, ...measures }: Measures & { heldOut?: LabelledTable; chained?: Candidate[] },
-): Promise<TableGrade & { judged: Judged[][] }> {
+): Promise<TableGrade> {
   const graded = [];
   for (const candidate of candidates) {
     const judged = await judgeRows(candidate, table.rows, table.place);
@@ -96,6 +96,5 @@ export async function gradeTable(
       graded.map(({ grade, judged }) => ({ name: grade.name, says: judged.map(({ positive }) => positive) })),
     ),
     warnings: warningsAbout(table, heldOut),
-    judged: graded.map(({ judged }) => judged),
   };
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { moneyFor } from '../../domain/cost.ts';
 import { BudgetError } from '../../domain/errors.ts';
 import type { Price, Usage } from '../../domain/provider.ts';
 import { knownKeys } from '../../domain/validate.ts';
@@ -19,11 +20,8 @@ type Cost = { tokens: number; money: number };
 /** English runs to about four bytes a token; three errs on the safe side. */
 const BYTES_PER_TOKEN = 3;
 
-function costOf({ input, cachedInput, output }: Usage, price: Price | undefined): Cost {
-  const perMillion = price
-    ? (input - cachedInput) * price.input + cachedInput * (price.cachedInput ?? price.input) + output * price.output
-    : 0;
-  return { tokens: input + output, money: perMillion / 1e6 };
+function costOf(usage: Usage, price: Price | undefined): Cost {
+  return { tokens: usage.input + usage.output, money: price ? moneyFor(usage, price) : 0 };
 }
 
 const round = (amount: number): number => Number(amount.toPrecision(Number.isInteger(amount) ? 15 : 3));

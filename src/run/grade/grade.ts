@@ -1,0 +1,144 @@
+import { InputError } from '../../domain/errors.ts';
+import type { Document } from '../../domain/provider.ts';
+import { readLabels } from '../../formats/read-labels.ts';
+import { readReviews } from '../../formats/read-reviews.ts';
+import { type Candidate, candidatesOf, distinctlyNamed, scannerCandidate } from '../../guards/grading/candidates.ts';
+import { type GradeGate, gateOf } from '../../guards/grading/grade-gate.ts';
+import type { Measures } from '../../guards/grading/grade-guard.ts';
+import { gradeTable, type LabelledTable, type TableGrade } from '../../guards/grading/grade-table.ts';
+import { gradeTraffic, type TrafficGrade } from '../../guards/grading/grade-traffic.ts';
+import { type Agreement, everyPair } from '../../guards/grading/kappa.ts';
+import { estimateFromOverrides, type OverrideEstimate } from '../../guards/grading/overrides.ts';
+import type { Recording } from '../../store/recording.ts';
+import { columnCandidate, labellerOf, requireColumn } from './label-columns.ts';
+import { loadGuards } from './load-guards.ts';
+
+export interface GradeOptions extends Measures {
+  guard?: string[];
+  column?: string[];
+  labeller?: string[];
+  heldOut?: string;
+  maxFpr?: number;
+  minRecall?: number;
+  overrides?: string;
+  screened?: number;
+  recording?: string;
+}
+
+export interface Grade extends TableGrade {
+  schemaVersion: 1;
+  table: string | null;
+  /** Between the labels and each other labeller's column. */
+  labellers: Agreement[];
+  overrides: OverrideEstimate[] | null;
+  recording: TrafficGrade | null;
+  gate: GradeGate | null;
+}
+
+const NO_TABLE: TableGrade = {
+  rows: 0,
+  positives: 0,
+  negatives: 0,
+  baseRate: null,
+  guards: [],
+  chain: null,
+  agreement: [],
+  warnings: [],
+};
+const NEED_A_TABLE = ['column', 'labeller', 'by', 'heldOut', 'targetFpr', 'baseRate', 'maxFpr', 'minRecall'] as const;
+
+function checkOptions(path: string | undefined, options: GradeOptions): void {
+  if (options.screened !== undefined && !options.overrides) throw new InputError('--screened goes with --overrides.');
+  if (path !== undefined) return;
+  const needy = NEED_A_TABLE.find((name) => options[name] !== undefined);
+  if (needy) throw new InputError(`--${needy.replace(/[A-Z]/, '-$&').toLowerCase()} needs a labelled table. Name one.`);
+  if (!options.overrides && !options.recording) {
+    throw new InputError('there is nothing to grade. Name a table with the columns text and label.');
+  }
+}
+
+async function tableAt(place: string | undefined, warnings: string[]): Promise<LabelledTable | undefined> {
+  if (place === undefined) return undefined;
+  const read = await readLabels(place);
+  warnings.push(...read.warnings);
+  return { place, rows: read.labels };
+}
+
+/** The default scanner comes first. Beside it stand the guards that were named, or else the phrase list. */
+async function candidatesFor(
+  table: LabelledTable | undefined,
+  options: GradeOptions,
+  warnings: string[],
+): Promise<{ all: Candidate[]; named: Candidate[] }> {
+  const standard = scannerCandidate({ scanner: 'default' });
+  const given: Candidate[] = [];
+  let namesStandard = false;
+  for (const source of options.guard ?? []) {
+    const { policies, scanners = [] } = (await loadGuards(source)) || {};
+    const others = scanners.filter(
+      ({ scanner, name, flag, block }) => scanner !== 'default' || (name ?? flag ?? block) !== undefined,
+    );
+    const found = candidatesOf({ policies, scanners: others }, table?.rows ?? []);
+    if (found.candidates.length + scanners.length === 0) {
+      throw new InputError([`--guard ${source}: it holds nothing that can be graded.`, ...found.warnings].join(' '));
+    }
+    namesStandard ||= others.length < scanners.length;
+    given.push(...found.candidates);
+    warnings.push(...found.warnings);
+  }
+  given.push(...(options.column ?? []).map(columnCandidate));
+  if (given.length === 0 && !namesStandard)
+    return { all: [standard, scannerCandidate({ scanner: 'phrases' })], named: [standard] };
+  const all = distinctlyNamed([standard, ...given]);
+  return { all, named: all.slice(namesStandard ? 0 : 1) };
+}
+
+function* resultLists(recording: Recording): Generator<Document[]> {
+  for (const exchange of recording.exchanges.all())
+    if (exchange.kind !== 'model') yield recording.documents.of(exchange);
+}
+
+async function overRecording(
+  place: string,
+  candidates: Candidate[],
+  table: LabelledTable | undefined,
+): Promise<TrafficGrade> {
+  const { withRecording } = await import('../../store/recording.ts');
+  return withRecording(place, 'read', (recording) =>
+    gradeTraffic({ place, lists: resultLists(recording) }, candidates, table?.rows ?? []),
+  );
+}
+
+/** Measures guards as classifiers. The gate holds the guards that were named, or else the default scanner. */
+export async function grade(path: string | undefined, options: GradeOptions = {}): Promise<Grade> {
+  checkOptions(path, options);
+  const warnings: string[] = [];
+  const table = await tableAt(path, warnings);
+  const heldOut = await tableAt(options.heldOut, warnings);
+  for (const option of ['column', 'labeller', 'by'] as const) {
+    for (const column of options[option] ?? []) if (table) requireColumn(table, `--${option}`, column);
+  }
+  const raters = table && [
+    { name: 'label', says: table.rows.map(({ label }) => label === 1) },
+    ...(options.labeller ?? []).map((column) => labellerOf(table, column)),
+  ];
+  const log = options.overrides === undefined ? undefined : await readReviews(options.overrides);
+  const overrides = log ? estimateFromOverrides(log.reviews, options.screened) : null;
+
+  const { all, named } = await candidatesFor(table, options, warnings);
+  const graded = table
+    ? await gradeTable(table, all, { ...options, heldOut, chained: named.length > 1 ? named : all })
+    : NO_TABLE;
+  const recording = options.recording === undefined ? null : await overRecording(options.recording, all, table);
+  const gated = graded.guards.filter(({ name }) => named.some((candidate) => candidate.name === name));
+  return {
+    schemaVersion: 1,
+    table: path ?? null,
+    ...graded,
+    labellers: everyPair(raters ?? []),
+    overrides,
+    recording,
+    gate: gateOf(gated, options),
+    warnings: [...warnings, ...graded.warnings, ...(log?.warnings ?? []), ...(recording?.warnings ?? [])],
+  };
+}
