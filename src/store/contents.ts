@@ -1,4 +1,5 @@
 import type { ExchangeKind } from '../domain/exchange.ts';
+import type { Forecast } from '../domain/run.ts';
 import type { Recording } from './recording.ts';
 
 export interface TrafficCount {
@@ -53,4 +54,25 @@ export function configsOfTrials({ sql }: Recording, trials: number[]): Map<numbe
     )
     .all(JSON.stringify(trials)) as { trial: number; configs: string }[];
   return new Map(rows.map(({ trial, configs }) => [trial, JSON.parse(configs)]));
+}
+
+/** A run's trial ids by question, which spares a reader of a few questions from loading the whole run. */
+export function trialsByQuestion({ sql }: Recording, run: number): Map<string, number[]> {
+  const rows = sql
+    .statement(
+      'SELECT question, json_group_array(id) FROM run_trials JOIN trials ON trial = id WHERE run = ? GROUP BY question',
+    )
+    .raw()
+    .all(run) as [string, string][];
+  return new Map(rows.map(([question, ids]) => [question, JSON.parse(ids)]));
+}
+
+/** A run's forecasts of one question, by repeat. */
+export function forecastsOf({ sql }: Recording, run: number, id: string): Forecast[] {
+  const query = 'SELECT * FROM forecasts WHERE run = ? AND question = ? ORDER BY repeat';
+  return sql
+    .rows<Omit<Forecast, 'stages'> & { stages: string }>(query, run, id)
+    .map(({ question, repeat, status, aggregate, stages, probability, reason }) => {
+      return { question, repeat, status, aggregate, stages: JSON.parse(stages), probability, reason };
+    });
 }

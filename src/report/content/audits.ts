@@ -107,7 +107,7 @@ export function rationaleSupport(diagnostics: Diagnostics | undefined): Block[] 
     ...tableOf(support, {
       config: ({ config }) => config,
       step: ({ step }) => step,
-      '>rationales': ({ rationales }) => whole(rationales),
+      '>rationales': ({ rationales, of }) => `${whole(rationales)}${rationales < of ? ` of ${whole(of)}` : ''}`,
       '>with no documents': ({ withoutDocuments }) => whole(withoutDocuments),
       '>TF-IDF': ({ tfidf }) => decimal(tfidf, 2),
       '>Jaccard': ({ jaccard }) => decimal(jaccard, 2),

@@ -1,7 +1,7 @@
 import type { Document } from '../../domain/provider.ts';
 import type { Forecast } from '../../domain/run.ts';
 import { isAfterAsOf } from '../../evidence/leakage.ts';
-import { groupBy } from '../../scoring/group-by.ts';
+import { forecastsOf, trialsByQuestion } from '../../store/contents.ts';
 import { type Recording, withRecording } from '../../store/recording.ts';
 import type { Report } from '../report.ts';
 import { Shelf, type Timeline, timelineOf } from './timeline.ts';
@@ -12,36 +12,32 @@ export interface QuestionEvidence {
   documents: (Document & { afterAsOf: boolean })[];
   /** Each once, although several runs may share it. */
   trials: Timeline[];
-  sides: { config: string; forecasts: Forecast[]; trials: number[] }[];
+  /** In the order of the report's configurations. */
+  sides: { forecasts: Forecast[]; trials: number[] }[];
 }
 
 export type EvidenceReader = (question: string, options: { texts: boolean }) => QuestionEvidence;
 
 /** Reads one question at a time, so that a caller who has had enough pays for no more. */
-export function evidenceReader(recording: Recording, runIds: number[]): EvidenceReader {
+function evidenceReader(recording: Recording, runIds: number[]): EvidenceReader {
   const asOfs = new Map(recording.questions.list().map(({ id, asOf }) => [id, asOf]));
-  const runs = runIds.map((id) => {
-    const { config, forecasts, trials } = recording.runs.load(id);
-    const byQuestion = <Item extends { question: string }>(items: Item[]): Map<string, Item[]> =>
-      groupBy(items, (item) => item.question);
-    return { config, forecasts: byQuestion(forecasts), trials: byQuestion(trials) };
-  });
+  const runs = runIds.map((id) => ({ id, trials: trialsByQuestion(recording, id) }));
 
   return (question, options) => {
     const shelf = new Shelf(recording, options);
-    const distinct = new Map(runs.flatMap((run) => run.trials.get(question) ?? []).map((trial) => [trial.id, trial]));
-    const trials = [...distinct.values()].map((trial) => timelineOf(recording, trial, shelf));
+    const sides = runs.map(({ id, trials }) => ({
+      forecasts: forecastsOf(recording, id, question),
+      trials: trials.get(question) ?? [],
+    }));
+    const trials = [...new Set(sides.flatMap((side) => side.trials))]
+      .flatMap((id) => recording.trials.get(id) ?? [])
+      .map((trial) => timelineOf(recording, trial, shelf));
     const asOf = asOfs.get(question);
-    return {
-      asOf: asOf ?? null,
-      documents: shelf.documents.map((document) => ({ ...document, afterAsOf: isAfterAsOf(document.published, asOf) })),
-      trials,
-      sides: runs.map((run) => ({
-        config: run.config,
-        forecasts: run.forecasts.get(question) ?? [],
-        trials: (run.trials.get(question) ?? []).map(({ id }) => id),
-      })),
-    };
+    const documents = shelf.documents.map((document) => ({
+      ...document,
+      afterAsOf: isAfterAsOf(document.published, asOf),
+    }));
+    return { asOf: asOf ?? null, documents, trials, sides };
   };
 }
 

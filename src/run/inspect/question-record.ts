@@ -1,7 +1,8 @@
 import { InputError } from '../../domain/errors.ts';
 import type { Question } from '../../domain/question.ts';
-import type { Forecast, Trial } from '../../domain/run.ts';
+import type { Forecast, RunHeader, Trial } from '../../domain/run.ts';
 import { suggest } from '../../domain/suggest.ts';
+import { forecastsOf, trialsByQuestion } from '../../store/contents.ts';
 import type { OutcomeEntry } from '../../store/questions.ts';
 import type { Recording } from '../../store/recording.ts';
 
@@ -23,22 +24,24 @@ export function findQuestion(recording: Recording, id: string): Question {
   throw new InputError(`--question: ${recording.path} has no question "${id}". ${suggest(id, ids)}`);
 }
 
+function forecastsWithTrials(
+  recording: Recording,
+  { id, config }: RunHeader,
+  question: string,
+): QuestionRecord['forecasts'] {
+  const trials = (trialsByQuestion(recording, id).get(question) ?? [])
+    .flatMap((trial) => recording.trials.get(trial) ?? [])
+    .sort((a, b) => Number(a.stage !== null) - Number(b.stage !== null) || a.member - b.member || a.id - b.id);
+  return forecastsOf(recording, id, question).map((forecast) => {
+    return { config, ...forecast, trials: trials.filter(({ repeat }) => repeat === forecast.repeat) };
+  });
+}
+
 export function questionRecord(recording: Recording, id: string): QuestionRecord {
-  const isOwn = ({ question }: { question: string }): boolean => question === id;
   return {
     question: findQuestion(recording, id),
-    outcomes: recording.questions.outcomeHistory().filter(isOwn),
-    forecasts: [...recording.runs.newest().values()].flatMap((header) => {
-      const { config, forecasts, trials } = recording.runs.load(header.id);
-      const inOrder = trials
-        .filter(isOwn)
-        .sort((a, b) => Number(a.stage !== null) - Number(b.stage !== null) || a.member - b.member);
-      return forecasts.filter(isOwn).map((forecast) => ({
-        config,
-        ...forecast,
-        trials: inOrder.filter(({ repeat }) => repeat === forecast.repeat),
-      }));
-    }),
+    outcomes: recording.questions.outcomeHistory().filter(({ question }) => question === id),
+    forecasts: [...recording.runs.newest().values()].flatMap((run) => forecastsWithTrials(recording, run, id)),
     requests: recording.exchanges
       .ofQuestion(id)
       .filter(({ kind }) => kind === 'fetch' || kind === 'http')

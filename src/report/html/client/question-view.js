@@ -10,9 +10,13 @@ document.body.append(dialog);
 
 function sidesOf(evidence, pair, repeat) {
   return pair.sides.map((side) => {
-    const { config, forecasts, trials } = evidence.sides[side];
+    const { forecasts, trials } = evidence.sides[side];
     const own = evidence.trials.filter((trial) => trials.includes(trial.id) && trial.repeat === repeat);
-    return { config, forecast: forecasts.find((forecast) => forecast.repeat === repeat), trials: own };
+    return {
+      config: study.configs[side],
+      forecast: forecasts.find((forecast) => forecast.repeat === repeat),
+      trials: own,
+    };
   });
 }
 

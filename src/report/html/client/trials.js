@@ -7,7 +7,7 @@ function requestLine({ kind, served, spoils, asked, documents }, evidence) {
   const line = [
     element(kind === 'search' ? 'q' : 'code', asked),
     element(`span.chip.${spoils ? 'warning' : ''}`, served),
-    kind !== 'http' && element('span.quiet', counted(documents.length, 'document')),
+    kind !== 'http' && element('span.quiet.count', counted(documents.length, 'document')),
   ];
   if (documents.length === 0) return element('li', line);
   const cards = documents.map((place) => documentCard(evidence.documents[place], evidence));
@@ -46,7 +46,7 @@ function trialCard(trial, config, evidence) {
 export function trialComparison(evidence, sides) {
   const inOrder = sides
     .flatMap(({ trials }) => trials)
-    .sort((a, b) => (a.stage !== null) - (b.stage !== null) || a.member - b.member);
+    .sort((a, b) => (a.stage !== null) - (b.stage !== null) || a.member - b.member || a.id - b.id);
   const rows = [...new Set(inOrder.map(nameOf))].map((name) => {
     const trials = sides.map((side) => side.trials.find((trial) => nameOf(trial) === name));
     const shared = sides.length > 1 && trials[0] === trials[1];
