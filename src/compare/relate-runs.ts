@@ -8,7 +8,7 @@ import { unreachedFactors } from './unreached-factors.ts';
 const DAY = 24 * 60 * 60 * 1000;
 const FAR_APART_DAYS = 7;
 /** A gap this wide between the sides' shares of recorded answers favours one of them. */
-const LOPSIDED = 0.25;
+const LOPSIDED = 0.1;
 
 const CITED: Record<keyof Citation, string> = {
   evidenceDigest: 'saw different evidence for',
@@ -57,7 +57,7 @@ function recordedShare(run: Run): number | undefined {
 
 function homeAdvantage(from: Run, to: Run): string[] {
   const [a, b] = [recordedShare(from), recordedShare(to)];
-  if (a === undefined || b === undefined || a === b || (Math.abs(a - b) < LOPSIDED && Math.max(a, b) < 1)) return [];
+  if (a === undefined || b === undefined || Math.abs(a - b) < LOPSIDED) return [];
   const [home, away] = a > b ? [from, to] : [to, from];
   const [most, least] = [Math.max(a, b), Math.min(a, b)].map((share) => Math.floor(100 * share));
   return [

@@ -12,43 +12,55 @@ export interface Levels {
   total: number;
 }
 
-/** The index of the last value that is at most `target`; 0 where there is none. */
-export function floorIndex(sorted: Numbers, target: number): number {
-  let low = 0;
-  for (let high = sorted.length - 1; low < high; ) {
-    const middle = (low + high + 1) >>> 1;
-    if ((sorted[middle] as number) <= target) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
-export function checkWeights(weights: Numbers, expected: number): void {
+function checkWeights(weights: Numbers, expected: number): void {
   checkLength('weights', weights, expected);
   const wrong = Array.from(weights).findIndex((weight) => !(Number.isFinite(weight) && weight > 0));
   if (wrong >= 0) throw new InputError(`weights[${wrong}] is ${weights[wrong]}; a weight is a number above 0.`);
 }
 
+/** The rows with one outcome, in rising order of forecast. */
+function sortedRows(
+  probabilities: Numbers,
+  outcomes: Numbers,
+  weights: Numbers | undefined,
+  outcome: number,
+): { values: Numbers; weights?: Numbers } {
+  const picked = new Float64Array(probabilities.length);
+  let count = 0;
+  // Without weights to carry along, the forecasts can be sorted themselves, which is several times faster.
+  for (let i = 0; i < picked.length; i++) {
+    if (outcomes[i] === outcome) picked[count++] = weights ? i : (probabilities[i] as number);
+  }
+  if (!weights) return { values: picked.subarray(0, count).sort() };
+  const order = picked.subarray(0, count).sort((a, b) => (probabilities[a] as number) - (probabilities[b] as number));
+  return { values: order.map((i) => probabilities[i] as number), weights: order.map((i) => weights[i] as number) };
+}
+
 export function levelsOf(probabilities: Numbers, outcomes: Numbers, weights?: Numbers): Levels {
   checkSample(probabilities, outcomes);
   if (weights) checkWeights(weights, probabilities.length);
-  const sorted = new Float64Array(probabilities).sort();
-  let distinct = 1;
-  for (let i = 1; i < sorted.length; i++) {
-    if (sorted[i] !== sorted[distinct - 1]) sorted[distinct++] = sorted[i] as number;
+  const no = sortedRows(probabilities, outcomes, weights, 0);
+  const yes = sortedRows(probabilities, outcomes, weights, 1);
+  const column = (): Float64Array => new Float64Array(probabilities.length);
+  const [values, counts, positives] = [column(), column(), column()];
+  let [distinct, total] = [0, 0];
+  for (let n = 0, y = 0; n + y < probabilities.length; distinct++) {
+    const value = Math.min(no.values[n] ?? 1, yes.values[y] ?? 1);
+    let negative = 0;
+    let positive = 0;
+    for (; no.values[n] === value; n++) negative += no.weights?.[n] ?? 1;
+    for (; yes.values[y] === value; y++) positive += yes.weights?.[y] ?? 1;
+    values[distinct] = value;
+    counts[distinct] = negative + positive;
+    positives[distinct] = positive;
+    total += negative + positive;
   }
-  const values = sorted.subarray(0, distinct);
-  const counts = new Float64Array(distinct);
-  const positives = new Float64Array(distinct);
-  let total = 0;
-  for (let i = 0; i < probabilities.length; i++) {
-    const level = floorIndex(values, probabilities[i] as number);
-    const weight = weights?.[i] ?? 1;
-    counts[level] = (counts[level] as number) + weight;
-    if (outcomes[i] === 1) positives[level] = (positives[level] as number) + weight;
-    total += weight;
-  }
-  return { values, counts, positives, total };
+  return {
+    values: values.subarray(0, distinct),
+    counts: counts.subarray(0, distinct),
+    positives: positives.subarray(0, distinct),
+    total,
+  };
 }
 
 export function eachLevel(levels: Levels, visit: (value: number, count: number, positives: number) => void): void {

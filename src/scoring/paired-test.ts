@@ -38,8 +38,8 @@ export interface PairedTest extends Criterion {
 }
 
 export const SIGNIFICANCE = 0.05;
-/** The cautious interval is given once it is this much wider than the plain one. */
-const NOTABLY_WIDER = 1.15;
+/** The cautious interval is given once it reaches this much further than the plain one. */
+const NOTABLY_WIDER = 1.2;
 
 export const NO_FIGURES = {
   difference: null,
@@ -98,7 +98,8 @@ export function pairedTest(questions: readonly PairedQuestion[], { metric, margi
   else if (standardError !== null && interval && clusters.length > 1) {
     const cautious = cautiousInterval(clusters, difference);
     const degrees = clusters.length - 1;
-    if (cautious[1] - difference > NOTABLY_WIDER * (interval[1] - difference)) test.cautiousInterval = cautious;
+    const reach = Math.max(cautious[1] - difference, difference - cautious[0]);
+    if (reach > NOTABLY_WIDER * (interval[1] - difference)) test.cautiousInterval = cautious;
     test.detectable = (tQuantile(0.975, degrees) + tQuantile(0.8, degrees)) * standardError;
     test.questionsNeeded = questionsToDetect(margin, standardError, pairs.length, clusters.length);
     test.noise = repeatNoise(pairs, metric, standardError);

@@ -55,7 +55,7 @@ function areaUnderCurve(levels: Levels): number | null {
 export function scoreForecasts(probabilities: Numbers, outcomes: Numbers, options: ScoreOptions = {}): Scores {
   const levels = levelsOf(probabilities, outcomes, options.weights);
   const auc = areaUnderCurve(levels);
-  const baseRate = sum(levels.positives) / sum(levels.counts);
+  const baseRate = meanOver(levels, (_, outcome) => outcome);
   const uncertainty = baseRate * (1 - baseRate);
   const brier = meanOver(levels, LOSS.brier);
   const curve = isotonicSteps(levels);

@@ -1,5 +1,6 @@
 import { effectiveClusters, jackknifeError } from './clustered-mean.ts';
 import { tQuantile, Z_95 } from './distributions.ts';
+import { clamp } from './log-odds.ts';
 import { mean, sum } from './moments.ts';
 import { differencesOf, type Pair } from './pairs.ts';
 import type { Interval } from './wilson.ts';
@@ -7,31 +8,40 @@ import type { Interval } from './wilson.ts';
 /** The fewest clusters in all, and with each outcome, that can carry a verdict. docs/statistics.md has the measurements. */
 export const FEWEST = 5;
 
+interface Shape {
+  mean: number;
+  error: number;
+  skewness: number;
+}
+
 /**
- * The mean difference's expectation and standard error if outcomes were drawn with these chances. Unlike the sample's
- * own spread, it counts the upsets that have not happened yet. A cluster that resolved all one way may be one event.
+ * How the mean difference would be distributed if outcomes were drawn with these chances. Unlike the sample's own
+ * spread, it counts the upsets that have not happened yet. A cluster that resolved all one way may be one event.
  */
-function ifChancesWere(clusters: readonly Pair[][], chanceOf: (pair: Pair) => number): { mean: number; error: number } {
-  let [count, expected, variance] = [0, 0, 0];
+function ifChancesWere(clusters: readonly Pair[][], chanceOf: (pair: Pair) => number): Shape {
+  let [count, expected, variance, third] = [0, 0, 0, 0];
   for (const pairs of clusters) {
     const spreads = pairs.map((pair) => {
-      const chance = chanceOf(pair);
-      expected += chance * pair.ifYes + (1 - chance) * pair.ifNo;
-      return (pair.ifYes - pair.ifNo) * Math.sqrt(chance * (1 - chance));
+      const [chance, stake] = [chanceOf(pair), pair.ifYes - pair.ifNo];
+      expected += pair.ifNo + chance * stake;
+      third += stake ** 3 * chance * (1 - chance) * (1 - 2 * chance);
+      return stake * Math.sqrt(chance * (1 - chance));
     });
     const oneEvent = pairs.every((pair) => pair.outcome === pairs[0]?.outcome);
     variance += Math.max(sum(spreads.map((spread) => spread ** 2)), oneEvent ? sum(spreads) ** 2 : 0);
     count += pairs.length;
   }
-  return { mean: expected / count, error: Math.sqrt(variance) / count };
+  return { mean: expected / count, error: Math.sqrt(variance) / count, skewness: third / variance ** 1.5 || 0 };
 }
 
 /** An interval that holds up where differences are skewed or clusters unequal. It takes two clusters. */
 export function cautiousInterval(clusters: readonly Pair[][], difference: number): Interval {
-  const { error } = ifChancesWere(clusters, (pair) => (mean(pair.baseline) + mean(pair.candidate)) / 2);
-  const degrees = Math.max(1, effectiveClusters(clusters) - 1);
-  const half = tQuantile(0.975, degrees) * Math.max(error, jackknifeError(differencesOf(clusters), difference));
-  return [difference - half, difference + half];
+  const modelled = ifChancesWere(clusters, (pair) => (mean(pair.baseline) + mean(pair.candidate)) / 2);
+  const error = Math.max(modelled.error, jackknifeError(differencesOf(clusters), difference));
+  const t = tQuantile(0.975, Math.max(1, effectiveClusters(clusters) - 1));
+  // The Cornish-Fisher shift of a t statistic, applied only to the end that it moves outward.
+  const shift = (clamp(modelled.skewness, -1, 1) * (2 * Z_95 ** 2 + 1)) / 6;
+  return [difference - (t - Math.min(0, shift)) * error, difference + (t + Math.max(0, shift)) * error];
 }
 
 /** What the messages call a cluster. */

@@ -1,8 +1,18 @@
 import { InputError } from '../../domain/errors.ts';
-import { floorIndex } from '../levels.ts';
 import { logit, sigmoid } from '../log-odds.ts';
 import { isProbability } from '../sample.ts';
 import { calibrationOptions, type FixedCalibration, isFixed } from './spec.ts';
+
+/** The index of the last value that is at most `target`; 0 where there is none. */
+function floorIndex(sorted: readonly number[], target: number): number {
+  let low = 0;
+  for (let high = sorted.length - 1; low < high; ) {
+    const middle = (low + high + 1) >>> 1;
+    if ((sorted[middle] as number) <= target) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
 
 /** The function that a calibration stands for; the caller vouches for both it and the probabilities. */
 export function curveOf(fixed: FixedCalibration): (probability: number) => number {
