@@ -4,7 +4,7 @@ import { type Audit, urlsOf } from './readings.ts';
 
 type Side = Omit<Fairness['configs'][number], 'documentsPerQuestion'>;
 
-/** A smaller gap between the sides' shares of recorded answers is not worth a warning. */
+/** A smaller gap between the sides' shares of recorded answers is no advantage worth naming. */
 const NOTABLE_GAP = 0.1;
 
 const meanOrNull = (values: number[]): number | null => (values.length > 0 ? mean(values) : null);
@@ -14,17 +14,10 @@ function overlapOf(a: Set<string>, b: Set<string>): number[] {
   return either > 0 ? [(a.size + b.size - either) / either] : [];
 }
 
-function homeAndAway(a: Side, b: Side): [home: Side, away: Side] | undefined {
+function favoured(a: Side, b: Side): string | null {
   const share = ({ recorded, ranked }: Side): number => recorded / (recorded + ranked);
-  if (share(a) - share(b) >= NOTABLE_GAP) return [a, b];
-  return share(b) - share(a) >= NOTABLE_GAP ? [b, a] : undefined;
-}
-
-function warningFor([home, away]: [Side, Side]): string {
-  return (
-    `"${home.name}" had recorded answers to ${home.recorded} of ${home.searches} searches, and "${away.name}" to ` +
-    `${away.recorded} of ${away.searches}. That can be a home advantage: replay with --evidence ranked to serve both alike.`
-  );
+  if (share(a) - share(b) >= NOTABLE_GAP) return a.name;
+  return share(b) - share(a) >= NOTABLE_GAP ? b.name : null;
 }
 
 /** How each configuration was served, and how far each read the same documents as the baseline. */
@@ -47,18 +40,17 @@ export function fairnessAudit(names: string[], baseline: string): Audit<Fairness
     },
     findings() {
       const base = sides[baselineAt];
-      const pairs = sides
-        .filter((side) => side !== base)
-        .map(({ served, overlaps }) => ({ served, overlaps, tilt: base && homeAndAway(base.served, served) }));
       return {
         configs: sides.map(({ served, sizes }) => ({ ...served, documentsPerQuestion: meanOrNull(sizes) })),
-        pairs: pairs.map(({ served, overlaps, tilt }) => ({
-          baseline,
-          candidate: served.name,
-          overlap: meanOrNull(overlaps),
-          homeAdvantage: tilt?.[0].name ?? null,
-        })),
-        warnings: pairs.flatMap(({ tilt }) => (tilt ? warningFor(tilt) : [])),
+        pairs: sides
+          .filter((side) => side !== base)
+          .map(({ served, overlaps }) => ({
+            baseline,
+            candidate: served.name,
+            overlap: meanOrNull(overlaps),
+            homeAdvantage: base ? favoured(base.served, served) : null,
+          })),
+        warnings: [],
       };
     },
   };
