@@ -45,6 +45,9 @@ test('YAML aliases work, but may not multiply without end', async () => {
 
 test('too many rows or columns are refused', async () => {
   await expect(readQuestions(Array(LIMITS.rows + 1))).rejects.toThrow('limit of 2000000 rows');
+  for (const rows of [`id\n${'a\n'.repeat(3e6)}`, `[${'{},'.repeat(3e6)}{}]`, '{}\n'.repeat(3e6)]) {
+    await expect(readQuestions(workspace().write('long', rows))).rejects.toThrow('limit of 2000000 rows');
+  }
   const wide = workspace().write('wide.csv', `id,text\na${','.repeat(20_000)}`);
   await expect(readQuestions(wide)).rejects.toThrow('line 2: more than the limit of 16384 columns');
 });

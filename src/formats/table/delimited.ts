@@ -60,8 +60,7 @@ async function splitCells(body: string, { separator, line }: Header, name: strin
           throw fault(next, `more than the limit of ${MOST_COLUMNS} columns. Remove some.`);
         // Among stray quotes, a cell that spans lines has more likely swallowed the rows after it.
         if (strayQuotes && line + info.lines > next) throw unclosed(next);
-        if (cells.some((cell) => cell.trim() !== '')) lines.push({ number: next, cells });
-        checkRowCount(lines.length - 1, name);
+        if (cells.some((cell) => cell.trim() !== '')) checkRowCount(lines.push({ number: next, cells }) - 1, name);
         next = line + info.lines + 1;
         return null;
       },
@@ -84,8 +83,19 @@ function unwrapped(cell: string): string {
   return cell.startsWith('="') ? cell.replace(/^="([^"]*)"$/, '$1') : cell;
 }
 
+/** Counts rows before any is parsed, so that too many are refused at once. A line end between quotes starts none. */
+function checkLineCount(text: string, name: string): void {
+  let rows = 0;
+  let isQuoted = false;
+  for (let at = 0; at < text.length - 1; at++) {
+    if (text[at] === '"') isQuoted = !isQuoted;
+    else if (text[at] === '\n' && !isQuoted) checkRowCount(++rows, name);
+  }
+}
+
 /** CSV, TSV and their kin. */
 export async function readDelimited(text: string, name: string, layout: Layout): Promise<Table> {
+  checkLineCount(text, name);
   const top = text.split('\n', MOST_TITLE_LINES);
   const header = findHeader(top, layout);
   const start = top.slice(0, header.line).reduce((length, line) => length + line.length + 1, 0);

@@ -1,6 +1,6 @@
 import { InputError } from '../../domain/errors.ts';
 import { isRecord } from '../../domain/json.ts';
-import { jsonValueEnds, parseJson } from '../parse-data.ts';
+import { jsonValueEnds, parseJson } from '../parse-json.ts';
 import { headerScore, plainName } from './columns.ts';
 import { checkRowCount, isBlank, type Layout, type Row, rowFault, shown, type Table } from './table.ts';
 
@@ -35,7 +35,11 @@ export function readList(list: readonly unknown[], name: string): Table {
 }
 
 function zip(header: unknown[], rows: unknown[]): unknown[] {
-  return rows.map((row) => (Array.isArray(row) ? Object.fromEntries(header.map((key, at) => [key, row[at]])) : row));
+  return rows.map((row) =>
+    Array.isArray(row)
+      ? Object.fromEntries(header.map((key, at) => [typeof key === 'object' ? '' : key, row[at]]))
+      : row,
+  );
 }
 
 /** `{ id: [...], text: [...] }`, or the same with objects keyed by row, which is what pandas writes. */
@@ -106,11 +110,12 @@ export function readJson(written: string, name: string, layout: Layout): Table {
     const gap = BETWEEN_ROWS.exec(part.slice(0, 4096))?.[0] ?? '';
     const number = line + linesIn(gap);
     if (part.slice(gap.length).trim()) items.push({ number, value: parseJson(part.slice(gap.length), name, number) });
-    checkRowCount(items.length, name);
     line += linesIn(part);
     start = end;
   };
-  for (const end of jsonValueEnds(text, name)) take(end);
+  const ends: number[] = [];
+  for (const end of jsonValueEnds(text, name)) checkRowCount(ends.push(end), name);
+  for (const end of ends) take(end);
   take(text.length);
   return tableOf(items, name, 'line');
 }
