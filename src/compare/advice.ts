@@ -1,18 +1,12 @@
 import { counted, roughly, series, whole } from '../domain/phrasing.ts';
 import type { Contrast } from './comparison.ts';
 
-function sampleSize({
-  verdict,
-  withheld,
-  detectable,
-  questionsNeeded,
-  questions,
-  margin,
-}: Contrast): string | undefined {
+function sampleSize(contrast: Contrast): string | undefined {
+  const { verdict, withheld, detectable, questionsNeeded, questions, clusters, margin } = contrast;
   if (verdict !== 'inconclusive' || withheld || detectable === null) return undefined;
   const reach = `These ${counted(questions, 'question')} can detect a difference of about ${roughly(detectable)}`;
   if (questionsNeeded === null || questionsNeeded <= questions) return `${reach}.`;
-  return `${reach}; detecting ${margin} would take about ${whole(Number(roughly(questionsNeeded)))}.`;
+  return `${reach}; detecting ${margin} would take about ${whole(Number(roughly(questionsNeeded)))}${clusters < questions ? ', in clusters of the same size' : ''}.`;
 }
 
 function repeats({ noise }: Contrast): string | undefined {
@@ -36,9 +30,9 @@ function cautious({ cautiousInterval, verdict, margin, withheld }: Contrast): st
   const [low, high] = cautiousInterval;
   const decided = verdict === 'better' || verdict === 'worse';
   const undone = decided ? low <= 0 && high >= 0 : verdict === 'equivalent' && Math.max(-low, high) > margin;
-  const consequence = undone ? `, which would not support "${verdict}"` : '';
+  const consequence = undone ? `, and would not support "${verdict}"` : '';
   return [
-    `The 95% interval may be too narrow, as it is with skewed differences or few or unequal clusters. A cautious one runs from ${roughly(low)} to ${roughly(high)}${consequence}.`,
+    `The 95% interval may be too narrow, as it is with skewed differences or few or unequal clusters. The cautious one allows for that${consequence}.`,
   ];
 }
 

@@ -38,10 +38,10 @@ function commandFor(path: string, { by = [], ...options }: ScoreTableOptions): s
 export async function score(table: string | readonly unknown[], options: ScoreTableOptions = {}): Promise<Report> {
   const criterion = criterionOf({ metric: options.metric, margin: options.margin }, 'score');
   const calibration = describeCalibration(options.calibration);
-  const { forecasts, warnings } = await readForecasts(table);
+  const { forecasts, warnings } = await readForecasts(table, undefined, { fields: options.by });
   const questions = new Map<string, Question>();
-  for (const { question: id, outcome, cluster } of forecasts) {
-    if (!questions.has(id)) questions.set(id, { id, text: '', outcome, cluster });
+  for (const { question: id, outcome, cluster, fields } of forecasts) {
+    if (!questions.has(id)) questions.set(id, { text: '', ...fields, id, outcome, cluster });
   }
   const asGiven = [...groupBy(forecasts, (row) => row.config)].map(
     ([name, rows]): Entrant => ({
