@@ -10,31 +10,22 @@ const HEADER = [
   'status',
   'metric',
   'loss',
-  'valid',
   'simulated',
   'question',
 ];
 
-/** A row for each question and configuration, with the columns that `score` reads first. */
+/**
+ * A row for each question and configuration, with the columns that `score` reads first. An invalid run's rows have no
+ * probability, or scoring the file would turn it into a result.
+ */
 export function renderForecastTable({ rows, configs, metric, simulated }: Report): string {
-  const valid = new Map(configs.map((config) => [config.name, config.valid]));
+  const invalid = new Set(configs.filter(({ valid }) => !valid).map(({ name }) => name));
   return toCsv(
     HEADER,
     rows.flatMap(({ question, text, cluster, outcome, forecasts }) =>
-      forecasts.map(({ config, probability, status, loss }) => {
-        return [
-          question,
-          config,
-          probability,
-          outcome,
-          cluster,
-          status,
-          metric,
-          loss,
-          valid.get(config),
-          simulated,
-          text,
-        ];
+      forecasts.map(({ config, loss, ...forecast }) => {
+        const { probability, status } = invalid.has(config) ? { probability: null, status: 'invalid' } : forecast;
+        return [question, config, probability, outcome, cluster, status, metric, loss, simulated, text];
       }),
     ),
   );

@@ -36,12 +36,11 @@ function sentenceOf({ verdict, candidate, baseline, withheld, questions }: Contr
 }
 
 function figuresOf(contrast: Contrast): string[] {
-  const { difference, interval, cautiousInterval, pAdjusted, p, questions, clusters } = contrast;
+  const { difference, interval, pAdjusted, p, questions, clusters } = contrast;
   if (contrast.identical && contrast.verdict !== 'invalid') return ['They gave the same forecasts.'];
   if (difference === null) return [];
   const evidence = [
     ...(interval ? [`95% interval ${range(interval)}`] : []),
-    ...(cautiousInterval ? [`cautiously ${range(cautiousInterval)}`] : []),
     ...(pAdjusted === null || contrast.withheld
       ? []
       : [`${pAdjusted === p ? '' : 'adjusted '}p ${relation(pAdjusted)}`]),

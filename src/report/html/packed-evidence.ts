@@ -6,7 +6,7 @@ import { clip } from '../plain-text.ts';
 /** The most characters of a document, and of a rationale or a message. */
 export const LONGEST = { full: { document: 6000, rationale: 4000 }, brief: { document: 0, rationale: 400 } };
 /** Of the budget, how much may go on questions with their documents' texts while others still wait. */
-const FULL_SHARE = 0.6;
+const FULL_SHARE = 0.7;
 
 export interface PackedEvidence {
   /** By question, in the order given, until the budget ran out: gzipped JSON in base64. */

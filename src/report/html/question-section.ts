@@ -11,7 +11,7 @@ import { type PackedEvidence, packEvidence } from './packed-evidence.ts';
 import { pairedPanels } from './paired-plot.ts';
 
 /** In bytes, for the list of questions and for it and the evidence together. The charts take up to 2 MB more. */
-export const BUDGET = { list: 4e6, data: 12e6 };
+export const BUDGET = { list: 4e6, data: 10e6 };
 const LONGEST_QUESTION = 1000;
 
 function rounded(value: number | null | undefined): number | null {
