@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { InputError } from '../../domain/errors.ts';
+import { counted } from '../../domain/phrasing.ts';
 import { collect, printJson, type Register } from '../command.ts';
 
 type Format = 'jsonl' | 'har';
@@ -47,6 +48,8 @@ export const register: Register = (program) => {
       });
       if (json) printJson({ schemaVersion: 1, output, format, ...exported });
       else if (output !== undefined)
-        process.stderr.write(`Wrote ${output}: exchanges ${exported.exchanges}, questions ${exported.questions}\n`);
+        process.stderr.write(
+          `Wrote ${output}: ${counted(exported.exchanges, 'exchange')} of ${counted(exported.questions, 'question')}\n`,
+        );
     });
 };

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { printJson, type Register } from '../command.ts';
 
 interface Options {
@@ -30,7 +31,7 @@ export const register: Register = (program) => {
       if (json) return printJson({ schemaVersion: 1, ...imported });
       printBlocks([
         table(imported.files, {
-          File: ({ file }) => file,
+          File: ({ file }) => basename(file),
           Question: ({ questions }) =>
             questions.length === 1 ? String(questions[0]) : `${questions.length} questions`,
           '>Exchanges': ({ exchanges }) => exchanges,

@@ -3,6 +3,7 @@ import { tryParseJson } from '../../domain/json.ts';
 import { complaintIn } from '../../providers/complaint.ts';
 import { parseJson } from '../parse-data.ts';
 import { readText } from '../read-text.ts';
+import { traceFormat } from '../traces/trace-format.ts';
 import { modelBody, searchBody } from './bare-body.ts';
 import { vcrPy, vcrRuby } from './cassette.ts';
 import { parseCassetteYaml } from './cassette-yaml.ts';
@@ -12,7 +13,7 @@ import { har } from './har.ts';
 import { peek, streamLines } from './stream-lines.ts';
 
 /** A file is read by the first that recognises it, whatever its name ends in. */
-const FORMATS: TrafficFormat[] = [har, vcrPy, vcrRuby, searchBody, modelBody];
+const FORMATS: TrafficFormat[] = [har, vcrPy, vcrRuby, traceFormat, searchBody, modelBody];
 
 export interface TrafficFile {
   format: string;

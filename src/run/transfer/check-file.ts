@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { InputError, messageOf } from '../../domain/errors.ts';
+import { counted } from '../../domain/phrasing.ts';
 import type { QuestionLine } from '../../formats/traffic/evidence-lines.ts';
 import type { ImportedExchange } from '../../formats/traffic/format.ts';
 import { readTraffic, type TrafficFile } from '../../formats/traffic/read-traffic.ts';
@@ -23,6 +24,8 @@ export interface CheckedFile extends TrafficFile {
   /** The last capture time for each question that has exchanges in it. */
   lastCaptured: Map<string, Date>;
   namedByFile: boolean;
+  /** Nothing tells when it was captured, so the time of the import stands in. */
+  isUndated: boolean;
   warnings: string[];
   questionOf(exchange: ImportedExchange): string;
   timeOf(exchange: ImportedExchange): Date;
@@ -44,7 +47,7 @@ export async function checkFile(path: string, options: FileOptions, inspector: I
   const questions: QuestionLine[] = [];
   const ownIds = new Set<string>();
   const times = new Map<string, Date | undefined>();
-  let [count, undated] = [0, 0];
+  let count = 0;
   for await (const entry of file.entries()) {
     if (!('request' in entry)) {
       ownIds.add(entry.question.id);
@@ -60,10 +63,9 @@ export async function checkFile(path: string, options: FileOptions, inspector: I
     if (entry.question !== undefined) ownIds.add(entry.question);
     const [time, last] = [statedTime(entry), times.get(questionOf(entry))];
     times.set(questionOf(entry), time && (!last || time > last) ? time : last);
-    if (!time) undated++;
   }
 
-  const warnings = [...skipped].map(([why, n]) => `${path}: left out ${n} ${n === 1 ? 'entry' : 'entries'}: ${why}.`);
+  const warnings = [...skipped].map(([why, n]) => `${path}: left out ${counted(n, 'entry', 'entries')}: ${why}.`);
   if (count + questions.length === 0) {
     const advice =
       skipped.size > 0 ? ` (${[...skipped.keys()].join('; ')}). Save it with content` : '. Record it again';
@@ -76,13 +78,9 @@ export async function checkFile(path: string, options: FileOptions, inspector: I
   }
   const given = options.capturedAt === undefined ? undefined : new Date(options.capturedAt);
   const lastCaptured = new Map([...times].map(([id, time]) => [id, time ?? given ?? new Date()]));
-  if (undated > 0 && !given && [...times.values()].includes(undefined)) {
-    warnings.push(
-      `${path} does not say when it was captured, so dates such as "4 days ago" count from now. Give --captured-at.`,
-    );
-  }
+  const isUndated = !given && [...times.values()].includes(undefined);
   const timeOf = (exchange: ImportedExchange): Date =>
     statedTime(exchange) ?? given ?? lastCaptured.get(questionOf(exchange)) ?? new Date();
   const namedByFile = options.question === undefined && ownIds.size === 0;
-  return { ...file, path, questions, lastCaptured, namedByFile, warnings, questionOf, timeOf };
+  return { ...file, path, questions, lastCaptured, namedByFile, isUndated, warnings, questionOf, timeOf };
 }

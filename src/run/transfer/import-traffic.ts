@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { InputError } from '../../domain/errors.ts';
+import { firstFew } from '../../domain/phrasing.ts';
 import { suggest } from '../../domain/suggest.ts';
 import type { InspectorSettings } from '../../evidence/inspector.ts';
 import { readPublished } from '../../providers/dates.ts';
@@ -41,6 +42,12 @@ function sharedNames(files: CheckedFile[]): string[] {
   );
 }
 
+function undated(files: CheckedFile[]): string[] {
+  const paths = files.filter(({ isUndated }) => isUndated).map(({ path }) => path);
+  const effect = 'The time of this import stands in, for the leakage audit and for dates such as "4 days ago"';
+  return paths.length > 0 ? [`No capture time in ${firstFew(paths)}. ${effect}; --captured-at sets it.`] : [];
+}
+
 /** Brings recorded traffic into a recording, redacted as live traffic is: all of the files, or none. */
 export async function importTraffic(paths: string[], options: ImportOptions): Promise<Imported> {
   const fileOptions = checkOptions(options);
@@ -58,7 +65,7 @@ export async function importTraffic(paths: string[], options: ImportOptions): Pr
       return {
         files: stored.map(({ summary }) => summary),
         digest: recording.evidenceDigest(),
-        warnings: [...stored.flatMap(({ warnings }) => warnings), ...sharedNames(files)],
+        warnings: [...stored.flatMap(({ warnings }) => warnings), ...undated(files), ...sharedNames(files)],
       };
     });
   } catch (error) {

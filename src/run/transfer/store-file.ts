@@ -1,5 +1,6 @@
 import type { Exchange, NewExchange } from '../../domain/exchange.ts';
 import { sha256 } from '../../domain/hash.ts';
+import { firstFew } from '../../domain/phrasing.ts';
 import type { Recording } from '../../store/recording.ts';
 import type { CheckedFile } from './check-file.ts';
 import type { ImportInspector, Prepared } from './import-inspector.ts';
@@ -88,7 +89,7 @@ export async function storeFile(
     ({ question, digest }) => digest && digest !== recording.questionDigest(question.id),
   );
   if (changed.length > 0) {
-    const which = `"${changed[0]?.question.id}"${changed.length > 1 ? ` and ${changed.length - 1} more` : ''}`;
+    const which = firstFew(changed.map(({ question }) => `"${question.id}"`));
     notes.add(
       `the evidence for ${which} does not have the digest that was exported: the file was edited, a credential was removed, or the recording held other evidence.`,
     );
