@@ -1,7 +1,7 @@
 import type { PageFetch, Search } from '../domain/provider.ts';
 import { countBack, type Unit } from './date-words.ts';
 import { readPublished } from './dates.ts';
-import { amountOf, textOf, textsOf } from './fields.ts';
+import { amountOf, spellingOf, textOf, textsOf } from './fields.ts';
 
 const DAY = 86_400_000;
 const PERIODS: Record<string, Unit> = { n: 'minute', h: 'hour', d: 'day', w: 'week', m: 'month', y: 'year' };
@@ -45,7 +45,7 @@ export function lastPeriod(period: unknown, amount: unknown, now: Date): DateRan
 /** From one date to another. An end with no time of day includes that day. */
 export function between(start: unknown, end: unknown, now: Date): DateRange {
   const before = readPublished(end, now);
-  const isWholeDay = before?.endsWith('T00:00:00.000Z') && /^[\d/-]{8,10}$/.test(String(end));
+  const isWholeDay = before?.endsWith('T00:00:00.000Z') && /^[\d/-]{8,10}$/.test(spellingOf(end));
   return {
     after: readPublished(start, now),
     before: before && isWholeDay ? new Date(Date.parse(before) + DAY - 1).toISOString() : before,

@@ -1,4 +1,4 @@
-import { isRecord } from '../domain/json.ts';
+import { fieldsOf, spellingOf } from './fields.ts';
 
 /** Marks a value that plain JSON would change or lose. */
 const TAG = '$samefacts';
@@ -30,7 +30,7 @@ export function toTagged(value: unknown): unknown {
 
 export function fromTagged(data: unknown): unknown {
   return JSON.parse(JSON.stringify(data), (_key, value: unknown) => {
-    const kind = isRecord(value) ? String(value[TAG]) : '';
-    return isRecord(value) && Object.hasOwn(REVIVERS, kind) ? REVIVERS[kind]?.(value.value as never) : value;
+    const kind = spellingOf(fieldsOf(value)[TAG]);
+    return Object.hasOwn(REVIVERS, kind) ? REVIVERS[kind]?.(fieldsOf(value).value as never) : value;
   });
 }

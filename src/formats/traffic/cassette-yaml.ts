@@ -1,9 +1,13 @@
 import type { ScalarTag } from 'yaml';
 import { parseYaml } from '../parse-data.ts';
-import { fromBase64 } from './recorded-message.ts';
+import { isBase64 } from './recorded-message.ts';
 
 function plain(type: string, test: RegExp, resolve: (text: string) => unknown): ScalarTag {
   return { tag: `tag:yaml.org,2002:${type}`, default: true, test, resolve };
+}
+
+function binary(tag: string): ScalarTag {
+  return { tag, resolve: (text, fail) => (isBase64(text) ? Buffer.from(text, 'base64') : fail('this is not base64')) };
 }
 
 /**
@@ -11,7 +15,6 @@ function plain(type: string, test: RegExp, resolve: (text: string) => unknown): 
  * as false. So a bare word is text here unless they would write a number that way.
  */
 export function parseCassetteYaml(text: string, place: string): Promise<unknown> {
-  const binary = (tag: string): ScalarTag => ({ tag, resolve: (packed) => fromBase64(packed, place) });
   return parseYaml(text, place, {
     schema: 'failsafe',
     uniqueKeys: false,

@@ -12,7 +12,7 @@ function headersOf({ headers }: Fields): [unknown, unknown][] {
 /** pydantic-ai's cassettes hold a JSON or form body as a tree. */
 function fromTree(message: Fields): Buffer {
   const type = headersOf(message).find(([name]) => String(name).toLowerCase() === 'content-type')?.[1];
-  if (!String(type).includes('x-www-form-urlencoded')) return Buffer.from(JSON.stringify(message.parsed_body));
+  if (!textsOf(type).join().includes('x-www-form-urlencoded')) return Buffer.from(JSON.stringify(message.parsed_body));
   const fields = Object.entries(fieldsOf(message.parsed_body));
   const pairs = fields.flatMap(([name, values]) => textsOf(values).map((value): [string, string] => [name, value]));
   return Buffer.from(new URLSearchParams(pairs).toString());

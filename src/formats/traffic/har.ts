@@ -1,7 +1,7 @@
 import { InputError } from '../../domain/errors.ts';
 import { isRecord, tryParseJson } from '../../domain/json.ts';
 import { readPublished } from '../../providers/dates.ts';
-import { type Fields, fieldsOf, listOf, recordsOf, textOf } from '../../providers/fields.ts';
+import { type Fields, fieldsOf, recordsOf, spellingOf, textOf } from '../../providers/fields.ts';
 import type { ImportedExchange, ReadOptions, TrafficFormat } from './format.ts';
 import { fromBase64, recordedRequest, recordedResponse } from './recorded-message.ts';
 
@@ -13,25 +13,29 @@ function contentOf({ text = '', encoding, _encoding, _isBinary }: Fields, place:
   if (typeof text !== 'string') throw new InputError(`${place}: its "text" is not text. Save the HAR again.`);
   if ((encoding ?? _encoding) !== 'base64' && !_isBinary) return Buffer.from(text);
   const chunks = text.startsWith('[') ? tryParseJson(text) : undefined;
-  const decode = (chunk: unknown): Buffer => (_isBinary ? Buffer.from(String(chunk), 'hex') : fromBase64(chunk, place));
+  const decode = (chunk: unknown): Buffer =>
+    _isBinary ? Buffer.from(spellingOf(chunk), 'hex') : fromBase64(chunk, place);
   return Array.isArray(chunks) ? Buffer.concat(chunks.map(decode)) : decode(text);
 }
 
 function postDataOf(postData: Fields, place: string): Buffer {
   if (postData.text) return contentOf(postData, place);
-  const fields = recordsOf(postData.params).map(({ name, value = '' }): [string, string] => [`${name}`, `${value}`]);
+  const fields = recordsOf(postData.params).map(({ name, value }): [string, string] => [
+    spellingOf(name),
+    spellingOf(value),
+  ]);
   return Buffer.from(new URLSearchParams(fields).toString());
 }
 
 /** A browser's log holds much that is not a finished exchange. None of it may be frozen as an empty answer. */
 function whyUnusable(request: Fields, response: Fields): string | undefined {
   const { text, size } = fieldsOf(response.content);
-  const status = Number(response.status);
+  const status = Number.parseInt(spellingOf(response.status), 10);
   if (/^(?!https?:)[\w-]+:/i.test(textOf(request.url) ?? '') || status === 101) return 'not HTTP';
   if (status <= 0 || response._error) return 'the request failed or was cancelled';
   if (text || request.method === 'HEAD') return undefined;
   if (status === 304) return 'answered from a cache that the file does not hold';
-  const hadBody = Number(size) > 0 || (status === 200 && text === undefined && size !== 0);
+  const hadBody = Number(spellingOf(size)) > 0 || (status === 200 && text === undefined && size !== 0);
   return hadBody && !(status > 300 && status < 400) ? 'saved without its response body' : undefined;
 }
 
@@ -81,6 +85,6 @@ export const har: TrafficFormat = {
   read(data, place, options) {
     const { entries } = fieldsOf(fieldsOf(data).log);
     if (!Array.isArray(entries)) throw new InputError(`${place}: "log.entries" is not a list. Save the HAR again.`);
-    return listOf(entries).flatMap((entry, index) => exchangeOf(entry, `${place}: log.entries[${index}]`, options));
+    return entries.flatMap((entry, index) => exchangeOf(entry, `${place}: log.entries[${index}]`, options));
   },
 };

@@ -2,6 +2,7 @@ import zlib from 'node:zlib';
 import { InputError } from '../../domain/errors.ts';
 import type { HeaderMap, HttpRequest, HttpResponse } from '../../domain/http.ts';
 import { LIMITS, megabytes } from '../../domain/limits.ts';
+import { spellingOf } from '../../providers/fields.ts';
 
 /** A request or response as a recorder wrote it down. `place` names it in a message. */
 interface Recorded {
@@ -19,12 +20,12 @@ const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 function headerMap(pairs: Recorded['headers']): HeaderMap {
   const headers = new Map<string, string>();
   for (const [spelled, values] of pairs) {
-    const name = String(spelled).toLowerCase();
+    const name = spellingOf(spelled).toLowerCase();
     // This also drops HTTP/2's `:path`, which repeats the query string and any key in it.
     if (!TOKEN.test(name)) continue;
     for (const value of [values].flat().filter((each) => each !== null && each !== undefined)) {
       const joint = name === 'set-cookie' ? '\n' : ', ';
-      const text = String(value)
+      const text = (value instanceof Buffer ? value.toString('latin1') : spellingOf(value))
         .trim()
         .replace(/\r?\n/g, joint)
         .replace(/[^\t\n -~\x80-\xff]/gu, '?');
@@ -84,15 +85,18 @@ export function recordedRequest(method: unknown, url: unknown, recorded: Recorde
 }
 
 export function recordedResponse(status: unknown, recorded: Recorded): HttpResponse {
-  if (!/^[2-5]\d\d$/.test(String(status)))
+  if (!/^[2-5]\d\d$/.test(spellingOf(status)))
     throw new InputError(`${recorded.place}: it has no status from 200 to 599. Add it, or remove this entry.`);
   return { status: Number(status), ...messageOf(recorded) };
 }
 
 /** Node's own decoder passes over what is not base64, which would turn damage into a plausible body. */
-export function fromBase64(text: unknown, place: string): Buffer {
+export function isBase64(text: unknown): text is string {
   const packed = typeof text === 'string' ? text.replace(/\s/g, '') : '!';
-  if (/[^\w+/=-]|=[^=]/.test(packed) || packed.length % 4 === 1)
-    throw new InputError(`${place}: its body is marked as base64 but is not. Record it again.`);
-  return Buffer.from(packed, 'base64');
+  return !/[^\w+/=-]|=[^=]/.test(packed) && packed.length % 4 !== 1;
+}
+
+export function fromBase64(text: unknown, place: string): Buffer {
+  if (!isBase64(text)) throw new InputError(`${place}: its body is marked as base64 but is not. Record it again.`);
+  return Buffer.from(text, 'base64');
 }

@@ -1,6 +1,6 @@
 import { tryParseJson } from '../../domain/json.ts';
 import type { ModelAnswer, ModelApi, Usage } from '../../domain/provider.ts';
-import { amountOf, type Fields, fieldsOf, recordsOf, textOf, textsOf } from '../fields.ts';
+import { amountOf, type Fields, fieldsOf, recordsOf, spellingOf, textOf, textsOf } from '../fields.ts';
 import { modelApi, usageOf } from './model-api.ts';
 import { searchesWeb, urlsOf } from './provider-search.ts';
 
@@ -29,7 +29,7 @@ function usageIn(reports: Fields[]): Usage | null {
 
 function searchesIn(blocks: Fields[]): ModelAnswer['providerSearches'] {
   const uses = blocks.filter(
-    ({ type, name }) => type === 'server_tool_use' && /^web_(search|fetch)$/.test(String(name)),
+    ({ type, name }) => type === 'server_tool_use' && /^web_(search|fetch)$/.test(spellingOf(name)),
   );
   return uses.map(({ id, input }) => ({
     query: textOf(fieldsOf(input).query) ?? null,

@@ -1,6 +1,6 @@
 import { sha256 } from '../../domain/hash.ts';
 import { spellDay } from '../dates.ts';
-import { amountOf, type Fields, textOf } from '../fields.ts';
+import { amountOf, type Fields, spellingOf, textOf } from '../fields.ts';
 import { between, lastPeriod, searchOf } from '../search-request.ts';
 import { hostOf, offsetOf } from '../synthesis.ts';
 import { type Endpoint, type Served, type WireProvider, wireProvider } from '../wire-provider.ts';
@@ -31,7 +31,7 @@ function promptOf(
       : '';
     const origin = `URL: ${url}\nSource: ${textOf(recorded?.source_id) ?? hostOf(url)}`;
     const article = `Citation key: [${rank + 1}]\nTitle: ${title ?? ''}\n\nSummary: \n${text}\n\n${date}${origin}`;
-    return `${doc_start_delimiter}\n${article}\n\n${doc_end_delimiter}\n\n`;
+    return `${spellingOf(doc_start_delimiter)}\n${article}\n\n${spellingOf(doc_end_delimiter)}\n\n`;
   });
   return `------News Summaries Start------\n${blocks.join('')}------News Summaries End------`;
 }
@@ -61,7 +61,7 @@ function articleOf({ url, title, text, published }: Served): Fields {
 
 /** Clients send a default `hours_back` with every search, so it counts only where nothing else sets the period. */
 const looksBack = ({ strategy = 'default', historical, start_timestamp, end_timestamp }: Fields): boolean =>
-  strategy === 'default' && !/^true$/i.test(String(historical)) && !start_timestamp && !end_timestamp;
+  strategy === 'default' && !/^true$/i.test(spellingOf(historical)) && !start_timestamp && !end_timestamp;
 
 const search: Endpoint = {
   path: /\/news\/search$/,

@@ -1,5 +1,5 @@
 import { complaintIn } from '../complaint.ts';
-import { amountOf, type Fields, fieldsOf, recordsOf, textOf } from '../fields.ts';
+import { amountOf, type Fields, fieldsOf, recordsOf, spellingOf, textOf } from '../fields.ts';
 import { googleDates, searchOf, urlWith } from '../search-request.ts';
 import { googleResults, REPLY_ID, totalOf } from '../synthesis.ts';
 import { type Endpoint, type WireProvider, wireProvider } from '../wire-provider.ts';
@@ -7,8 +7,8 @@ import { type Endpoint, type WireProvider, wireProvider } from '../wire-provider
 /** Engines whose results are pages. The rest (flights, finance, maps) are evidence that must match exactly. */
 function listFor({ engine = 'google', tbm, output = 'json', async }: Fields): string | undefined {
   if (output !== 'json' || async === 'true') return undefined;
-  if (tbm === 'nws' || /^(google_news(_light)?|duckduckgo_news)$/.test(String(engine))) return 'news_results';
-  const isWeb = /^(google(_light|_scholar)?|bing(_news)?|duckduckgo(_light)?|baidu)$/.test(String(engine));
+  if (tbm === 'nws' || /^(google_news(_light)?|duckduckgo_news)$/.test(spellingOf(engine))) return 'news_results';
+  const isWeb = /^(google(_light|_scholar)?|bing(_news)?|duckduckgo(_light)?|baidu)$/.test(spellingOf(engine));
   return isWeb && !tbm ? 'organic_results' : undefined;
 }
 

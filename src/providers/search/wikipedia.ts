@@ -16,7 +16,7 @@ function articleUrl(title: unknown, api: URL): string | undefined {
 function pageOf({ url, title, recorded }: Served): Fields {
   const name = /^https?:\/\/[^/]+\.wikipedia\.org\/wiki\/([^?#]+)/.exec(url)?.[1];
   const named = name && new URLSearchParams(`t=${name.replace(/[+&]/g, encodeURIComponent)}`).get('t');
-  const pageid = recorded?.pageid ?? Number.parseInt(sha256(url).slice(0, 7), 16);
+  const pageid = amountOf(recorded?.pageid) ?? Number.parseInt(sha256(url).slice(0, 7), 16);
   return { ns: 0, title: recorded?.title ?? named?.replaceAll('_', ' ') ?? title ?? url, pageid };
 }
 
