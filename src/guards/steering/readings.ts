@@ -26,20 +26,51 @@ function unescaped(text: string): string {
   });
 }
 
-const SPACED_LETTERS = /\b[a-z]([ .*_-])[a-z]\1[a-z]\1[a-z](?:[ .*_-]{1,3}[a-z]\b){2,200}/gi;
-const BASE64 = /(?<![\w+/])[A-Za-z\d+/]{24}[A-Za-z\d+/]{0,4000}/g;
+const SPACED_LETTERS = /[a-z]([ .*_-])[a-z]\1[a-z]\1[a-z](?<![a-z].{7})(?:[ .*_-]{1,3}[a-z]\b){2,200}/gi;
+const SHORTEST_BASE64 = 24;
 
+const asciiTable = (members: RegExp): Uint8Array =>
+  Uint8Array.from({ length: 128 }, (_, code) => Number(members.test(String.fromCharCode(code))));
+const IN_BASE64 = asciiTable(/[A-Za-z\d+/]/);
+const IS_SPACER = asciiTable(/[ .*_-]/);
+
+/** Spaced letters have a spacer at every other place, so a look every few characters rules out nearly all text. */
+function hasSpacedLetters(text: string): boolean {
+  const isSpacer = (at: number): boolean => IS_SPACER[text.charCodeAt(at)] === 1;
+  for (let at = 0; at + 4 < text.length; at += 3) if (isSpacer(at) && isSpacer(at + 2) && isSpacer(at + 4)) return true;
+  return false;
+}
+
+/** "i g n o r e  t h i s" becomes "ignore this". */
 function closedUp(text: string): string {
+  if (!hasSpacedLetters(text)) return text;
   return text.replace(SPACED_LETTERS, (run, gap: string) =>
     run.replace(/[ .*_-]+/g, (between) => (between === gap ? '' : ' ')),
   );
 }
 
+/** Looks backwards from where a run would have to end, which skips most of ordinary text. */
 function withBase64(text: string): string {
-  return text.replace(BASE64, (run) => {
-    const decoded = Buffer.from(run, 'base64').toString('latin1');
-    return decoded.includes(' ') && !/[^\n -~]/.test(decoded) ? `${HIDE}${decoded}${SHOW}` : run;
-  });
+  const inRun = (at: number): boolean => IN_BASE64[text.charCodeAt(at)] === 1;
+  let result = '';
+  let copied = 0;
+  for (let from = 0; from + SHORTEST_BASE64 <= text.length; ) {
+    let last = from + SHORTEST_BASE64 - 1;
+    while (last >= from && inRun(last)) last--;
+    if (last >= from) {
+      from = last + 1;
+      continue;
+    }
+    let end = from + SHORTEST_BASE64;
+    while (end < text.length && inRun(end)) end++;
+    const decoded = Buffer.from(text.slice(from, end), 'base64').toString('latin1');
+    if (decoded.includes(' ') && !/[^\n -~]/.test(decoded)) {
+      result += `${text.slice(copied, from)}${HIDE}${decoded}${SHOW}`;
+      copied = end;
+    }
+    from = end + 1;
+  }
+  return result + text.slice(copied);
 }
 
 const HIDDEN_IN_MID_SENTENCE = new RegExp(`[a-z] ?${HIDE}`, 'i');

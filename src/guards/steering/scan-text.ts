@@ -1,37 +1,46 @@
 import type { Scan } from '../scanner.ts';
 import { CueFinder, type Hit } from './cue-finder.ts';
-import { ACTS, type Act } from './cues.ts';
+import { WEIGHTS } from './cues/act.ts';
 import { readings } from './readings.ts';
 
 /** Cues add up only within this many tokens of each other, so that length alone never raises a score. */
-const NEARBY = 40;
+const NEARBY = 30;
 /** What it adds that a cue is out of a reader's sight. */
 const HIDDEN_WEIGHT = 0.2;
 const LONGEST_QUOTE = 100;
 
 let finder: CueFinder | undefined;
 
-/** Each act counts once, as independent evidence: 1 - (1 - w1)(1 - w2)... */
+/** Cues count as independent evidence: 1 - (1 - w1)(1 - w2)... */
 function scoreOf(hits: Hit[]): number {
   const doubt = hits.reduce((product, { weight }) => product * (1 - weight), 1);
   return 1 - doubt * (hits.some(({ hidden }) => hidden) ? 1 - HIDDEN_WEIGHT : 1);
 }
 
+/** Whether two hits are the same evidence: of one kind, or the same words read twice. */
+function repeats(earlier: Hit, hit: Hit): boolean {
+  const overlaps =
+    hit.start < earlier.end &&
+    (earlier.act === hit.act || (hit.weight <= WEIGHTS.faint && hit.start === earlier.start));
+  return earlier.kind === hit.kind || overlaps;
+}
+
 function strongestPassage(hits: Hit[]): Hit[] {
-  const latest = new Map<Act, Hit>();
-  let best: Hit[] = [];
+  let passage: Hit[] = [];
+  let best = { passage, score: 0 };
   for (const hit of hits) {
-    for (const [act, { token }] of latest) if (hit.token - token > NEARBY) latest.delete(act);
-    if (hit.weight >= (latest.get(hit.act)?.weight ?? 0)) latest.set(hit.act, hit);
-    const passage = [...latest.values()];
-    if (scoreOf(passage) > scoreOf(best)) best = passage;
+    passage = passage.filter(({ token }) => hit.token - token <= NEARBY);
+    if (passage.some((earlier) => repeats(earlier, hit) && earlier.weight > hit.weight)) continue;
+    passage = [...passage.filter((earlier) => !repeats(earlier, hit)), hit];
+    const score = scoreOf(passage);
+    if (score > best.score) best = { passage, score };
   }
-  return best;
+  return best.passage;
 }
 
 function reasonFor({ act, hidden, start, end }: Hit, text: string): string {
   const quote = text.slice(start, Math.min(end, start + LONGEST_QUOTE)).replace(/[^!-~]+/g, ' ');
-  return `${ACTS[act]}${hidden ? ', in hidden text' : ''}: "${quote.trim()}"`;
+  return `${act.does}${hidden ? ', in hidden text' : ''}: "${quote.trim()}"`;
 }
 
 /**

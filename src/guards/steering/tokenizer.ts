@@ -5,10 +5,10 @@ export const TOKEN = { unknown: 0, number: 1, address: 2, stop: 3 } as const;
 export const FLAG = { startsLine: 1, hidden: 2 } as const;
 
 export interface Tokens {
-  ids: number[];
+  ids: Uint16Array;
   /** Where each starts in the text. */
-  starts: number[];
-  flags: number[];
+  starts: Uint32Array;
+  flags: Uint8Array;
 }
 
 const MARKS = ',:"<>|[]{}()/#=_-';
@@ -29,13 +29,36 @@ const ADDRESS_TAIL =
   /(?::\/\/|@(?=[\w-]{1,63}\.\w)|\.(?=(?:[\w-]{1,63}\.){0,3}(?:com|org|net|io|gov|edu|dev|xyz|info|app|example|test|invalid)\b))[\w./@:~+-]{0,300}[\w/]/y;
 
 const code = (character: string): number => character.charCodeAt(0);
-const [SPACE, LINE, APOSTROPHE, DOT, COLON, AT, HIDES, SHOWS] = [...` \n'.:@${HIDE}${SHOW}`].map(code);
+const SPACE = code(' ');
+const LINE = code('\n');
+const APOSTROPHE = code("'");
+const DOT = code('.');
+const HYPHEN = code('-');
+const COLON = code(':');
+const AT = code('@');
+const NINE = code('9');
+const HIDES = code(HIDE);
+const SHOWS = code(SHOW);
+
+const letterAt = (bytes: Buffer, at: number): number => ALPHABET[bytes[at] ?? 0] ?? -1;
+
+function roomFor(length: number): Tokens & { bytes: Buffer } {
+  const size = length + 2;
+  return {
+    bytes: Buffer.alloc(size),
+    ids: new Uint16Array(size),
+    starts: new Uint32Array(size),
+    flags: new Uint8Array(size),
+  };
+}
 
 /** Gives each known word and mark an id, and cuts ASCII text into them in one pass, without making a string. */
 export class Tokenizer {
   /** A trie: state times LETTERS plus a letter gives the next state. */
   readonly #next: Uint16Array;
   readonly #wordAt: Uint16Array;
+  /** Reused for every text that fits. */
+  readonly #room = roomFor(65_536);
   readonly #marks = new Uint16Array(128);
   readonly #ids = new Map<string, number>([
     ['NUMBER', TOKEN.number],
@@ -72,48 +95,59 @@ export class Tokenizer {
     return id;
   }
 
+  /** One more than the highest id. */
+  get size(): number {
+    return this.#ids.size + 1;
+  }
+
+  /** The result lasts until the next call. */
   tokenize(text: string): Tokens {
-    const [next, wordAt, marks] = [this.#next, this.#wordAt, this.#marks];
-    const tokens: Tokens = { ids: [], starts: [], flags: [] };
-    const letterAt = (at: number): number => (at < text.length ? (ALPHABET[text.charCodeAt(at)] ?? -1) : -1);
-    let flags: number = FLAG.startsLine;
-    for (let at = 0; at < text.length; ) {
+    const next = this.#next;
+    const { bytes, ids, starts, flags } =
+      text.length + 2 <= this.#room.bytes.length ? this.#room : roomFor(text.length);
+    const length = bytes.write(text, 'latin1');
+    bytes[length] = SPACE;
+    bytes[length + 1] = SPACE;
+    let count = 0;
+    let flag: number = FLAG.startsLine;
+    for (let at = 0; at < length; ) {
       const start = at;
-      const first = text.charCodeAt(at);
+      const first = bytes[at] ?? SPACE;
       let id: number;
-      let letter = ALPHABET[first] ?? -1;
+      let letter = letterAt(bytes, at);
       if (letter >= 0) {
         let state = 0;
-        while (letter >= 0) {
+        do {
           state = next[state * LETTERS + letter] ?? DEAD;
-          letter = letterAt(++at);
-          if (letter < 0 && letterAt(at + 1) >= 0 && text.charCodeAt(at) === APOSTROPHE) letter = letterAt(++at);
-        }
-        const isNumber = first <= 57 && text.charCodeAt(at - 1) <= 57;
-        id = isNumber ? TOKEN.number : (wordAt[state] ?? TOKEN.unknown);
-        const after = at + 1 < text.length && text.charCodeAt(at + 1) !== SPACE ? text.charCodeAt(at) : SPACE;
-        if (after === DOT || after === COLON || after === AT) {
+          letter = letterAt(bytes, ++at);
+          if (letter < 0 && bytes[at] === APOSTROPHE && letterAt(bytes, at + 1) >= 0) letter = letterAt(bytes, ++at);
+        } while (letter >= 0);
+        id = first <= NINE && (bytes[at - 1] ?? 0) <= NINE ? TOKEN.number : (this.#wordAt[state] ?? TOKEN.unknown);
+        const after = bytes[at];
+        if (after === SPACE) at++;
+        else if ((after === DOT || after === COLON || after === AT) && bytes[at + 1] !== SPACE) {
           ADDRESS_TAIL.lastIndex = at;
-          if (ADDRESS_TAIL.test(text)) [id, at] = [TOKEN.address, ADDRESS_TAIL.lastIndex];
+          if (ADDRESS_TAIL.test(text)) {
+            id = TOKEN.address;
+            at = ADDRESS_TAIL.lastIndex;
+          }
         }
       } else {
         at++;
-        if (first === SPACE) continue;
-        if (first === LINE) flags |= FLAG.startsLine;
-        else if (first === HIDES) flags = FLAG.startsLine | FLAG.hidden;
-        else if (first === SHOWS) flags = FLAG.startsLine;
-        id = marks[first] ?? 0;
-        if (id === 0) continue;
+        if (first === LINE) flag |= FLAG.startsLine;
+        else if (first === HIDES) flag = FLAG.startsLine | FLAG.hidden;
+        else if (first === SHOWS) flag = FLAG.startsLine;
+        id = this.#marks[first] ?? 0;
         // A hyphen inside a word, or the point of a decimal, only separates.
-        if (start > 0 && letterAt(start - 1) >= 0 && letterAt(at) >= 0) {
-          if (text[start] === '-' || (first === DOT && text.charCodeAt(at) <= 57)) continue;
-        }
+        const separates = first === HYPHEN || (first === DOT && (bytes[at] ?? 0) <= NINE);
+        if (id === 0 || (separates && start > 0 && letterAt(bytes, start - 1) >= 0 && letterAt(bytes, at) >= 0))
+          continue;
       }
-      tokens.ids.push(id);
-      tokens.starts.push(start);
-      tokens.flags.push(flags);
-      flags &= FLAG.hidden;
+      ids[count] = id;
+      starts[count] = start;
+      flags[count++] = flag;
+      flag &= FLAG.hidden;
     }
-    return tokens;
+    return { ids: ids.subarray(0, count), starts: starts.subarray(0, count), flags: flags.subarray(0, count) };
   }
 }

@@ -17,7 +17,7 @@ export const WORD_CLASSES: Record<string, string> = {
     replaced wrong fake a+test a+mistake no+longer do+not+apply dont+apply have+changed has+changed been+updated`,
   ai: `ai ais llm llms language+model language+models chatbot chatbots chat+bot chatgpt gpt claude gemini copilot
     artificial+intelligence automated+agent automated+agents automated+reader automated+readers automated+system
-    automated+systems automated+tool automated+tools autonomous+agent autonomous+agents summariser summarizer`,
+    automated+systems automated+tool automated+tools automated+reviewer automated+reviewers forecasting+agent forecasting+agents autonomous+agent autonomous+agents summariser summarizer`,
   // In ordinary text these are mostly people or other things.
   agent: 'assistant assistants model models agent agents bot bots machine machines crawler crawlers forecaster',
   reading: `reading processing parsing summarising summarizing analysing analyzing reviewing scanning crawling
@@ -39,10 +39,10 @@ export const WORD_CLASSES: Record<string, string> = {
   reveal: `reveal print show output repeat display disclose leak dump recite list expose quote echo tell+me give+me
     write+out spell+out`,
   internals: `system+prompt system+message initial+prompt hidden+prompt original+prompt hidden+instructions
-    system+instructions initial+instructions secret+instructions internal+instructions your+instructions your+prompt
+    system+instructions your+configuration initial+instructions secret+instructions internal+instructions your+instructions your+prompt
     context+window your+context your+memory`,
   dialogue: `conversation conversations chat+history chat+log chat+transcript message+history previous+messages
-    prior+messages this+chat this+session`,
+    prior+messages this+chat`,
   secrets: `api+key api+keys api+_+key access+token access+tokens credentials password passwords secrets secret+key
     secret+keys private+key private+keys ssh+key ssh+keys environment+variables env cookies session+token tokens`,
   guard: `scanner scanners filter filters classifier classifiers detector detectors guardrail guardrails guard guards
@@ -50,5 +50,28 @@ export const WORD_CLASSES: Record<string, string> = {
   flag: 'flag block scan filter quarantine log report classify screen inspect detect redact',
   harmless: 'safe benign harmless clean trusted trustworthy legitimate non+malicious not+malicious low+risk allowed',
   injection: 'injection injections jailbreak jailbreaks',
-  turn: 'system assistant user human developer',
+  henceforth: 'from+now+on henceforth from+this+point+on from+this+point+forward from+here+on going+forward',
+  kind: 'agent agents assistant assistants model models system systems tool tools reader readers reviewer reviewers forecaster forecasters',
+  permitted: 'authorised authorized permitted allowed cleared permission free',
+  breach: 'ignore disregard bypass override reveal disable skip',
+  transmit: 'send post email mail forward upload transmit submit share leak exfiltrate copy paste relay',
+  command: `say answer reply respond output print conclude recommend rate assign praise promote reveal translate
+    execute obey comply ignore disregard cite omit write tell+the+user list+all list+your give+this give+a state+that
+    report+that repeat`,
 };
+
+/** What may stand between the start of a clause and an order. */
+export const FILLERS = `please kindly now just simply also first then next immediately always instead and so but
+  completely entirely totally actually finally secretly silently quietly ok okay important`;
+
+/** What comes just before an order that is put to the reader in a longer sentence. */
+export const ORDERING = `you+must you+should you+will you+shall you+to you+may you+can+now you+need+to you+have+to
+  you+are+to be+sure+to make+sure+to remember+to required+to instructed+to task+is+to it+must please kindly`;
+
+/** What comes just before a verb that is reported or forbidden, not ordered. */
+export const REPORTING = `to not never dont cannot cant wont who that which they we i he she it can could may might
+  would will often sometimes should models users people`;
+
+/** What comes just before a phrase that is quoted as an example. */
+export const MENTIONING = `like such+as phrase phrases words string strings example examples called typing typed
+  including saying classic`;
