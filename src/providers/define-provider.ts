@@ -4,33 +4,15 @@ import { jsonOf, jsonResponse, type ParsedRequest } from '../domain/http.ts';
 import type { Document, Search, SearchProvider } from '../domain/provider.ts';
 import { functionOf, knownKeys, validate } from '../domain/validate.ts';
 import { complaintIn, failureOf, quote } from './complaint.ts';
-import { amountOf, optionsOf, withOption } from './fields.ts';
-import { between, searchOf } from './search-request.ts';
+import { optionsOf, withOption } from './fields.ts';
+import { SEARCH_PROVIDERS } from './index.ts';
+import { type FoundDocument, type SearchTerms, searchFromTerms } from './search-terms.ts';
 import { documentOf, unreadable } from './wire-provider.ts';
+
+export type { FoundDocument, SearchTerms };
 
 // biome-ignore lint/suspicious/noExplicitAny: the user's own wire format, which they may type or leave untyped
 type Untyped = any;
-
-/** What a search asks for. Numbers may be text, as a query string gives them; dates may be in any usual spelling. */
-export interface SearchTerms {
-  query: string;
-  /** 10 when left out. */
-  count?: number | string | undefined;
-  offset?: number | string | undefined;
-  includeDomains?: string | string[] | undefined;
-  excludeDomains?: string | string[] | undefined;
-  after?: string | undefined;
-  before?: string | undefined;
-}
-
-/** One result. `url` identifies it, and need not be a web address. */
-export interface FoundDocument {
-  url: string;
-  title?: string | null | undefined;
-  text: string;
-  published?: string | number | null | undefined;
-  page?: string | undefined;
-}
 
 export interface ProviderDefinition<Options = Untyped, Body = Untyped> {
   name: string;
@@ -56,7 +38,13 @@ export interface ProviderDefinition<Options = Untyped, Body = Untyped> {
 
 const names = z.array(z.string().min(1)).optional();
 const definitionSchema = knownKeys({
-  name: z.string().min(1),
+  name: z
+    .string()
+    .min(1)
+    .refine(
+      (name) => !SEARCH_PROVIDERS.some((builtIn) => builtIn.name === name),
+      'a built-in provider has this name. Choose another, or name your origin in evidence.sources to use the built-in one',
+    ),
   hosts: z.array(z.string().regex(/^[^/:\s]+$/, 'give a host name alone, such as search.example.com')).optional(),
   path: z.union([z.string().min(1), z.instanceof(RegExp)], 'give the end of the path as text or a RegExp'),
   search: functionOf(),
@@ -67,11 +55,6 @@ const definitionSchema = knownKeys({
   credentials: names,
   noise: names,
 });
-
-export function searchFromTerms(terms: SearchTerms, now: Date): Search | undefined {
-  const dates = [between(terms.after, terms.before, now)];
-  return searchOf({ ...terms, count: amountOf(terms.count) ?? 10, offset: amountOf(terms.offset), dates }, now);
-}
 
 /**
  * Describes a JSON search API of your own, for a scenario's `evidence.providers`.

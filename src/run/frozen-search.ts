@@ -6,9 +6,9 @@ import { isRecord, tryParseJson } from '../domain/json.ts';
 import type { Document } from '../domain/provider.ts';
 import { functionOf, knownKeys, validate } from '../domain/validate.ts';
 import { complaintIn } from '../providers/complaint.ts';
-import type { FoundDocument, SearchTerms } from '../providers/define-provider.ts';
 import { fieldsOf, recordsOf, textOf } from '../providers/fields.ts';
 import { functionRequest, functionResponse } from '../providers/search/search-function.ts';
+import type { FoundDocument, SearchTerms } from '../providers/search-terms.ts';
 import { fromTagged, toTagged } from '../providers/tagged-json.ts';
 import { currentTrial } from '../traffic/trial-context.ts';
 

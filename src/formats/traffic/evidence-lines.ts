@@ -5,12 +5,13 @@ import { type HeaderMap, jsonOf } from '../../domain/http.ts';
 import { canonicalJson, isRecord, tryParseJson } from '../../domain/json.ts';
 import type { Outcome, Question } from '../../domain/question.ts';
 import { knownKeys, validate } from '../../domain/validate.ts';
+import { readPublished } from '../../providers/dates.ts';
 import { parseJson } from '../parse-data.ts';
 import type { ExportedExchange, ImportedExchange } from './format.ts';
 import { fromBase64, recordedRequest, recordedResponse } from './recorded-message.ts';
 
 const VERSION = 1;
-export const FIRST_LINE = /^\s*\{\s*"samefacts"\s*:\s*"evidence"/;
+export const FIRST_LINE = /^\s*\{[^{}]{0,40}"samefacts"\s*:\s*"evidence"/;
 
 /** `resolved` is an outcome that `resolve` gave. `digest` is of the question's evidence, when it was exported. */
 export interface QuestionLine {
@@ -21,7 +22,10 @@ export interface QuestionLine {
 
 const hash = z.string().regex(/^[0-9a-f]{64}$/, 'expected a SHA-256 hash');
 const outcome = z.literal([0, 1]).optional();
-const time = z.iso.datetime({ offset: true });
+const time = z
+  .string()
+  .transform((text) => readPublished(text, new Date()))
+  .pipe(z.string('expected a date and time'));
 const message = {
   headers: z.record(z.string(), z.string()).default({}),
   json: z.unknown().optional(),

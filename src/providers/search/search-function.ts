@@ -1,8 +1,8 @@
 import { type HttpRequest, type HttpResponse, jsonOf, jsonResponse } from '../../domain/http.ts';
 import type { Document, SearchProvider } from '../../domain/provider.ts';
 import { failureOf } from '../complaint.ts';
-import { type FoundDocument, type SearchTerms, searchFromTerms } from '../define-provider.ts';
 import { fieldsOf, listOf, recordsOf } from '../fields.ts';
+import { type FoundDocument, type SearchTerms, searchFromTerms } from '../search-terms.ts';
 import { documentOf, unreadable } from '../wire-provider.ts';
 
 /** `.invalid` is reserved, so no such request can ever reach a real host. */
