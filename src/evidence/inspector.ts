@@ -12,8 +12,8 @@ import type { RedactionRules } from './credential-names.ts';
 import { isOnHost } from './hosts.ts';
 import { KnownSecrets } from './known-secrets.ts';
 import { type Reading, readReply } from './read-reply.ts';
-import { type Found, redactRequest, scrubHeaders } from './redact-request.ts';
-import { redactResponseHeaders, redactTokenReply } from './redact-response.ts';
+import { type Found, redactHeaders, redactRequest, scrubHeaders } from './redact-request.ts';
+import { redactTokenReply, withoutTransportHeaders } from './redact-response.ts';
 import { requestKey } from './request-key.ts';
 import type { InspectedRequest, RequestRole } from './request-role.ts';
 import type { Scrubber } from './scrubber.ts';
@@ -23,6 +23,8 @@ export interface InspectorSettings {
   sources?: readonly { provider: string; origin: string }[];
   /** The user's own providers. */
   providers?: readonly SearchProvider[];
+  /** Query parameters and body fields that play no part in a request's identity. */
+  ignoreParams?: readonly string[];
   redact?: Partial<RedactionRules>;
 }
 
@@ -46,11 +48,13 @@ function isUnder(url: URL, base: URL): boolean {
 export class Inspector {
   readonly secrets: KnownSecrets;
   readonly rules: RedactionRules;
+  readonly ignoreParams: readonly string[];
   readonly #providers: readonly SearchProvider[];
   readonly #sources: { provider: string; base: URL }[];
 
-  constructor({ sources = [], providers = [], redact }: InspectorSettings = {}) {
+  constructor({ sources = [], providers = [], ignoreParams = [], redact }: InspectorSettings = {}) {
     this.rules = { names: [], values: [], keep: [], ...redact };
+    this.ignoreParams = ignoreParams;
     this.secrets = new KnownSecrets(this.rules.values, process.env);
     this.#providers = [...providers, ...SEARCH_PROVIDERS];
     this.#sources = sources.map(({ provider, origin }) => ({ provider, base: new URL(origin) }));
@@ -58,6 +62,11 @@ export class Inspector {
 
   provider(name: string | null): SearchProvider | undefined {
     return this.#providers.find((provider) => provider.name === name);
+  }
+
+  /** What the key of a request to this provider leaves out. */
+  noiseOf(provider: string | null): string[] {
+    return [...this.ignoreParams, ...(this.provider(provider)?.noise ?? [])];
   }
 
   /** `now` anchors a search's relative date filters. */
@@ -73,14 +82,14 @@ export class Inspector {
     });
     const role: RequestRole =
       this.#lookupIn(request, hosted, now) ?? (model ? { kind: 'model', ...model } : { kind: 'http' });
-    const noise = ('provider' in role && role.provider.noise) || [];
+    const noise = this.noiseOf('provider' in role ? role.provider.name : null);
     return { ...role, request, key: requestKey(request, noise), noise, credentials, guessed };
   }
 
   /** A reply's headers as they may be stored, and what to scrub its body with. */
   redactHead(inspected: InspectedRequest, status: number, raw: HeaderMap): { headers: HeaderMap; scrubber: Scrubber } {
     const found: Found = { credentials: [], guessed: [] };
-    const headers = redactResponseHeaders(raw, inspected.request.method, this.rules, found);
+    const headers = redactHeaders(withoutTransportHeaders(raw, inspected.request.method), this.rules, found);
     const scrubber = this.secrets.forReply(inspected.credentials, status);
     return { headers: scrubHeaders(headers, (text) => scrubber.text(text)), scrubber };
   }

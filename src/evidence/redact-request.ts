@@ -85,7 +85,8 @@ function redactJson({ body, json }: ParsedRequest, rules: Rules, found: Found, i
   const fields = new Set<string>();
   const visit = (value: unknown, depth: number): void => {
     if (typeof value !== 'object' || value === null) return;
-    if (depth > LIMITS.nesting) throw new InputError(`its body is nested over ${LIMITS.nesting} levels deep`);
+    if (depth > LIMITS.nesting)
+      throw new InputError(`A request's body is nested over the limit of ${LIMITS.nesting} levels. Flatten it.`);
     for (const [name, inner] of Object.entries(value)) {
       if (typeof inner !== 'string') visit(inner, depth + 1);
       else if (

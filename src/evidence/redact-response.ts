@@ -2,7 +2,7 @@ import { type HeaderMap, jsonOf } from '../domain/http.ts';
 import { isRecord } from '../domain/json.ts';
 import { looksSecret, REDACTED, type RedactionRules } from './credential-names.ts';
 import { replaceJsonFields } from './json-text.ts';
-import { type Found, redactHeaders, redactPairs } from './redact-request.ts';
+import { type Found, redactPairs } from './redact-request.ts';
 
 /** Bodies are stored decoded and served whole, so the headers about their transport would be false. */
 const TRANSPORT_HEADERS = ['content-encoding', 'content-length', 'transfer-encoding', 'connection', 'keep-alive'];
@@ -11,17 +11,12 @@ const LOGIN_FIELD = /^(token|jwt|api_?key)$/i;
 const LOGIN_PATH = /token|auth|login|sign-?in|session/i;
 const LARGEST_TOKEN_REPLY = 64 * 1024;
 
-export function redactResponseHeaders(
-  headers: HeaderMap,
-  method: string,
-  rules: RedactionRules,
-  found: Found,
-): HeaderMap {
+export function withoutTransportHeaders(headers: HeaderMap, method: string): HeaderMap {
   const kept = { ...headers };
   for (const name of TRANSPORT_HEADERS) {
     if (method !== 'HEAD' || name !== 'content-length') delete kept[name];
   }
-  return redactHeaders(kept, rules, found);
+  return kept;
 }
 
 /** A reply that hands out a credential, without it; undefined for any other reply. */

@@ -11,7 +11,7 @@ export type InspectedRequest = RequestRole & {
   /** Redacted. */
   request: ParsedRequest;
   key: string;
-  /** The provider's parameters that the key leaves out. */
+  /** The parameters that the key leaves out. */
   noise: readonly string[];
   /** What redaction took out, to be looked for in the reply. Never stored. */
   credentials: string[];

@@ -132,6 +132,16 @@ export class Exchanges {
     }
   }
 
+  /** When a question's evidence was captured, to within its recording; undefined where it has none. */
+  evidenceTime(question: string): string | undefined {
+    return this.#where("question = ? AND sample = '' ORDER BY key, id LIMIT 1", question)[0]?.capturedAt;
+  }
+
+  /** Whether a question has any exchange at all. */
+  hasAny(question: string): boolean {
+    return this.#sql.statement('SELECT 1 FROM exchanges WHERE question = ? LIMIT 1').get(question) !== undefined;
+  }
+
   /** Whether any request was ever answered, as opposed to failing. */
   hasAnswers(): boolean {
     return this.#sql.statement('SELECT 1 FROM exchanges WHERE failure IS NULL LIMIT 1').get() !== undefined;

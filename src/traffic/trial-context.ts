@@ -19,7 +19,13 @@ export interface TrialContext {
 /** Marks our own traffic and processes, which interception leaves alone. */
 export const OURS = 'ours';
 
-const contexts = new AsyncLocalStorage<TrialContext | typeof OURS>();
+type Contexts = AsyncLocalStorage<TrialContext | typeof OURS>;
+
+// Held on the global, so that a pipeline which imports its own copy of samefacts still finds its trial.
+const SHARED = Symbol.for('samefacts.contexts');
+const holder = globalThis as { [SHARED]?: Contexts };
+holder[SHARED] ??= new AsyncLocalStorage();
+const contexts: Contexts = holder[SHARED];
 
 export function inContext<Result>(context: TrialContext | typeof OURS, work: () => Result): Result {
   return contexts.run(context, work);

@@ -1,0 +1,125 @@
+import type { Document, PageFetch, Search } from '../domain/provider.ts';
+import type { DocumentRef } from '../domain/run.ts';
+import { createRanker, type Ranker } from './ranking/ranker.ts';
+
+/** One recorded search or page fetch. `read` gives its documents, and may be called again. */
+export interface PoolSource {
+  exchange: number;
+  query: string | null;
+  read(): Document[];
+}
+
+export interface PooledDocument {
+  ref: DocumentRef;
+  document: Document;
+}
+
+/** One URL comes back with different snippets for different queries. */
+interface Copy {
+  source: PoolSource;
+  rank: number;
+  length: number;
+  hasPage: boolean;
+  /** Kept in memory while the pool is small. */
+  document: Document | undefined;
+}
+
+interface Entry {
+  /** What the ranker reads: the copies' texts together, cut to a bounded length. */
+  summary: Document;
+  copies: Copy[];
+}
+
+const INDEXED_CHARACTERS = 20_000;
+const CACHED_CHARACTERS = 4_000_000;
+
+/** A slice would keep the whole of a long text alive. */
+const opening = (text: string): string =>
+  text.length > INDEXED_CHARACTERS ? Buffer.from(text.slice(0, INDEXED_CHARACTERS)).toString() : text;
+
+const addressOf = (url: string): string => url.replace(/#.*/, '').replace(/\/$/, '');
+
+/** `domain` is a host, which covers its subdomains, with an optional path prefix. */
+function isInDomain(url: string, domain: string): boolean {
+  if (!URL.canParse(url)) return false;
+  const { hostname, pathname } = new URL(url);
+  const [host = '', ...path] = domain.split('/');
+  return (hostname === host || hostname.endsWith(`.${host}`)) && pathname.startsWith(`/${path.join('/')}`);
+}
+
+/** An undated document passes a date filter, as it does with the providers themselves. */
+function passes({ url, published }: Document, { includeDomains, excludeDomains, after, before }: Search): boolean {
+  if (published !== null && ((after && published < after) || (before && published > before))) return false;
+  if (excludeDomains.some((domain) => isInDomain(url, domain))) return false;
+  return includeDomains.length === 0 || includeDomains.some((domain) => isInDomain(url, domain));
+}
+
+function materialise({ source, rank, document = source.read()[rank] }: Copy): PooledDocument[] {
+  return document ? [{ ref: [source.exchange, rank], document }] : [];
+}
+
+/** All the documents recorded for one question, each URL once. */
+export class Pool {
+  readonly #entries: Entry[] = [];
+  readonly #byAddress = new Map<string, number>();
+  readonly #searches: { query: string; results: number[] }[] = [];
+  #cached = 0;
+  #ranker: Ranker | undefined;
+
+  /** The order of `sources` breaks ties, so it must not depend on when they were recorded. */
+  constructor(sources: readonly PoolSource[]) {
+    for (const source of sources) {
+      const results = source.read().map((document, rank) => this.#add(source, rank, document));
+      if (source.query !== null) this.#searches.push({ query: source.query, results: [...new Set(results)] });
+    }
+  }
+
+  get size(): number {
+    return this.#entries.length;
+  }
+
+  /** The page of results that `search` asks for, of the documents that are `allowed`. */
+  search(search: Search, order: 'ranked' | 'fixed', allowed: (document: Document) => boolean): PooledDocument[] {
+    this.#ranker ??= createRanker({ documents: this.#entries.map(({ summary }) => summary), searches: this.#searches });
+    const found: Entry[] = [];
+    for (const index of order === 'fixed' ? this.#ranker.fixed() : this.#ranker.rank(search.query)) {
+      if (found.length >= search.offset + search.count) break;
+      const entry = this.#entries[index];
+      if (entry && passes(entry.summary, search) && allowed(entry.summary)) found.push(entry);
+    }
+    const merit = ({ source, length }: Copy): number =>
+      source.query === null ? -1 : order === 'ranked' && source.query === search.query ? Infinity : length;
+    return found
+      .slice(search.offset)
+      .flatMap(({ copies }) => materialise(copies.reduce((best, copy) => (merit(copy) > merit(best) ? copy : best))));
+  }
+
+  /** The pages that a fetch names, or the first that was never recorded whole. */
+  fetch({ urls }: PageFetch): PooledDocument[] | { missing: string } {
+    const pages: PooledDocument[] = [];
+    for (const url of urls) {
+      const copy = this.#entries[this.#byAddress.get(addressOf(url)) ?? -1]?.copies.find(({ hasPage }) => hasPage);
+      if (!copy) return { missing: url };
+      pages.push(...materialise(copy));
+    }
+    return pages;
+  }
+
+  #add(source: PoolSource, rank: number, document: Document): number {
+    const { url, title, text, published, page } = document;
+    const index = this.#byAddress.get(addressOf(url)) ?? this.#entries.length;
+    this.#byAddress.set(addressOf(url), index);
+    const entry = this.#entries[index] ?? { summary: { url, title, text: '', published }, copies: [] };
+    this.#entries[index] = entry;
+
+    const { summary } = entry;
+    summary.title ??= title;
+    summary.published ??= published;
+    if (!summary.text.includes(opening(text))) summary.text = opening(`${summary.text} ${opening(text)}`.trimStart());
+    if (page !== undefined) summary.page ??= opening(page);
+    this.#cached += text.length + (page?.length ?? 0);
+    const kept = this.#cached <= CACHED_CHARACTERS ? document : undefined;
+    entry.copies.push({ source, rank, length: text.length, hasPage: page !== undefined, document: kept });
+    return index;
+  }
+}

@@ -1,0 +1,103 @@
+import { LIMITS } from '../../domain/limits.ts';
+import { answer, type Known } from '../handler.ts';
+import type { TrialContext } from '../trial-context.ts';
+import type { Door } from './door.ts';
+
+type Fetch = typeof globalThis.fetch;
+
+const PlainRequest = Request;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const BODY_HEADERS = ['content-encoding', 'content-language', 'content-length', 'content-location', 'content-type'];
+const ORIGIN_BOUND_HEADERS = ['authorization', 'proxy-authorization', 'cookie', 'host'];
+
+const fetchFailed = (cause: unknown): TypeError => new TypeError('fetch failed', { cause });
+
+/** A text body, which is nearly every body, goes round the Request: putting it through a stream doubles the cost. */
+function prepare(input: Parameters<Fetch>[0], init: RequestInit | undefined): { request: Request; known: Known } {
+  const signal = init?.signal ?? (input instanceof PlainRequest ? input.signal : undefined);
+  if (
+    typeof init?.body !== 'string' ||
+    input instanceof PlainRequest ||
+    !/^(POST|PUT|PATCH)$/i.test(init.method ?? '')
+  ) {
+    return { request: new PlainRequest(input, init), known: { signal } };
+  }
+  const request = new PlainRequest(input, { ...init, body: null, signal: null });
+  if (!request.headers.has('content-type')) request.headers.set('content-type', 'text/plain;charset=UTF-8');
+  return { request, known: { body: Buffer.from(init.body), signal } };
+}
+
+/** The next hop, by the rules of the Fetch standard. */
+function redirected(request: Request, known: Known, status: number, location: URL): { request: Request; known: Known } {
+  const headers = new Headers(request.headers);
+  const becomesGet = status === 303 ? request.method !== 'HEAD' : status < 303 && request.method === 'POST';
+  const crossesOrigin = location.origin !== new URL(request.url).origin;
+  for (const name of [...(becomesGet ? BODY_HEADERS : []), ...(crossesOrigin ? ORIGIN_BOUND_HEADERS : [])]) {
+    headers.delete(name);
+  }
+  return {
+    request: new PlainRequest(location, { method: becomesGet ? 'GET' : request.method, headers }),
+    known: becomesGet ? { signal: known.signal } : known,
+  };
+}
+
+function located(response: Response, url: string, wasRedirected: boolean): Response {
+  return Object.defineProperties(response, {
+    url: { value: url, configurable: true },
+    redirected: { value: wasRedirected, configurable: true },
+    clone: { value: () => located(Response.prototype.clone.call(response), url, wasRedirected), configurable: true },
+  });
+}
+
+function unlessAborted(work: Promise<Response>, signal: AbortSignal): Promise<Response> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    signal.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+async function send(first: { request: Request; known: Known }, { respond }: TrialContext): Promise<Response> {
+  let { request, known } = first;
+  if (request.body) known = { ...known, body: Buffer.from(await request.arrayBuffer()) };
+  for (let hops = 0; hops <= LIMITS.redirects; hops++) {
+    const response = await answer(request, respond, known);
+    const location = REDIRECTS.includes(response.status) ? response.headers.get('location') : null;
+    if (location === null || first.request.redirect === 'manual') {
+      return located(response, request.url.replace(/#.*/, ''), hops > 0);
+    }
+    if (first.request.redirect === 'error') throw new Error('unexpected redirect');
+    ({ request, known } = redirected(request, known, response.status, new URL(location, request.url)));
+  }
+  throw new Error('redirect count exceeded');
+}
+
+async function fetchInTrial(context: TrialContext, ...[input, init]: Parameters<Fetch>): Promise<Response> {
+  const first = prepare(input, init);
+  const { signal } = first.known;
+  signal?.throwIfAborted();
+  const sent = send(first, context);
+  context.track(sent);
+  try {
+    return await (signal ? unlessAborted(sent, signal) : sent);
+  } catch (error) {
+    throw signal?.aborted ? signal.reason : fetchFailed(error);
+  }
+}
+
+/**
+ * The global `fetch`. Ours is a third of the cost of MSW's interceptor, follows redirects for every method, and never
+ * tees a body. An SDK may keep it after it is removed, and then reaches the real one through it.
+ */
+export const fetchDoor: Door = (contextOf) => {
+  const real = globalThis.fetch;
+  const intercepted: Fetch = (input, init) => {
+    const context = contextOf();
+    const isHttp = /^\s*https?:/i.test(input instanceof PlainRequest ? input.url : String(input));
+    return context && isHttp ? fetchInTrial(context, input, init) : real(input, init);
+  };
+  globalThis.fetch = intercepted;
+  return () => {
+    if (globalThis.fetch === intercepted) globalThis.fetch = real;
+  };
+};

@@ -1,0 +1,42 @@
+import type { Exchange } from '../../domain/exchange.ts';
+import { parseRequest } from '../../domain/http.ts';
+import { nearestRequest, textDistance } from '../../evidence/nearest-request.ts';
+import { identityOf } from '../../evidence/request-key.ts';
+import { type InspectedRequest, labelsOf } from '../../evidence/request-role.ts';
+import type { QuestionTraffic } from './question-traffic.ts';
+
+const MOST_COMPARED = 20;
+
+/** A request in a few words: a search by its query, anything else by its address. */
+export function nameOf({ query, method, url }: Pick<Exchange, 'query' | 'method' | 'url'>): string {
+  return query === null ? `${method} ${url}` : `the search ${JSON.stringify(query)}`;
+}
+
+export function nameOfRequest(seen: InspectedRequest): string {
+  return nameOf({ query: labelsOf(seen).query, method: seen.request.method, url: seen.request.url.href });
+}
+
+/** Says which recorded request comes nearest to one that the recording cannot answer, and in which fields they differ. */
+export function explainMiss(question: QuestionTraffic, seen: InspectedRequest, sample: string): string {
+  const { exchanges } = question.recording;
+  const recorded = exchanges.ofQuestion(question.id, sample);
+  const failed = recorded.findLast(({ key, failure }) => key === seen.key && failure);
+  if (failed?.failure) return `It failed when it was recorded (${failed.failure.message}).`;
+
+  const name = nameOfRequest(seen);
+  const candidates = recorded
+    .filter(({ failure }) => failure === null)
+    .map((exchange) => ({
+      exchange,
+      distance: textDistance(name, nameOf(exchange)) + Number(exchange.kind !== seen.kind),
+    }))
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, MOST_COMPARED)
+    .filter(({ exchange }, _, [first]) => exchange.kind === first?.exchange.kind)
+    .map(({ exchange }) => ({ exchange, identity: identityOf(parseRequest(exchanges.request(exchange)), seen.noise) }));
+  const found = nearestRequest(identityOf(seen.request, seen.noise), candidates);
+  if (!found)
+    return `No ${seen.kind === 'model' ? 'model call of this trial' : 'evidence for this question'} is recorded.`;
+  if (found.difference === '') return 'It was made more often than when it was recorded.';
+  return `The nearest recorded is ${nameOf(found.nearest.exchange)}: ${found.difference}.`;
+}

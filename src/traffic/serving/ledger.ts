@@ -1,0 +1,122 @@
+import type { Exchange, ModelFacts } from '../../domain/exchange.ts';
+import { sha256 } from '../../domain/hash.ts';
+import type { Usage } from '../../domain/provider.ts';
+import { emptyTally, type LoggedRequest, type ModelUse, type Problem, type Trial } from '../../domain/run.ts';
+import { type InspectedRequest, labelsOf } from '../../evidence/request-role.ts';
+import { nameOf } from './explain-miss.ts';
+
+const MOST_PROBLEMS_OF_A_KIND = 20;
+
+const noUsage = (): Usage => ({ input: 0, cachedInput: 0, output: 0 });
+
+function addUsage(total: Usage, { input, cachedInput, output }: Usage): void {
+  total.input += input;
+  total.cachedInput += cachedInput;
+  total.output += output;
+}
+
+/** What one trial asked for, how each request was answered, and what went wrong. */
+export class Ledger {
+  readonly requests: LoggedRequest[] = [];
+  readonly #started = performance.now();
+  readonly #keys = new Map<LoggedRequest, string>();
+  readonly #models = new Map<string, ModelUse>();
+  readonly #problems: Problem[] = [];
+  /** By key, until the same request is answered. */
+  readonly #unmended = new Map<string, Exchange>();
+  readonly #failed = new Set<LoggedRequest>();
+
+  /** The entry stands as refused until it is answered. */
+  open(seen: InspectedRequest): LoggedRequest {
+    const { method, url } = seen.request;
+    const at = Math.round(performance.now() - this.#started);
+    const entry: LoggedRequest = {
+      kind: seen.kind,
+      served: 'refused',
+      method,
+      url: url.href,
+      ...labelsOf(seen),
+      exchange: null,
+      documents: null,
+      at,
+    };
+    this.requests.push(entry);
+    this.#keys.set(entry, seen.key);
+    return entry;
+  }
+
+  answered(entry: LoggedRequest, exchange: Exchange, live: boolean): void {
+    Object.assign(entry, { kind: exchange.kind, served: live ? 'live' : 'exact', exchange: exchange.id });
+    const key = this.#keys.get(entry) ?? exchange.key;
+    // A client that hangs up on a stream has read what it wanted.
+    if (exchange.failure && (exchange.failure.cause !== 'aborted' || exchange.status === 0)) {
+      this.#unmended.set(key, exchange);
+      this.#failed.add(entry);
+      return;
+    }
+    this.#unmended.delete(key);
+    if (exchange.model) this.#count(exchange.model, exchange.capturedAt, live);
+  }
+
+  report(problem: Problem): void {
+    const alike = this.#problems.filter(({ kind }) => kind === problem.kind);
+    const isNew = !alike.some(({ message }) => message === problem.message);
+    if (isNew && alike.length < MOST_PROBLEMS_OF_A_KIND) this.#problems.push(problem);
+  }
+
+  /** The failure that left the trial with no answer at all of this kind, if one did. */
+  starvedOf(kind: 'search' | 'model'): string | undefined {
+    const asked = this.requests.filter((entry) => entry.kind === kind && entry.served !== 'refused');
+    if (asked.some((entry) => !this.#failed.has(entry))) return undefined;
+    return [...this.#unmended.values()].find((exchange) => exchange.kind === kind)?.failure?.message;
+  }
+
+  close(): Pick<Trial, 'tally' | 'models' | 'problems' | 'requestsHash'> {
+    const tally = emptyTally();
+    const keys = new Set<string>();
+    for (const [{ kind, served }, key] of this.#keys) {
+      // Whichever trial runs first fetches the token, so it says nothing of that trial.
+      if (kind === 'token') continue;
+      keys.add(key);
+      if (served === 'stale') tally.modelCalls.stale++;
+      else if (kind !== 'model' || served === 'refused') tally.evidence[served]++;
+      else tally.modelCalls[served === 'live' ? 'live' : 'replayed']++;
+    }
+    for (const exchange of this.#unmended.values()) {
+      const retry =
+        exchange.kind === 'model'
+          ? 'Run `samefacts record` again for a recorded configuration, or else `replay`,'
+          : 'Run `samefacts record` again';
+      const message = `A request failed, ${nameOf(exchange)}: ${exchange.failure?.message}. ${retry} to retry it.`;
+      this.report({ kind: 'upstream-error', message });
+    }
+    return {
+      tally,
+      models: [...this.#models.values()],
+      problems: [...this.#problems],
+      requestsHash: sha256([...keys].sort().join()),
+    };
+  }
+
+  #count({ requested, answeredAs, usage }: ModelFacts, at: string, live: boolean): void {
+    const model = requested ?? answeredAs ?? 'unknown';
+    const use = this.#models.get(model) ?? {
+      model,
+      calls: 0,
+      uncounted: 0,
+      usage: noUsage(),
+      liveUsage: noUsage(),
+      answeredAs: [],
+      firstAt: at,
+      lastAt: at,
+    };
+    this.#models.set(model, use);
+    use.calls++;
+    if (!usage) use.uncounted++;
+    if (usage) addUsage(use.usage, usage);
+    if (usage && live) addUsage(use.liveUsage, usage);
+    if (answeredAs && !use.answeredAs.includes(answeredAs)) use.answeredAs.push(answeredAs);
+    if (at < use.firstAt) use.firstAt = at;
+    if (at > use.lastAt) use.lastAt = at;
+  }
+}

@@ -1,0 +1,113 @@
+import type { Exchange, NewExchange } from '../../domain/exchange.ts';
+import { parseRequest } from '../../domain/http.ts';
+import type { Inspector } from '../../evidence/inspector.ts';
+import { Pool } from '../../evidence/pool.ts';
+import { requestKey } from '../../evidence/request-key.ts';
+import type { Recording } from '../../store/recording.ts';
+
+/** One request, as the recording files it: evidence has the empty sample. */
+export interface Slot {
+  sample: string;
+  key: string;
+}
+
+const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+
+/** What the trials of one question share: its recorded exchanges, its pool, and its live calls in flight. */
+export class QuestionTraffic {
+  readonly id: string;
+  readonly recording: Recording;
+  readonly inspector: Inspector;
+  /** Each resolves to its exchange once that is stored, or to undefined if it never will be. Oldest first. */
+  readonly #flights = new Map<string, Promise<Exchange | undefined>[]>();
+  readonly #rekeyed = new Map<string, Map<string, Exchange[]>>();
+  readonly #guessedCredentials = new Map<string, string>();
+  #pool: Pool | undefined;
+  #capturedAt: Date | undefined;
+
+  constructor(id: string, recording: Recording, inspector: Inspector) {
+    this.id = id;
+    this.recording = recording;
+    this.inspector = inspector;
+  }
+
+  /** The "now" of a replay: a search for the last week means the week before the evidence was captured. */
+  capturedAt(): Date {
+    this.#capturedAt ??= new Date(this.recording.exchanges.evidenceTime(this.id) ?? Date.now());
+    return this.#capturedAt;
+  }
+
+  /** The answers and failures recorded for a request, oldest first. */
+  exchanges({ sample, key }: Slot): Exchange[] {
+    if (this.inspector.ignoreParams.length === 0) return this.recording.exchanges.withKey(this.id, sample, key);
+    return this.#rekey(sample).get(key) ?? [];
+  }
+
+  /** Stores an exchange durably. */
+  add(exchange: Omit<NewExchange, 'question'>): Exchange {
+    const stored = this.recording.exchanges.add({ ...exchange, question: this.id });
+    this.recording.commit();
+    const index = this.#rekeyed.get(stored.sample);
+    index?.set(stored.key, [...(index.get(stored.key) ?? []), stored]);
+    this.#pool = undefined;
+    return stored;
+  }
+
+  flights({ sample, key }: Slot): readonly Promise<Exchange | undefined>[] {
+    return this.#flights.get(sample + key) ?? [];
+  }
+
+  /** Announces a live call, so that other trials wait for it. The returned function says how it ended. */
+  takeOff(slot: Slot): (exchange: Exchange | undefined) => void {
+    let land: (exchange: Exchange | undefined) => void;
+    const flight = new Promise<Exchange | undefined>((resolve) => (land = resolve));
+    this.#flights.set(slot.sample + slot.key, [...this.flights(slot), flight]);
+    return (exchange) => {
+      const others = this.flights(slot).filter((other) => other !== flight);
+      if (others.length > 0) this.#flights.set(slot.sample + slot.key, others);
+      else this.#flights.delete(slot.sample + slot.key);
+      land(exchange);
+    };
+  }
+
+  /** Whether this request came before with another value in a parameter that we only guessed to be a credential. */
+  confusesGuess(key: string, guessed: readonly string[]): boolean {
+    if (guessed.length === 0) return false;
+    const first = this.#guessedCredentials.get(key) ?? guessed.join();
+    this.#guessedCredentials.set(key, first);
+    return first !== guessed.join();
+  }
+
+  /** The searches and page fetches that were answered. */
+  lookups(): Exchange[] {
+    const all = this.recording.exchanges.ofQuestion(this.id);
+    return all.filter(({ kind, failure }) => (kind === 'search' || kind === 'fetch') && failure === null);
+  }
+
+  pool(): Pool {
+    this.#pool ??= new Pool(
+      this.lookups()
+        .sort((a, b) => compareText(a.query ?? '\uffff', b.query ?? '\uffff') || compareText(a.key, b.key))
+        .map((exchange) => ({
+          exchange: exchange.id,
+          query: exchange.query,
+          read: () => this.recording.documents.of(exchange),
+        })),
+    );
+    return this.#pool;
+  }
+
+  /** Stored keys were made under the parameters ignored then, so they are made again from the stored requests. */
+  #rekey(sample: string): Map<string, Exchange[]> {
+    const known = this.#rekeyed.get(sample);
+    if (known) return known;
+    const index = new Map<string, Exchange[]>();
+    for (const exchange of this.recording.exchanges.ofQuestion(this.id, sample)) {
+      const request = parseRequest(this.recording.exchanges.request(exchange));
+      const key = requestKey(request, this.inspector.noiseOf(exchange.provider));
+      index.set(key, [...(index.get(key) ?? []), exchange]);
+    }
+    this.#rekeyed.set(sample, index);
+    return index;
+  }
+}

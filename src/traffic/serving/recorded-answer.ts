@@ -1,0 +1,48 @@
+import type { Exchange } from '../../domain/exchange.ts';
+import type { QuestionTraffic } from './question-traffic.ts';
+import type { Ask, ServedTrial, Serving } from './serving.ts';
+
+/** `record` tries every failure again. `replay` tries a model's failure again only where its trial did not get over it. */
+function isRetried({ recording }: QuestionTraffic, failed: Exchange, live: Serving['live']): boolean {
+  if (live !== 'models' || failed.kind !== 'model') return live === 'all';
+  const met = failed.trial === null ? undefined : recording.trials.get(failed.trial);
+  return !met || met.status === 'failed' || met.problems.some(({ kind }) => kind === 'starved');
+}
+
+/** Where a parameter is ignored only since recording, each trial had its own answers, and gets those again. */
+function preferOwn({ recording }: QuestionTraffic, answers: Exchange[], trial: ServedTrial): Exchange[] {
+  if (answers.every(({ key }) => key === answers[0]?.key)) return answers;
+  const own = answers.filter((exchange) => {
+    const maker = exchange.trial === null ? undefined : recording.trials.get(exchange.trial);
+    return maker?.repeat === trial.repeat && maker.member === trial.member;
+  });
+  return own.length > 0 ? own : answers;
+}
+
+/** The exchange that the recording holds for this request of this trial: the failure that it met, or its answer. */
+export function recordedAnswer(
+  question: QuestionTraffic,
+  trial: ServedTrial,
+  { seen, slot, attempt, occurrence }: Ask,
+  live: Serving['live'],
+): Exchange | undefined {
+  const recorded = question.exchanges(slot);
+  for (const exchange of recorded) {
+    if (exchange.failure?.trial !== trial.identity || exchange.retried || exchange.trial === trial.id) continue;
+    if (isRetried(question, exchange, live)) {
+      question.recording.exchanges.markRetried(exchange.id);
+      exchange.retried = true;
+    } else if (exchange.failure.attempt === attempt) return exchange;
+  }
+  const answers = preferOwn(
+    question,
+    recorded.filter(({ failure }) => failure === null),
+    trial,
+  );
+  if (answers.length === 0 && seen.kind === 'http') {
+    return question.recording.exchanges.tokensWithKey(slot.key).find(({ failure }) => failure === null);
+  }
+  // A trial that polls for longer than the recorded one did keeps getting the last answer.
+  const repeatsLast = answers[0]?.kind === 'token' || (seen.kind !== 'model' && live !== 'all');
+  return answers[occurrence] ?? (repeatsLast ? answers.at(-1) : undefined);
+}

@@ -1,0 +1,59 @@
+import type { TrialGuard } from '../../domain/guard.ts';
+import type { HttpRequest } from '../../domain/http.ts';
+import type { EvidenceMode, Problem } from '../../domain/run.ts';
+import type { InspectedRequest } from '../../evidence/request-role.ts';
+import type { LiveClient } from '../live/live-client.ts';
+import type { RespondOptions } from '../responder.ts';
+import type { IgnoredHosts } from './ignored-hosts.ts';
+import type { Slot } from './question-traffic.ts';
+
+export interface Widening {
+  /** Also ask for this many results of each search. */
+  results?: number | undefined;
+  /** Also fetch the pages of each search's first results: this many, or all. */
+  pages?: number | boolean | undefined;
+}
+
+/** How one command serves requests. */
+export interface Serving {
+  /** What may go live: everything (`record`), model calls (`replay`), or nothing. */
+  live: 'all' | 'models' | 'nothing';
+  client: LiveClient;
+  ignored: IgnoredHosts;
+  dropsLateDocuments: boolean;
+  widen?: Widening | undefined;
+  onLiveCall?(): void;
+  /** For a problem that cannot be laid at one trial's door. */
+  report(problem: Problem): void;
+  /** For an error that ends the command: a damaged recording, a full disk, a spent budget. */
+  stop(error: unknown): void;
+}
+
+/** The trial whose requests are being served. */
+export interface ServedTrial {
+  id: number;
+  /** What the pipeline can see, as a hash. A recorded failure comes back only to the trial with this identity. */
+  identity: string;
+  /** Its model calls' sample. */
+  sample: string;
+  repeat: number;
+  member: number;
+  asOf: string | undefined;
+  mode: EvidenceMode;
+  /** Makes guards with fresh per-trial counts. */
+  makeGuard?: (() => TrialGuard) | undefined;
+  /** Called before each exchange is filed under it. */
+  beforeWrite?(): void;
+}
+
+/** One request of a trial. */
+export interface Ask {
+  raw: HttpRequest;
+  seen: InspectedRequest;
+  slot: Slot;
+  options: RespondOptions;
+  /** How many times the trial has made this request before. */
+  attempt: number;
+  /** Which of the request's answers it is due: the attempts that did not fail. */
+  occurrence: number;
+}

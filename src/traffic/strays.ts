@@ -1,0 +1,56 @@
+import type { HttpRequest } from '../domain/http.ts';
+import type { Problem } from '../domain/run.ts';
+import { type Responder, refusal } from './responder.ts';
+import { IgnoredHosts } from './serving/ignored-hosts.ts';
+import type { TrialContext } from './trial-context.ts';
+
+const IF_NOT_EVIDENCE = 'If it is not evidence (tracing, a database), list the host in `evidence.ignoreHosts`.';
+
+/** Only the origin is named, since the rest has not been redacted. */
+export function strayRequest({ method, url }: HttpRequest, when: string): Problem {
+  const message = `A ${method} request to ${new URL(url).origin} was made ${when}, so it was refused. Make it, and await it, inside the pipeline. ${IF_NOT_EVIDENCE}`;
+  return { kind: 'escape', message };
+}
+
+export function blockedSocket(host: string, port: number | undefined): Problem {
+  const message = `A connection to ${port ? `${host}:${port}` : host} went round the recorder (node:http2, a socket or an undici Agent of its own), so it was refused. Use fetch, node:http or undici's global dispatcher. ${IF_NOT_EVIDENCE}`;
+  return { kind: 'escape', message };
+}
+
+/** Answers for code that runs outside any trial: a scenario as it loads, or a queue that has lost its caller. */
+export class Strays implements TrialContext {
+  #ignored = new IgnoredHosts();
+  #refused: { problem: Problem; isIgnored(): boolean }[] = [];
+
+  /** Which hosts are ignored is known only once the scenario has loaded. */
+  ignore(hosts: IgnoredHosts): void {
+    this.#ignored = hosts;
+  }
+
+  /** What was refused since this was last asked. */
+  takeProblems(): Problem[] {
+    const refused = this.#refused.splice(0).filter(({ isIgnored }) => !isIgnored());
+    return [...new Map(refused.map(({ problem }) => [problem.message, problem])).values()];
+  }
+
+  readonly respond: Responder = async (request, options) => {
+    const isIgnored = (): boolean => this.#ignored.covers(request.url);
+    if (isIgnored()) return this.#ignored.pass(request, options?.signal);
+    const problem = strayRequest(request, 'outside any trial');
+    this.#refused.push({ problem, isIgnored });
+    return refusal(problem.message);
+  };
+
+  admitSocket(host: string, port: number | undefined): boolean {
+    const isIgnored = (): boolean => this.#ignored.coversSocket(host, port);
+    if (!isIgnored()) this.#refused.push({ problem: blockedSocket(host, port), isIgnored });
+    return isIgnored();
+  }
+
+  // A compiler or a bundler may well start a process while the scenario loads.
+  report(): void {}
+
+  track(): void {}
+
+  stop(): void {}
+}

@@ -1,0 +1,116 @@
+import { setMaxListeners } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf } from '../domain/errors.ts';
+import type { TrialGuard } from '../domain/guard.ts';
+import type { HttpRequest } from '../domain/http.ts';
+import { LIMITS, megabytes } from '../domain/limits.ts';
+import type { Problem } from '../domain/run.ts';
+import { type Reply, type Responder, type RespondOptions, refusal } from './responder.ts';
+import { Gateway } from './serving/gateway.ts';
+import type { Ledger } from './serving/ledger.ts';
+import type { QuestionTraffic } from './serving/question-traffic.ts';
+import type { ServedTrial, Serving } from './serving/serving.ts';
+import { NetworkFailure } from './serving/stored-reply.ts';
+import { blockedSocket, strayRequest } from './strays.ts';
+import { inContext, type TrialContext } from './trial-context.ts';
+
+/** A chained request starts a turn of the event loop after the body before it was read. */
+const QUIET_TURNS = 2;
+
+/** The life of one trial's traffic: it answers while the trial runs, waits for what is in flight, and then refuses. */
+export class TrialTraffic implements TrialContext {
+  readonly guard: TrialGuard | undefined;
+  readonly #serving: Serving;
+  readonly #gateway: Gateway;
+  readonly #pending = new Set<Promise<unknown>>();
+  readonly #abandoning = new AbortController();
+  #state: 'running' | 'finished' | 'dismissed' = 'running';
+
+  constructor(serving: Serving, question: QuestionTraffic, trial: ServedTrial) {
+    this.guard = trial.makeGuard?.();
+    this.#serving = serving;
+    setMaxListeners(0, this.#abandoning.signal);
+    this.#gateway = new Gateway(serving, question, trial, {
+      guard: this.guard,
+      abandoned: this.#abandoning.signal,
+      background: (work) => this.track(work.catch((error) => error instanceof NetworkFailure || this.stop(error))),
+    });
+  }
+
+  get ledger(): Ledger {
+    return this.#gateway.ledger;
+  }
+
+  /** Fires when the trial is given up on. */
+  get abandoned(): AbortSignal {
+    return this.#abandoning.signal;
+  }
+
+  readonly respond: Responder = (request, options = {}) => {
+    if (this.#serving.ignored.covers(request.url)) return this.#serving.ignored.pass(request, options.signal);
+    return new Promise((resolve, reject) => {
+      this.track(inContext(this, () => this.#serve(request, options, resolve)).then(resolve, reject));
+    });
+  };
+
+  admitSocket(host: string, port: number | undefined): boolean {
+    if (this.#serving.ignored.coversSocket(host, port)) return true;
+    this.report(blockedSocket(host, port));
+    return false;
+  }
+
+  report(problem: Problem): void {
+    if (this.#state === 'running') this.ledger.report(problem);
+    else if (this.#state === 'finished') this.#serving.report(problem);
+  }
+
+  track(work: Promise<unknown>): void {
+    const forget = (): boolean => this.#pending.delete(settled);
+    const settled: Promise<unknown> = work.then(forget, forget);
+    this.#pending.add(settled);
+  }
+
+  stop(error: unknown): void {
+    this.#serving.stop(error);
+  }
+
+  /** Waits for the requests in flight, awaited by the pipeline or not, and for those that they lead to. */
+  async settle(): Promise<void> {
+    for (let quiet = 0; quiet < QUIET_TURNS; quiet = this.#pending.size > 0 ? 0 : quiet + 1) {
+      await Promise.all(this.#pending);
+      await nextTurn();
+    }
+    if (this.#state === 'running') this.#state = 'finished';
+  }
+
+  /** Refuses new requests, and lets those in flight finish. */
+  dismiss(): void {
+    this.#state = 'dismissed';
+  }
+
+  /** Also hangs up on those in flight. */
+  abandon(): void {
+    this.dismiss();
+    this.#abandoning.abort();
+  }
+
+  async #serve(request: HttpRequest, options: RespondOptions, onRelay: (reply: Reply) => void): Promise<Reply> {
+    if (this.#state !== 'running') return this.#refuse(strayRequest(request, 'after its trial had ended'));
+    if (request.body.length > LIMITS.bodyBytes) {
+      const message = `A request body is over the limit of ${megabytes(LIMITS.bodyBytes)}. Send less at once.`;
+      return this.#refuse({ kind: 'escape', message });
+    }
+    try {
+      return await this.#gateway.serve(request, options, onRelay);
+    } catch (error) {
+      if (error instanceof NetworkFailure) throw error;
+      if (!this.abandoned.aborted) this.stop(error);
+      return refusal(messageOf(error));
+    }
+  }
+
+  #refuse(problem: Problem): Reply {
+    this.report(problem);
+    return refusal(problem.message);
+  }
+}
