@@ -1,18 +1,50 @@
 #!/usr/bin/env node
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { EXIT, messageOf, SamefactsError } from '../domain/errors.ts';
 
-const program = new Command('samefacts').exitOverride();
-for (const file of readdirSync(new URL('commands', import.meta.url)).filter((name) => name.endsWith('.js'))) {
-  (await import(`./commands/${file}`)).register(program);
+const manifest = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+
+async function fail(error: unknown): Promise<number> {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  const [{ plainText }, { KnownSecrets }] = await Promise.all([
+    import('../report/plain-text.ts'),
+    import('../evidence/known-secrets.ts'),
+  ]);
+  const isExpected = error instanceof Error && 'exitCode' in error;
+  const message = isExpected
+    ? error.message
+    : `${messageOf(error)}\nSet SAMEFACTS_DEBUG=1 to see where this came from.`;
+  const trace = process.env.SAMEFACTS_DEBUG ? `\n${(await import('node:util')).inspect(error)}` : '';
+  process.stderr.write(`samefacts: ${plainText(new KnownSecrets([], process.env).scrubber.text(message + trace))}\n`);
+  return isExpected ? (error as SamefactsError).exitCode : EXIT.usage;
 }
+
+function checkNode(): void {
+  const oldest: string = manifest.engines.node.replace('>=', '');
+  const rank = (version: string): number =>
+    version.split('.', 2).reduce((total, part) => total * 1000 + Number(part), 0);
+  if (rank(process.versions.node) >= rank(oldest)) return;
+  throw new SamefactsError(
+    `this is Node ${process.versions.node}, and samefacts needs ${oldest} or newer. Upgrade Node.`,
+  );
+}
+
+const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((resolve) => stream.write('', resolve));
+
+// A reader such as `head` may close the pipe early, which changes nothing about the result.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
 try {
+  checkNode();
+  const program = new Command('samefacts').description(manifest.description).version(manifest.version).exitOverride();
+  for (const file of readdirSync(new URL('commands', import.meta.url)).filter((name) => name.endsWith('.js'))) {
+    (await import(`./commands/${file}`)).register(program);
+  }
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
-  else {
-    process.stderr.write(`samefacts: ${messageOf(error)}\n`);
-    process.exitCode = error instanceof SamefactsError ? error.exitCode : EXIT.usage;
-  }
+  process.exitCode = await fail(error);
 }
+// A pipeline may have left timers or sockets open, and must not go on running once its traffic is no longer served.
+await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
+process.exit();

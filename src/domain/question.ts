@@ -1,3 +1,6 @@
+import { sha256 } from './hash.ts';
+import { canonicalJson } from './json.ts';
+
 export type Outcome = 0 | 1;
 
 /** A question as a pipeline sees it: never with its outcome. Dates are ISO 8601. */
@@ -13,4 +16,9 @@ export interface VisibleQuestion {
 
 export interface Question extends VisibleQuestion {
   outcome?: Outcome;
+}
+
+/** The same for as long as the question asks the same thing. Its cluster and its date of resolution may be corrected. */
+export function questionHash({ outcome, cluster, resolvesAt, ...asked }: Question): string {
+  return sha256(canonicalJson(asked));
 }

@@ -81,11 +81,21 @@ export interface ModelUse {
  * - `escape`: traffic that was blocked, or that evidently went round the recorder.
  * - `starved`: it gave a result although every search, or every model call, failed.
  * - `provider-search`: the model's provider searched the live web.
+ * - `guard-failed`: a guard broke, and so refused what it could not judge.
  * - `upstream-error`, `unreadable`, `unobserved`: a failure that was never made good; a reply that we could not parse;
  *   a child process, worker or socket that we cannot see into. These three warn; the others spoil the run.
  */
 export interface Problem {
-  kind: 'miss' | 'stale' | 'escape' | 'starved' | 'provider-search' | 'upstream-error' | 'unreadable' | 'unobserved';
+  kind:
+    | 'miss'
+    | 'stale'
+    | 'escape'
+    | 'starved'
+    | 'provider-search'
+    | 'guard-failed'
+    | 'upstream-error'
+    | 'unreadable'
+    | 'unobserved';
   message: string;
 }
 

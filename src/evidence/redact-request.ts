@@ -65,9 +65,11 @@ export function redactHeaders(headers: HeaderMap, rules: Rules, found: Found): H
 
 export function redactPairs(encoded: string, rules: Rules, found: Found): string {
   const plain = (text: string): string => decode(text.replaceAll('+', ' '));
-  return encoded.replace(/(^|&)([^&=]+)=([^&]*)/g, (pair, lead: string, name: string, value: string) =>
-    take(plain(name), plain(value), rules, found) ? `${lead}${name}=${REDACTED}` : pair,
-  );
+  return encoded.replace(/(^|&)([^&=]+)=([^&]*)/g, (pair, lead: string, name: string, value: string) => {
+    // A key that was pasted in unencoded means its plus signs.
+    const asPasted = value.includes('+') && take(plain(name), decode(value), rules, found);
+    return take(plain(name), plain(value), rules, found) || asPasted ? `${lead}${name}=${REDACTED}` : pair;
+  });
 }
 
 /** Drops the userinfo, and redacts the query in place. The URL may be relative. */

@@ -23,7 +23,9 @@ export interface RequestIdentity {
 function fieldsOf(pairs: URLSearchParams, ignored: readonly string[]): Record<string, string[]> {
   const fields: Record<string, string[]> = Object.create(null);
   for (const [name, value] of pairs) {
-    if (value !== REDACTED && !ignored.includes(name)) fields[name] = [...(fields[name] ?? []), value];
+    if (value === REDACTED || ignored.includes(name)) continue;
+    fields[name] ??= [];
+    fields[name].push(value);
   }
   return fields;
 }

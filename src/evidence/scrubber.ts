@@ -5,7 +5,18 @@ const REPLACEMENT = Buffer.from(REDACTED);
 function spellingsOf(secret: string): string[] {
   const inJson = JSON.stringify(secret).slice(1, -1);
   const inForm = new URLSearchParams({ s: secret }).toString().slice('s='.length);
-  return [secret, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(secret.toWellFormed()), inForm];
+  const inUrl = encodeURIComponent(secret.toWellFormed());
+  // PHP, .NET and Gson each escape one more character in JSON; Python leaves a slash in a URL, and .NET lowers its hex.
+  return [
+    ...[
+      secret,
+      inJson,
+      inJson.replaceAll('/', '\\/'),
+      inJson.replaceAll('+', '\\u002B'),
+      inJson.replaceAll('=', '\\u003d'),
+    ],
+    ...[inUrl, inForm, inUrl.replaceAll('%2F', '/'), inUrl.replace(/%../g, (code) => code.toLowerCase())],
+  ];
 }
 
 function replaceBytes(body: Buffer, needle: Buffer): Buffer {

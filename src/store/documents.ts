@@ -54,6 +54,9 @@ export class Documents {
   of(exchange: Exchange): Document[] {
     const entries = this.entriesOf(exchange.id);
     const texts = entries.length === 0 ? [] : this.#texts(exchange);
+    if (texts.length !== entries.length) {
+      throw damaged(this.#sql.path, `exchange ${exchange.id} lists other documents than its response holds`);
+    }
     return entries.map(({ rank, url, title, published }) => {
       const found = texts[rank];
       if (found?.url.toWellFormed() !== url) {

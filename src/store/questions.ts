@@ -54,6 +54,14 @@ export class Questions {
     });
   }
 
+  /** Each stored question's id and text. */
+  texts(): [id: string, text: string][] {
+    return this.#sql.statement("SELECT id, fields ->> 'text' FROM questions WHERE json_valid(fields)").raw().all() as [
+      string,
+      string,
+    ][];
+  }
+
   has(id: string): boolean {
     return this.#sql.statement('SELECT 1 FROM questions WHERE id = ?').get(id) !== undefined;
   }

@@ -64,6 +64,10 @@ export class Ledger {
     if (isNew && alike.length < MOST_PROBLEMS_OF_A_KIND) this.#problems.push(problem);
   }
 
+  has(kind: Problem['kind']): boolean {
+    return this.#problems.some((problem) => problem.kind === kind);
+  }
+
   /** The failure that left the trial with no answer at all of this kind, if one did. */
   starvedOf(kind: 'search' | 'model'): string | undefined {
     const asked = this.requests.filter((entry) => entry.kind === kind && entry.served !== 'refused');

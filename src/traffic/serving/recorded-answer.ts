@@ -6,7 +6,9 @@ import type { Ask, ServedTrial, Serving } from './serving.ts';
 function isRetried({ recording }: QuestionTraffic, failed: Exchange, live: Serving['live']): boolean {
   if (live !== 'models' || failed.kind !== 'model') return live === 'all';
   const met = failed.trial === null ? undefined : recording.trials.get(failed.trial);
-  return !met || met.status === 'failed' || met.problems.some(({ kind }) => kind === 'starved');
+  return (
+    !met || met.status === 'failed' || met.problems.some(({ kind }) => kind === 'starved' || kind === 'guard-failed')
+  );
 }
 
 /** Where a parameter is ignored only since recording, each trial had its own answers, and gets those again. */

@@ -1,0 +1,74 @@
+import { parseEnv } from 'node:util';
+import { EXIT, messageOf, SamefactsError } from '../domain/errors.ts';
+import { readText } from '../formats/read-text.ts';
+import type { RunOptions } from '../run/session.ts';
+import { currentTrial } from '../traffic/trial-context.ts';
+import { showProgress } from './progress.ts';
+import type { TrialFlags } from './trial-options.ts';
+import { startWatchdog } from './watchdog.ts';
+
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+/** A variable that is set already wins, and a later file wins over an earlier one, as with Node's own flag. */
+function loadEnvFiles(paths: string[] = []): void {
+  for (const path of paths.toReversed()) {
+    for (const [name, value] of Object.entries(parseEnv(readText(path)))) process.env[name] ??= value;
+  }
+}
+
+/** Standard output is for results, so what a user's code prints goes to standard error. */
+function divertOutput(): () => void {
+  const { write } = process.stdout;
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  return () => {
+    process.stdout.write = write;
+  };
+}
+
+/** Runs users' code for a command: with a progress bar, a clean Ctrl-C, and no way for it to end us unnoticed. */
+export async function runningTrials<Result>(
+  label: string,
+  flags: TrialFlags,
+  work: (options: RunOptions) => Promise<Result>,
+): Promise<Result> {
+  loadEnvFiles(flags.envFile);
+  const [bar, watchdog, restoreOutput] = [showProgress(label), startWatchdog(), divertOutput()];
+  const interruption = new AbortController();
+  let crash: unknown;
+  const onSignal = (): void => {
+    if (interruption.signal.aborted) process.exit(EXIT.interrupted);
+    interruption.abort();
+  };
+  const onUncaught = (error: unknown): void => {
+    const trial = currentTrial();
+    trial?.report({ kind: 'unobserved', message: `It left an error unhandled: ${messageOf(error)}` });
+    if (trial) return;
+    crash ??= new SamefactsError(`An error was thrown outside any trial, and nothing handled it: ${messageOf(error)}`, {
+      cause: error,
+    });
+    interruption.abort();
+  };
+  const onExit = (): void => {
+    if (interruption.signal.aborted) return;
+    process.stderr.write(
+      'samefacts: the scenario ended the process early, by process.exit or by waiting on nothing. Make it return or throw instead.\n',
+    );
+    process.exitCode = EXIT.usage;
+  };
+  for (const signal of SIGNALS) process.on(signal, onSignal);
+  process.on('uncaughtException', onUncaught).on('unhandledRejection', onUncaught).on('exit', onExit);
+
+  try {
+    const { config: configs, concurrency, timeout, recording } = flags;
+    const options = { configs, concurrency, timeout, recording, signal: interruption.signal };
+    return await work({ ...options, onProgress: bar.update, onTrial: watchdog.watch });
+  } catch (error) {
+    throw crash ?? error;
+  } finally {
+    process.off('exit', onExit);
+    for (const signal of SIGNALS) process.off(signal, onSignal);
+    watchdog.stop();
+    bar.stop();
+    restoreOutput();
+  }
+}

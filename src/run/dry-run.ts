@@ -1,0 +1,38 @@
+import type { Run } from '../domain/run.ts';
+
+/** What a replay would cost, found by running it offline. A trial stops at its first call that is not recorded. */
+export interface DryRun {
+  schemaVersion: 1;
+  dryRun: true;
+  /** Trials that configurations share count once here, and under each of them in `configs`. */
+  trials: number;
+  needLiveModel: number;
+  configs: { name: string; trials: number; needLiveModel: number; missedEvidence: number }[];
+}
+
+export function summariseDryRun(runs: readonly Run[]): DryRun {
+  const tallies = runs.map(({ config, trials, factors }) => {
+    const stale = trials.filter(({ tally }) => tally.modelCalls.stale > 0);
+    // Stages that never started, because a trial before them was stale, will be shown something new.
+    const blocked = new Set(stale.map(({ question, repeat }) => `${repeat} ${question}`));
+    const started = trials.filter(
+      ({ stage, question, repeat }) => stage !== null && blocked.has(`${repeat} ${question}`),
+    );
+    return { config, trials, stale, unstarted: blocked.size * factors.stages.length - started.length };
+  });
+  const unstarted = tallies.reduce((total, tally) => total + tally.unstarted, 0);
+  const distinct = (part: 'trials' | 'stale'): number =>
+    new Set(tallies.flatMap((tally) => tally[part].map(({ id }) => id))).size;
+  return {
+    schemaVersion: 1,
+    dryRun: true,
+    trials: distinct('trials') + unstarted,
+    needLiveModel: distinct('stale') + unstarted,
+    configs: tallies.map(({ config, trials, stale, unstarted }) => ({
+      name: config,
+      trials: trials.length + unstarted,
+      needLiveModel: stale.length + unstarted,
+      missedEvidence: trials.filter(({ tally }) => tally.evidence.missed > 0).length,
+    })),
+  };
+}

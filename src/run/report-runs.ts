@@ -1,0 +1,44 @@
+import { compareRuns, criterionFor } from '../compare/compare-runs.ts';
+import { checkSplits } from '../compare/splits.ts';
+import type { Question } from '../domain/question.ts';
+import type { Run, Study } from '../domain/run.ts';
+import type { Recording } from '../store/recording.ts';
+import { buildReport } from './build-report.ts';
+import type { Report } from './report.ts';
+
+export interface ComparisonOptions {
+  /** By default the scenario's first configuration. */
+  baseline?: string | undefined;
+  /** `brier` or `log`; by default the scenario's. */
+  metric?: string | undefined;
+  margin?: number | undefined;
+  /** Fields of the question to split the comparison by. */
+  by?: readonly string[] | undefined;
+}
+
+export interface Studied {
+  recording: Recording;
+  questions: Question[];
+  study: Study;
+  warnings: string[];
+}
+
+/** Refuses what `reportRuns` would, before anything is paid for. */
+export function checkComparisonOptions(
+  { questions, study }: Studied,
+  { metric, margin, by = [] }: ComparisonOptions,
+): void {
+  criterionFor(study, metric, margin);
+  checkSplits(questions, by);
+}
+
+export function reportRuns(
+  { recording, questions, study, warnings }: Studied,
+  runs: Run[],
+  options: ComparisonOptions,
+): Report {
+  const { baseline, metric, margin, by } = options;
+  const comparison = compareRuns({ runs, questions, study, baseline, metric, margin, by });
+  comparison.warnings.push(...warnings);
+  return buildReport({ comparison, recording, runs, questions, study });
+}

@@ -1,0 +1,53 @@
+import { resolve } from 'node:path';
+import { InputError } from '../../domain/errors.ts';
+import type { Pipeline, PipelineInput } from '../../domain/pipeline.ts';
+import { inContext, OURS } from '../../traffic/trial-context.ts';
+import { typedPath } from '../command-line.ts';
+import type { CommandTrial } from '../command-pipeline.ts';
+import { codeHash } from './code-hash.ts';
+import { defaultOf, importModule } from './import-module.ts';
+import type { LoadedScenario } from './load-scenario.ts';
+
+export interface LoadedPipeline {
+  /** A command's traffic reaches us only if its client heeds the proxy. */
+  isCommand: boolean;
+  code: string;
+  run(input: PipelineInput, trial: CommandTrial): unknown;
+  close(): Promise<void>;
+}
+
+async function importPipeline(path: string): Promise<Pipeline> {
+  const exports = await importModule(path);
+  const found = [defaultOf(exports), exports.pipeline].find((candidate) => typeof candidate === 'function');
+  if (!found) throw new InputError(`${typedPath(path)} exports no pipeline. Make the function its default export.`);
+  return found as Pipeline;
+}
+
+export async function loadPipeline({ settings, file, folder, place, stages }: LoadedScenario): Promise<LoadedPipeline> {
+  const { pipeline } = settings;
+  if (pipeline === undefined) {
+    throw new InputError(
+      `${place}: pipeline: missing. Add a function, a module's path, or { command: ['python3', 'bot.py'] }.`,
+    );
+  }
+  const scenario = typeof pipeline === 'function' || stages.size > 0 ? file : undefined;
+  if (typeof pipeline === 'object') {
+    const { commandPipeline } = await import('../command-pipeline.ts');
+    const command = commandPipeline(pipeline, folder);
+    const files = pipeline.command.map((word) => resolve(folder, word));
+    return {
+      isCommand: true,
+      code: codeHash({ scenario, files, texts: [...pipeline.command.slice(1), ...stages.values()] }),
+      run: (input, trial) => inContext(OURS, () => command.run(input, trial)),
+      close: () => inContext(OURS, () => command.close()),
+    };
+  }
+  const files = typeof pipeline === 'string' ? [resolve(folder, pipeline)] : [];
+  const run = typeof pipeline === 'string' ? await importPipeline(resolve(folder, pipeline)) : pipeline;
+  return {
+    isCommand: false,
+    code: codeHash({ scenario, files, texts: [pipeline, ...stages.values()] }),
+    run: (input) => run(input),
+    close: async () => {},
+  };
+}

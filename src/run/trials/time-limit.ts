@@ -1,0 +1,42 @@
+/** Why a trial was given up on. */
+export class GivenUp extends Error {}
+
+const waiting = new Set<() => void>();
+
+/** With nothing left for the process to wait on, a promise that is still pending can never settle. */
+function giveUpOnAll(): void {
+  // The next turn keeps the process alive, so that this is heard again if a later trial hangs too.
+  setImmediate(() => {
+    for (const giveUp of [...waiting]) giveUp();
+  });
+}
+
+/** Settles as `work` does, or rejects with GivenUp once it runs out of time or can never end, or when `stop` fires. */
+export function withTimeLimit<Result>(
+  work: () => Promise<Result>,
+  seconds: number,
+  stop: AbortSignal,
+): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (reason: string): void => {
+      cleanUp();
+      reject(new GivenUp(reason));
+    };
+    const onStuck = (): void =>
+      giveUp('never returned: it waits on a promise that nothing will settle. Make every path return or throw.');
+    const onStop = (): void => giveUp('was stopped.');
+    const timer = setTimeout(
+      giveUp,
+      seconds * 1000,
+      `did not return within its time limit of ${seconds} s. Mend what it waits on, or raise the scenario's \`timeout\`.`,
+    ).unref();
+    const cleanUp = (): void => {
+      clearTimeout(timer);
+      stop.removeEventListener('abort', onStop);
+      if (waiting.delete(onStuck) && waiting.size === 0) process.off('beforeExit', giveUpOnAll);
+    };
+    if (waiting.add(onStuck).size === 1) process.on('beforeExit', giveUpOnAll);
+    stop.addEventListener('abort', onStop);
+    void work().then(resolve, reject).finally(cleanUp);
+  });
+}
