@@ -49,7 +49,9 @@ function mirrors(table: Table, column: string, outcomes: (Outcome | undefined)[]
   }
   const isYesNo = said.every((word) => typeof word === 'number' && parseYesNo(word) !== undefined);
   // Other pairs of values are often a real signal, such as a prior of 0.8 or 0.2; words such as "won" and "lost" are not.
-  const isVerdict = said.every((word) => /^(w[io]n|los[ts]|pass|fail|success|hit|miss|(in)?correct)/i.test(word));
+  const isVerdict = said.every(
+    (word) => typeof word === 'string' && /^(w[io]n|los[ts]|pass|fail|success|hit|miss|(in)?correct)/i.test(word),
+  );
   return said[0] !== said[1] && arrangements >= BEYOND_LUCK && (isYesNo || isVerdict);
 }
 
