@@ -76,8 +76,8 @@ function messageOf({ headers: pairs, body, place }: Recorded): { headers: Header
 }
 
 export function recordedRequest(method: unknown, url: unknown, recorded: Recorded): HttpRequest {
-  if (typeof method !== 'string' || !TOKEN.test(method))
-    throw new InputError(`${recorded.place}: it has no method. Add one, such as GET.`);
+  if (typeof method !== 'string' || !/^[a-z-]+$/i.test(method))
+    throw new InputError(`${recorded.place}: it has no usable method. Give one, such as GET.`);
   // The URL is not quoted: it may hold a key.
   if (typeof url !== 'string' || !/^https?:/i.test(url) || !URL.canParse(url))
     throw new InputError(`${recorded.place}: it has no usable URL. Write it in full, from http:// or https://.`);
