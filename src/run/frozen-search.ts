@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { InputError, messageOf } from '../domain/errors.ts';
-import { sha256 } from '../domain/hash.ts';
 import { type HttpResponse, jsonResponse } from '../domain/http.ts';
 import { isRecord, tryParseJson } from '../domain/json.ts';
 import type { Document } from '../domain/provider.ts';
@@ -10,6 +9,7 @@ import { fieldsOf, recordsOf, textOf } from '../providers/fields.ts';
 import { functionRequest, functionResponse } from '../providers/search/search-function.ts';
 import type { FoundDocument, SearchTerms } from '../providers/search-terms.ts';
 import { fromTagged, toTagged } from '../providers/tagged-json.ts';
+import { usualDocuments, usualTerms } from '../providers/usual-shapes.ts';
 import { currentTrial } from '../traffic/trial-context.ts';
 
 export interface FrozenSearchOptions<Args extends unknown[], Result> {
@@ -30,29 +30,6 @@ const optionsSchema = knownKeys({
   reply: functionOf().optional(),
 });
 
-const COUNT_NAMES = ['count', 'limit', 'k', 'topK', 'top_k', 'n', 'maxResults', 'max_results', 'numResults'];
-
-function usualTerms([first, second]: unknown[]): Partial<SearchTerms> {
-  const options = fieldsOf(typeof first === 'string' ? second : first);
-  const count = [second, ...COUNT_NAMES.map((name) => options[name])].find((value) => typeof value === 'number');
-  return { query: textOf(first) ?? textOf(options.query) ?? textOf(options.q), count };
-}
-
-function usualDocument(item: unknown, name: string): Partial<FoundDocument> {
-  const fields = { ...fieldsOf(fieldsOf(item).metadata), ...fieldsOf(item) };
-  const text = textOf(item) ?? textOf(fields.text ?? fields.pageContent ?? fields.content ?? fields.snippet);
-  // The chunks of one file share its address, and the pool holds one document to an address.
-  const source = textOf(fields.source) ?? `${name}:`;
-  const id = fields.id === undefined || fields.id === null ? sha256(text ?? '').slice(0, 12) : String(fields.id);
-  const published = fields.published ?? fields.publishedAt ?? fields.date;
-  return {
-    url: textOf(fields.url ?? fields.link ?? fields.uri) ?? `${source}${source.endsWith(':') ? '' : '/'}${id}`,
-    title: textOf(fields.title),
-    text,
-    published: published instanceof Date ? published.toJSON() : textOf(published),
-  };
-}
-
 /**
  * Makes a search that is not HTTP (a vector store, an MCP tool) part of the evidence: recorded, replayed, and answered
  * from the pool when the query is new. Outside a trial it only calls `search`.
@@ -71,7 +48,7 @@ export function frozenSearch<Args extends unknown[], Result>(
   function responseOf(result: Result): HttpResponse {
     if (!Array.isArray(result) && !(options.documents && options.reply))
       throw fault('the function did not return a list. Add `documents` and `reply`, to read and write its result.');
-    const found = options.documents?.(result) ?? (result as unknown[]).map((item) => usualDocument(item, name));
+    const found = options.documents?.(result) ?? usualDocuments(result as unknown[], name);
     if (!found.every(({ url, text }) => url && typeof url === 'string' && typeof text === 'string'))
       throw fault('a result has no text or no url. Give `documents`, returning { url, text } for each.');
     return functionResponse(toTagged(result), found as FoundDocument[]);

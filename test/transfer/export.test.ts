@@ -83,7 +83,9 @@ test("a user's own provider, its noise and a later outcome come back without the
     url: 'https://wiki.example/find?q=rates&trace=7',
     content: { text: '{"hits":[["doc-1","Held."]]}' },
   });
-  const { digest, exported, back, path } = await recorded([found], { settings: { providers: [wiki] } });
+  const { digest, exported, back, path } = await recorded([found], {
+    scenario: { recording: 'unused.db', configs: { only: {} }, evidence: { providers: [wiki] } },
+  });
   await withRecording(path('r.db'), 'write', ({ questions }) =>
     questions.addOutcome({ question: 'q1', outcome: 1, source: 'resolve', note: null, at: '2026-03-01T00:00:00.000Z' }),
   );

@@ -2,8 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/domain/errors.ts';
+import { replay } from '../../src/run/replay.ts';
 import { importTraffic } from '../../src/run/transfer/import-traffic.ts';
-import { tavilyReply } from '../support/loopback.ts';
+import { chatReply, tavilyReply } from '../support/loopback.ts';
 import { workspace } from '../support/workspace.ts';
 import { contentsOf, DOCUMENT, entry, har, KEY, searchEntry } from './traffic-files.ts';
 
@@ -181,6 +182,24 @@ test.each([
   }
   expect(readFileSync(path('r.db')).equals(before)).toBe(true);
   expect(readdirSync(dir)).toEqual(listing);
+});
+
+test('an unchanged pipeline replays a cassette offline, model calls included', async () => {
+  const [url, json] = ['https://llm.example/v1/chat/completions', { model: 'm', messages: [] }];
+  const call = entry({ url, json, content: { text: JSON.stringify(chatReply(0.25)) } });
+  const { path } = await imported({ 'q1.har': har(searchEntry('rates'), call) });
+  const ask = async (address, body) => (await fetch(address, { method: 'POST', body: JSON.stringify(body) })).json();
+  const pipeline = async () => {
+    await ask('https://api.tavily.com/search', { query: 'rates' });
+    return Number((await ask(url, json)).choices[0].message.content);
+  };
+  const questions = [{ id: 'q1', text: 'Will the bank cut?', outcome: 0 }];
+  expect(
+    await replay({ questions, recording: path('r.db'), pipeline, configs: { same: {} } }, { offline: true }),
+  ).toMatchObject({
+    trusted: true,
+    configs: [{ brier: 0.0625, evidence: { exact: 1 }, modelCalls: { replayed: 1 } }],
+  });
 });
 
 test('a wrong option is named', async () => {

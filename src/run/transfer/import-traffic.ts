@@ -6,6 +6,7 @@ import type { InspectorSettings } from '../../evidence/inspector.ts';
 import { readPublished } from '../../providers/dates.ts';
 import { SEARCH_APIS } from '../../providers/index.ts';
 import { withRecording } from '../../store/recording.ts';
+import type { ScenarioSource } from '../scenario/load-scenario.ts';
 import { type CheckedFile, checkFile, type FileOptions } from './check-file.ts';
 import { ImportInspector } from './import-inspector.ts';
 import { type ImportedFile, type StoredFile, storeFile } from './store-file.ts';
@@ -13,8 +14,8 @@ import { type ImportedFile, type StoredFile, storeFile } from './store-file.ts';
 export interface ImportOptions extends FileOptions {
   /** The recording, which is made if there is none. */
   into: string;
-  /** A scenario's own providers, sources and redaction. */
-  settings?: InspectorSettings | undefined;
+  /** A scenario whose own providers, sources and redaction rules apply. */
+  scenario?: ScenarioSource | undefined;
 }
 
 export interface Imported {
@@ -24,9 +25,9 @@ export interface Imported {
   warnings: string[];
 }
 
-function checkOptions({ question, provider, capturedAt, settings }: ImportOptions): FileOptions {
+function checkOptions({ question, provider, capturedAt }: ImportOptions, settings: InspectorSettings): FileOptions {
   if (question?.trim() === '') throw new InputError("--question is empty. Give the id of the scenario's question.");
-  const known = [...(settings?.providers ?? []), ...SEARCH_APIS].map(({ name }) => name);
+  const known = [...(settings.providers ?? []), ...SEARCH_APIS].map(({ name }) => name);
   if (provider !== undefined && !known.includes(provider))
     throw new InputError(`--provider: unknown provider "${provider}". ${suggest(provider, known)}`);
   const time = capturedAt === undefined ? undefined : readPublished(capturedAt, new Date());
@@ -50,8 +51,9 @@ function undated(files: CheckedFile[]): string[] {
 
 /** Brings recorded traffic into a recording, redacted as live traffic is: all of the files, or none. */
 export async function importTraffic(paths: string[], options: ImportOptions): Promise<Imported> {
-  const fileOptions = checkOptions(options);
-  const inspector = new ImportInspector(options.settings ?? {}, options.provider);
+  const settings = options.scenario ? await (await import('./scenario-settings.ts')).settingsOf(options.scenario) : {};
+  const fileOptions = checkOptions(options, settings);
+  const inspector = new ImportInspector(settings, options.provider);
   const files: CheckedFile[] = [];
   for (const path of new Set(paths)) files.push(await checkFile(path, fileOptions, inspector));
 
