@@ -9,6 +9,7 @@ import { tooFew } from '../scoring/small-samples.ts';
 import type { Attribution } from './attribution.ts';
 import { criterionFor, entrantOf } from './compare-runs.ts';
 import { differingCitations, neverReached } from './relate-runs.ts';
+import { totalTally } from './run-usage.ts';
 import { type Sheet, sheetsOf } from './sheet.ts';
 import { unreachedFactors } from './unreached-factors.ts';
 
@@ -105,6 +106,7 @@ export function attributeRuns(input: Combinations): Attribution {
       changed: factorsIn(c, factors.length).map((i) => factors[i] as string),
       score: trusted ? mean(rows.map((row) => row.losses[c] as number)) : null,
     })),
+    modelCalls: { live: sum(runs.map((run) => totalTally(run).modelCalls.live)) },
     reasons,
     warnings: [
       ...(thin ? [`The shares' intervals cannot be trusted. ${thin}`] : []),

@@ -21,6 +21,8 @@ export const attributionSchema = z.object({
   interaction: z.object(estimate).nullable(),
   /** Every combination that was scored, by the factors that it takes from `to`. */
   combinations: z.array(z.object({ changed: z.array(z.string()), score: figure })),
+  /** Over all combinations. */
+  modelCalls: z.object({ live: z.number() }),
   /** Why it is not trusted. */
   reasons: z.array(z.string()),
   warnings: z.array(z.string()),

@@ -25,8 +25,9 @@ function worstCase(lines: readonly [Line, Line][], { metric }: Contrast): number
 
 const signed = (value: number): string => `${value > 0 ? '+' : ''}${roughly(value)}`;
 
-function movement({ metric, difference, interval }: Contrast): string {
-  const range = interval ? ` (95% interval ${interval.map(signed).join(' to ')})` : '';
+function movement({ metric, difference, interval, cautiousInterval }: Contrast): string {
+  const cautious = cautiousInterval ? `; cautiously ${cautiousInterval.map(signed).join(' to ')}` : '';
+  const range = interval ? ` (95% interval ${interval.map(signed).join(' to ')}${cautious})` : '';
   return `The ${metric === 'log' ? 'log' : 'Brier'} score moved by ${signed(difference ?? 0)}${range}`;
 }
 

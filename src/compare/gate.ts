@@ -1,5 +1,5 @@
 import { EXIT } from '../domain/errors.ts';
-import { counted, firstFew } from '../domain/phrasing.ts';
+import { counted, firstFew, series } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
 import type { Run, Study } from '../domain/run.ts';
 import { criterionFor, entrantOf } from './compare-runs.ts';
@@ -69,15 +69,24 @@ function againstAccepted(run: Run, accepted: Run | undefined, input: GateInput):
   const { status, message } = rule(lines, comparison, study.gate.failOn);
   const added = run.citations.size - questions.length;
   const uncovered = added > 0 ? ` The accepted run lacks ${counted(added, 'question')}; to cover all, ${refresh}` : '';
+  const causes = [...relation.changed, ...(accepted.generation === run.generation ? [] : ["the model's samples"])];
+  const cause = changedQuestions > 0 && causes.length > 0 ? `Changed: ${series(causes)}. ` : '';
   const next = status === 'pass' ? uncovered : ` If the change is intended, ${refresh}`;
-  return { status, message: message + next, changedQuestions, comparison };
+  return { status, message: cause + message + next, changedQuestions, comparison };
 }
 
 function againstBaseline(comparison: Contrast, sheets: readonly Sheet[], { study }: GateInput): Finding {
-  if (comparison.verdict === 'invalid') return { status: 'invalid', message: comparison.reasons.join(' '), comparison };
   const [baseline, candidate] = [comparison.baseline, comparison.candidate].map((name) =>
     sheets.find((sheet) => sheet.name === name),
   ) as [Sheet, Sheet];
+  const spoilt = [baseline, candidate].filter(({ reasons }) => reasons.length > 0).map(({ name }) => name);
+  if (comparison.verdict === 'invalid') {
+    const message =
+      spoilt.length > 0
+        ? `It cannot be judged until the run of ${series(spoilt)} is valid.`
+        : comparison.reasons.join(' ');
+    return { status: 'invalid', message, comparison };
+  }
   const lines = sharedLines({ baseline, candidate });
   return { ...rule(lines, comparison, study.gate.failOn), changedQuestions: changedLines(lines).length, comparison };
 }
@@ -96,7 +105,13 @@ export function judgeGate(input: GateInput): GateResult {
       acceptedRun: accepted?.id ?? null,
     };
   });
-  const held = input.comparison.comparisons.filter(({ candidate }) => study.gate.candidates.includes(candidate));
+  const { comparisons, configs } = input.comparison;
+  const isValid = (name: string): boolean => configs.some((config) => config.name === name && config.valid);
+  // Two valid runs that cannot be compared are a fault that no other check would show.
+  const held = comparisons.filter(
+    ({ baseline, candidate, verdict }) =>
+      study.gate.candidates.includes(candidate) || (verdict === 'invalid' && isValid(baseline) && isValid(candidate)),
+  );
   const sheets =
     held.length > 0
       ? sheetsOf(

@@ -84,7 +84,10 @@ export function neverReached(factor: string, from: Run, to: Run): string {
 
 /** What changed between two runs, and whether the difference between them means anything. */
 export function relateRuns(from: Run, to: Run): Relation {
-  const changed = [...changedFactors(from.factors, to.factors), ...(from.code === to.code ? [] : ['code'])];
+  const differing = new Set<string>(changedFactors(from.factors, to.factors));
+  if (from.study.leakage !== to.study.leakage) differing.add('evidence');
+  if (from.code !== to.code) differing.add('code');
+  const changed = [...differing];
   const unreached = unreachedFactors(from, to);
   return {
     changed,

@@ -9,6 +9,7 @@ const SPOILS: Partial<Record<Kind, string>> = {
   stale: 'The run is stale: a model request is not in the recording',
   escape: 'Traffic went round the recorder, or tried to',
   starved: 'The pipeline answered although every search or every model call had failed',
+  'guard-failed': 'A guard broke, and refused what it could not judge',
   'provider-search': "The model's provider searched the live web, which cannot be frozen",
 };
 

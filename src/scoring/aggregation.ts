@@ -75,6 +75,13 @@ function fitted(rule: BoundRule, memberCount: number, place: string): BoundRule 
   return rule;
 }
 
+/** Why a valid rule does not suit an ensemble of this size, if it does not. */
+export function aggregationFault(spec: Aggregation, memberCount: number): string | undefined {
+  if (typeof spec === 'function') return undefined;
+  const rule = bind(spec, 'aggregation');
+  return rule.fault?.(rule.options, memberCount);
+}
+
 /** Throws unless the rule has its options and they suit an ensemble of this size. */
 export function checkAggregation(spec: Aggregation, memberCount: number, place = 'aggregation'): void {
   if (typeof spec !== 'function') fitted(bind(spec, place), memberCount, place);
