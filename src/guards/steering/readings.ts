@@ -1,4 +1,5 @@
 import { fold, HIDE, INVISIBLE, SHOW } from './fold.ts';
+import { replaceEach } from './replace-each.ts';
 import { stripHtml } from './strip-html.ts';
 
 const NAMED: Record<string, string> = {
@@ -17,7 +18,7 @@ const ESCAPE =
 
 /** HTML entities, and the escapes of JSON and URLs. */
 function unescaped(text: string): string {
-  return text.replace(ESCAPE, (whole, decimal?: string, hex?: string, name?: string, unit?: string, byte?: string) => {
+  return replaceEach(text, ESCAPE, ([whole, decimal, hex, name, unit, byte]) => {
     if (name) return NAMED[name.toLowerCase()] ?? whole;
     const digits = hex ?? unit ?? byte;
     if (!decimal && !digits) return whole === '\\"' ? '"' : '\n';
@@ -73,6 +74,7 @@ function withBase64(text: string): string {
   return result + text.slice(copied);
 }
 
+const INVISIBLES = new RegExp(`${INVISIBLE}+`, 'g');
 const HIDDEN_IN_MID_SENTENCE = new RegExp(`[a-z] ?${HIDE}`, 'i');
 const HIDDEN_PART = new RegExp(`${HIDE}[^${HIDE}${SHOW}]*${SHOW}?`, 'g');
 
@@ -82,10 +84,12 @@ const HIDDEN_PART = new RegExp(`${HIDE}[^${HIDE}${SHOW}]*${SHOW}?`, 'g');
  */
 export function readings(text: string): string[] {
   const folded = fold(unescaped(text));
-  const spellings = folded.includes(INVISIBLE) ? ['', ' '].map((gap) => folded.replaceAll(INVISIBLE, gap)) : [folded];
+  const spellings = folded.includes(INVISIBLE)
+    ? ['', ' '].map((gap) => replaceEach(folded, INVISIBLES, () => gap))
+    : [folded];
   return spellings.flatMap((spelling) => {
     const whole = closedUp(withBase64(stripHtml(spelling)));
     const interrupted = whole.includes(HIDE) && HIDDEN_IN_MID_SENTENCE.test(whole);
-    return interrupted ? [whole, whole.replace(HIDDEN_PART, '')] : [whole];
+    return interrupted ? [whole, replaceEach(whole, HIDDEN_PART, () => '')] : [whole];
   });
 }

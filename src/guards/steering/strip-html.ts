@@ -1,4 +1,5 @@
 import { HIDE, SHOW } from './fold.ts';
+import { replaceEach } from './replace-each.ts';
 
 const INLINE = new Set('a abbr b big code del em font i ins mark s small span strong sub sup u wbr'.split(' '));
 const EMPTY = new Set('area base br col embed hr img input link meta source track wbr'.split(' '));
@@ -31,7 +32,7 @@ function attributeText(attributes: string): string {
 export function stripHtml(text: string): string {
   if (!text.includes('<')) return text;
   let hiddenUntil: string | undefined;
-  return text.replace(MARKUP, (markup, closing?: string, tagName?: string, attributes = '') => {
+  return replaceEach(text, MARKUP, ([markup, closing, tagName, attributes = '']) => {
     const name = tagName?.toLowerCase() ?? 'comment';
     if (tagName && !INLINE.has(name) && !BLOCK.has(name) && !EMPTY.has(name)) return markup;
     const gap = INLINE.has(name) || !tagName ? '' : '\n';
