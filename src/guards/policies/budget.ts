@@ -52,7 +52,7 @@ export const budget: PolicyMaker<z.output<typeof budgetSchema>> = (ceiling, { pr
     );
     if (!unit) return undefined;
     const state = `${round(spent[unit])} is spent, and the next model call may take ${round(next[unit])}`;
-    return `the budget of ${ceiling[unit]} (${unit}) is reached: ${state}.${spent[unit] === 0 ? ' Raise it.' : ''}`;
+    return `the budget of ${ceiling[unit]} ${unit === 'money' ? 'in money' : unit} is reached: ${state}.${spent[unit] === 0 ? ' Raise it.' : ''}`;
   }
 
   function reserve(call: Call): Settle {
