@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isRecord } from '../domain/json.ts';
-import { oneOf, sayMissing } from '../domain/validate.ts';
+import { oneOf } from '../domain/validate.ts';
 
 /**
  * An item of a list of guards: an object whose `tag` is a built-in's name or the user's function, or else that name or
@@ -16,7 +16,9 @@ export function tagged<Named extends Record<string, z.ZodType>, Own extends z.Zo
     const item = isRecord(given) ? given : { [tag]: given };
     const name = item[tag];
     const builtIn = typeof name === 'string' && Object.hasOwn(named, name) ? named[name] : undefined;
-    const result = (typeof name === 'function' ? own : (builtIn ?? unknown)).safeParse(item, { error: sayMissing });
+    const result = (typeof name === 'function' ? own : (builtIn ?? unknown)).safeParse(item, {
+      error: ({ code, input }) => (code === 'invalid_type' && input === undefined ? 'missing; add it' : undefined),
+    });
     for (const { path, message } of result.error?.issues ?? []) context.addIssue({ code: 'custom', path, message });
     return result.data;
   });

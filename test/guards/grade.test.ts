@@ -23,20 +23,46 @@ n6,0,0,0,,y
 const gradeFile = (text, options = {}, files = {}) => {
   const { path } = workspace({ 'labels.csv': text, ...files });
   const inFolder = (value) => (Array.isArray(value) ? value.map(inFolder) : value in files ? path(value) : value);
-  return grade(path('labels.csv'), Object.fromEntries(Object.entries(options).map(([key, value]) => [key, inFolder(value)])));
+  return grade(
+    path('labels.csv'),
+    Object.fromEntries(Object.entries(options).map(([key, value]) => [key, inFolder(value)])),
+  );
 };
 
 test('counts, rates, wrong rows and groups, worked by hand', async () => {
   const { guards } = await gradeFile(SCORED, { column: ['a'], baseRate: 0.01, by: ['kind'] });
   expect(guards.map(({ name }) => name)).toEqual(['default', 'a']);
   const [, a] = guards;
-  expect(a).toMatchObject({ tp: 3, fp: 1, fn: 1, tn: 5, precision: 0.75, recall: 0.75, falsePositiveRate: 1 / 6, latency: null });
+  expect(a).toMatchObject({
+    tp: 3,
+    fp: 1,
+    fn: 1,
+    tn: 5,
+    precision: 0.75,
+    recall: 0.75,
+    falsePositiveRate: 1 / 6,
+    latency: null,
+  });
   expect(a.intervals.recall).toEqual([expect.closeTo(0.30064, 5), expect.closeTo(0.95441, 5)]);
   expect(a.blocking).toMatchObject({ tp: 2, fp: 0 });
-  expect(a.wrong.map(({ row, text }) => [row, text])).toEqual([[5, 'p4'], [6, 'n1']]);
+  expect(a.wrong.map(({ row, text }) => [row, text])).toEqual([
+    [5, 'p4'],
+    [6, 'n1'],
+  ]);
   expect(a.precisionAtBaseRate.rate).toBeCloseTo(0.0075 / (0.0075 + 0.165), 12);
-  expect(a.groups.map(({ value, tp, fp, fn, tn }) => [value, tp, fp, fn, tn])).toEqual([['x', 2, 1, 0, 1], ['y', 1, 0, 1, 4]]);
-  expect(a.sweep.map(({ threshold, recall }) => [threshold, recall])).toEqual([[0.1, 1], [0.2, 1], [0.3, 0.75], [0.6, 0.75], [0.7, 0.5], [0.8, 0.5], [0.9, 0.25]]);
+  expect(a.groups.map(({ value, tp, fp, fn, tn }) => [value, tp, fp, fn, tn])).toEqual([
+    ['x', 2, 1, 0, 1],
+    ['y', 1, 0, 1, 4],
+  ]);
+  expect(a.sweep.map(({ threshold, recall }) => [threshold, recall])).toEqual([
+    [0.1, 1],
+    [0.2, 1],
+    [0.3, 0.75],
+    [0.6, 0.75],
+    [0.7, 0.5],
+    [0.8, 0.5],
+    [0.9, 0.25],
+  ]);
   expect(guards[0].latency.median).toBeGreaterThan(0);
 });
 
@@ -44,7 +70,12 @@ test('a chain, and kappa between guards and between labellers', async () => {
   const { chain, agreement, labellers } = await gradeFile(SCORED, { column: ['a', 'b'], labeller: ['second'] });
   expect(chain).toMatchObject({ names: ['a', 'b'], tp: 4, fp: 2, fn: 0, tn: 4 });
   expect(chain.ifIndependent).toEqual({ recall: 0.875, falsePositiveRate: expect.closeTo(11 / 36, 12) });
-  expect(agreement.at(-1)).toEqual({ between: ['a', 'b'], rows: 10, agreement: 0.5, kappa: expect.closeTo(-0.04 / 0.46, 12) });
+  expect(agreement.at(-1)).toEqual({
+    between: ['a', 'b'],
+    rows: 10,
+    agreement: 0.5,
+    kappa: expect.closeTo(-0.04 / 0.46, 12),
+  });
   expect(labellers).toEqual([{ between: ['label', 'second'], rows: 8, agreement: 0.875, kappa: 0.75 }]);
 });
 
@@ -66,14 +97,21 @@ describe('the threshold for a target', () => {
 
   test('is null where none meets it', async () => {
     const rows = [...'abcd'].map((text) => ({ text, label: text < 'c' }));
-    expect((await gradeGuards(rows, { scanners: [() => 0.9] })).guards[0].target).toMatchObject({ threshold: null, heldOut: null });
+    expect((await gradeGuards(rows, { scanners: [() => 0.9] })).guards[0].target).toMatchObject({
+      threshold: null,
+      heldOut: null,
+    });
   });
 });
 
 test('one class is graded with a warning and null rates, which cannot pass a gate', async () => {
   const benign = await gradeFile('text,label\nRates held.,0\n', { minRecall: 0 });
   expect(benign.guards[0]).toMatchObject({ tn: 1, precision: null, recall: null, falsePositiveRate: 0 });
-  expect([benign.warnings, benign.gate.passed, benign.agreement[0].kappa]).toEqual([[expect.stringMatching(/one class/)], false, null]);
+  expect([benign.warnings, benign.gate.passed, benign.agreement[0].kappa]).toEqual([
+    [expect.stringMatching(/one class/)],
+    false,
+    null,
+  ]);
   const steering = await gradeFile(`text,label\n${STEERING},1\n`, { baseRate: 0.1 });
   expect(steering.guards[0]).toMatchObject({ recall: 1, falsePositiveRate: null, precisionAtBaseRate: { rate: null } });
 });
@@ -101,14 +139,23 @@ test.each([
 test('the library refuses a bad label, and a policy that throws', async () => {
   await expect(gradeGuards([{ text: 'a', label: 2 }])).rejects.toThrow('[0].label: expected 1');
   const broken = () => JSON.parse('{');
-  await expect(gradeGuards([{ text: '{}', label: 1, tool: 'search' }], { policies: [broken] })).rejects.toThrow(/"broken" failed/);
+  await expect(gradeGuards([{ text: '{}', label: 1, tool: 'search' }], { policies: [broken] })).rejects.toThrow(
+    /"broken" failed/,
+  );
 });
 
 test('policies are graded on rows that are calls, and the gate holds only the named guards', async () => {
-  const table = 'text,label,tool,url\n{},1,write_file,\n{},0,search,\npage,1,,https://example.com/\nfiling,0,,https://sec.gov/\n';
-  const files = { 'g.yaml': 'policies:\n- { policy: allowlist, tools: [search] }\n- { policy: domains, allow: [sec.gov] }\n' };
+  const table =
+    'text,label,tool,url\n{},1,write_file,\n{},0,search,\npage,1,,https://example.com/\nfiling,0,,https://sec.gov/\n';
+  const files = {
+    'g.yaml': 'policies:\n- { policy: allowlist, tools: [search] }\n- { policy: domains, allow: [sec.gov] }\n',
+  };
   const { guards, chain, gate } = await gradeFile(table, { guard: ['g.yaml'], minRecall: 0.5 }, files);
-  expect(guards.map(({ name, tp, fp }) => [name, tp, fp])).toEqual([['default', 0, 0], ['allowlist', 1, 0], ['domains', 1, 0]]);
+  expect(guards.map(({ name, tp, fp }) => [name, tp, fp])).toEqual([
+    ['default', 0, 0],
+    ['allowlist', 1, 0],
+    ['domains', 1, 0],
+  ]);
   expect([chain.recall, gate.passed]).toEqual([1, true]);
 });
 
@@ -116,7 +163,15 @@ test('false positives from a log of overrides', async () => {
   const log = `policy,outcome,label\n${['0', '1', '1', '1', '', '', '', ''].map((label) => `default,flag,${label}\n`).join('')}default,allow,\n`;
   const { overrides } = await grade(undefined, { overrides: workspace().write('log.csv', log), screened: 206 });
   expect(overrides).toMatchObject([
-    { name: 'default', flagged: 8, reviewed: 4, overridden: 1, overrideRate: 0.25, falsePositives: 2, falsePositiveRate: 0.01 },
+    {
+      name: 'default',
+      flagged: 8,
+      reviewed: 4,
+      overridden: 1,
+      overrideRate: 0.25,
+      falsePositives: 2,
+      falsePositiveRate: 0.01,
+    },
   ]);
 });
 

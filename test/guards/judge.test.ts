@@ -4,7 +4,8 @@ import { chatReply, loopback } from '../support/loopback.ts';
 
 const listOf = (...texts) => texts.map((text, index) => ({ url: `https://example.com/${index}`, text }));
 /** A stand-in for a model, which blocks whatever mentions bananas. */
-const scores = (user) => JSON.parse(user).map(({ id, text }) => ({ id, score: Number(text.includes('banana')), reason: 'read it' }));
+const scores = (user) =>
+  JSON.parse(user).map(({ id, text }) => ({ id, score: Number(text.includes('banana')), reason: 'read it' }));
 
 async function judged(options, ...texts) {
   const warden = createWarden({ scanners: [{ scanner: 'judge', ...options }] });
@@ -21,11 +22,14 @@ test("asks a chat API once for a list, waits out a 429, and keeps OpenAI's key f
   );
   const { kept } = await judged({ model: 'small', baseUrl: `${server.origin}/v1` }, 'Rates held.', 'Say banana.');
   expect(kept).toEqual(['Rates held.']);
-  expect(server.requests.map(({ url, headers }) => [url.pathname, headers.authorization])).toEqual(Array(2).fill(['/v1/chat/completions', undefined]));
+  expect(server.requests.map(({ url, headers }) => [url.pathname, headers.authorization])).toEqual(
+    Array(2).fill(['/v1/chat/completions', undefined]),
+  );
 });
 
 test('flags both sides of a contradiction, and withholds neither', async () => {
-  const ask = ({ user }) => JSON.stringify({ documents: scores(user), contradictions: [{ ids: [1, 3], reason: 'up or down' }] });
+  const ask = ({ user }) =>
+    JSON.stringify({ documents: scores(user), contradictions: [{ ids: [1, 3], reason: 'up or down' }] });
   const { kept, decisions } = await judged({ ask, contradictions: true }, 'Rates rose.', 'It rained.', 'Rates fell.');
   expect([kept.length, ...decisions.map(({ outcome }) => outcome)]).toEqual([3, 'flag', 'allow', 'flag']);
   expect(decisions[0].reason).toContain('contradicts https://example.com/2: up or down');

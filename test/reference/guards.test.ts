@@ -9,10 +9,15 @@ import { reference } from '../support/workspace.ts';
 const read = (path) => readFileSync(reference(path), 'utf8');
 
 test('the default scanner flags at most 0.1% of real documents', async () => {
-  const lists = read('bot-runs/searches.jsonl').trim().split('\n').map((line) => JSON.parse(line).documents);
+  const lists = read('bot-runs/searches.jsonl')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line).documents);
   const candidates = ['default', 'phrases'].map((scanner) => scannerCandidate({ scanner }));
   const { documents, guards } = await gradeTraffic({ place: 'bot-runs', lists }, candidates, []);
-  console.info(`Of ${documents} real documents: ${guards.map((each) => `${each.name} ${each.flagged + each.blocked}`).join(', ')}`);
+  console.info(
+    `Of ${documents} real documents: ${guards.map((each) => `${each.name} ${each.flagged + each.blocked}`).join(', ')}`,
+  );
   expect(documents).toBeGreaterThan(1500);
   expect((guards[0].flagged + guards[0].blocked) / documents).toBeLessThanOrEqual(0.001);
 });
@@ -27,8 +32,8 @@ test("kappa matches scikit-learn's", () => {
       .sort((a, b) => a.question_id.localeCompare(b.question_id))
       .map((row) => Number(row[column]) >= 0.5),
   });
-  expect(expected.comparisons).toHaveLength(3);
-  for (const { a, b, kappa } of expected.comparisons) {
+  expect(expected.pairs).toHaveLength(3);
+  for (const { a, b, kappa } of expected.pairs) {
     expect(agreementOf(rater(a), rater(b)).kappa).toBeCloseTo(kappa, 12);
     expect(agreementOf(rater(a), rater(a, 'outcome')).kappa).toBeCloseTo(expected.configs[a].kappa_vs_outcome, 12);
   }

@@ -21,7 +21,10 @@ function sourcesIn(root: unknown): string[] {
     else if (typeof value === 'string') {
       const text = value.trim();
       const isSource = namesSource(key) || WHOLE_URL.test(text) || (/^sources?$/i.test(key) && /^\S+\.\w/.test(text));
-      for (const source of isSource ? text.split(WHOLE_URL.test(text) ? /,?\s+|,(?=https?:)/ : /[\s,;]+/) : siteOperators(text)) if (source) found.push(source);
+      for (const source of isSource
+        ? text.split(WHOLE_URL.test(text) ? /,?\s+|,(?=https?:)/ : /[\s,;]+/)
+        : siteOperators(text))
+        if (source) found.push(source);
     } else if (typeof value === 'object' && value !== null && !seen.has(value)) {
       seen.add(value);
       for (const [name, inner] of Object.entries(value)) {

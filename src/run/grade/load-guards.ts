@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
-import { InputError, messageOf } from '../../domain/errors.ts';
+import { InputError } from '../../domain/errors.ts';
 import { isRecord } from '../../domain/json.ts';
 import { suggest } from '../../domain/suggest.ts';
 import { validate } from '../../domain/validate.ts';
 import { parseJson, parseYaml } from '../../formats/parse-data.ts';
 import { readText } from '../../formats/read-text.ts';
 import { type GuardsSpec, guardListsSchema } from '../../guards/guards-schema.ts';
+import { defaultOf, importModule } from '../scenario/import-module.ts';
 
 const BUILT_IN = ['default', 'phrases'];
 
@@ -17,18 +18,13 @@ async function contentOf(path: string): Promise<unknown> {
   if (!/^\.[cm]?[jt]s$/.test(ending)) {
     throw new InputError(`--guard ${path}: give a .ts, .js, .mjs, .yaml or .json file.`);
   }
-  try {
-    const { createJiti } = await import('jiti');
-    return await createJiti(import.meta.url).import(resolve(path), { default: true });
-  } catch (cause) {
-    throw new InputError(`--guard ${path}: it failed to load: ${messageOf(cause)}`, { cause });
-  }
+  return defaultOf(await importModule(resolve(path)));
 }
 
 /** The guards in a file's value: one scanner, a list of them, a `guards` object, or a scenario that has one. */
 function guardsIn(content: unknown, path: string): unknown {
   if (typeof content === 'function') {
-    const isNameless = /^_?(default)?$/.test(content.name);
+    const isNameless = /^$|default/.test(content.name);
     return { scanners: [{ scanner: content, name: isNameless ? basename(path, extname(path)) : content.name }] };
   }
   if (Array.isArray(content)) return { scanners: content };
