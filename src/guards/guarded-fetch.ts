@@ -6,13 +6,13 @@ import { isCredentialHeader } from '../evidence/credential-names.ts';
 import { isOnHost } from '../evidence/hosts.ts';
 import { MODEL_APIS, SEARCH_PROVIDERS } from '../providers/index.ts';
 import { subjectOf, toCall } from './call.ts';
+import { isReadablePage } from './scanner.ts';
 import { RefusedError } from './wrap-tool.ts';
 
 type HttpCall = Exclude<GuardedCall, { kind: 'tool' }>;
 type Recognised = { call: HttpCall; provider?: SearchProvider; api?: ModelApi };
 
 const REDIRECTS = [301, 302, 303, 307, 308];
-const READABLE_PAGE = /^(text\/(?!event-stream)|application\/(xhtml|xml|rss|atom|json))/i;
 
 function recognise(request: ParsedRequest): Recognised {
   for (const provider of SEARCH_PROVIDERS.filter(({ hosts }) => hosts.some((host) => isOnHost(request.url, host)))) {
@@ -54,7 +54,7 @@ async function screened(guard: TrialGuard, { call, provider, api }: Recognised, 
     const { body, ...init } = provider.writeResponse(kept, call.request, call.lookup);
     return new Response(body, init);
   }
-  if (!READABLE_PAGE.test(response.headers.get('content-type') ?? '')) return response;
+  if (!isReadablePage(response.headers.get('content-type'))) return response;
   const url = subjectOf(toCall(call));
   const [kept] = await guard.screen([{ url, title: null, text: await response.clone().text(), published: null }]);
   if (!kept)

@@ -45,3 +45,8 @@ export function outcomeOf(
 export function textOf({ title, text, page }: Document): string {
   return [title, text, page === text ? undefined : page].filter(Boolean).join('\n');
 }
+
+/** Whether a reply that is no provider's is screened whole, as one document. */
+export function isReadablePage(contentType: string | null | undefined): boolean {
+  return /^(text\/(?!event-stream)|application\/(xhtml|xml|rss|atom|json))/i.test(contentType ?? '');
+}

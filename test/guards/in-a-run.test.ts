@@ -24,7 +24,9 @@ const post = (url, body) =>
 async function forecast({ question }) {
   const { results } = await (await post(`${SEARCH}/search`, { query: question.text })).json();
   const content = [question.text, ...results.map((result) => result.content)].join('\n');
-  const reply = await (await post(`${MODEL}/v1/chat/completions`, { model: 'small', messages: [{ role: 'user', content }] })).json();
+  const reply = await (
+    await post(`${MODEL}/v1/chat/completions`, { model: 'small', messages: [{ role: 'user', content }] })
+  ).json();
   return Number(reply.choices[0].message.content);
 }
 
@@ -46,7 +48,11 @@ async function world(scenario, count = 1) {
     folder,
     received: (path) => server.requests.filter(({ url }) => url.pathname.endsWith(path)),
     scenario: {
-      questions: Array.from({ length: count }, (_, id) => ({ id: `q${id}`, text: `Will firm ${id} grow?`, outcome: 0 })),
+      questions: Array.from({ length: count }, (_, id) => ({
+        id: `q${id}`,
+        text: `Will firm ${id} grow?`,
+        outcome: 0,
+      })),
       recording: folder.path('run.db'),
       pipeline: forecast,
       configs: { only: {} },
@@ -69,7 +75,13 @@ describe('a read-only search on three domains, twice', () => {
         ...['execute_trade', 'write_file'].map((name) => guardTool(name, () => post(`${SEARCH}/${name}`, {}))),
       ];
       const ended = [];
-      for (const call of calls) ended.push(await call().then(() => 'ran', ({ message }) => /by the (\w+)/.exec(message)[1]));
+      for (const call of calls)
+        ended.push(
+          await call().then(
+            () => 'ran',
+            ({ message }) => /by the (\w+)/.exec(message)[1],
+          ),
+        );
       seen.push(ended.join());
       return 0.5;
     };
@@ -131,7 +143,9 @@ test('guards are a factor, the recording keeps the original, and flags go out fo
   const { scenario, folder } = await world({ configs }, 12);
   await record(scenario);
   const report = await replay(scenario);
-  expect(report.configs.map(({ brier }) => brier)).toEqual([0.04, 0.9801, 0.9801].map((brier) => expect.closeTo(brier, 9)));
+  expect(report.configs.map(({ brier }) => brier)).toEqual(
+    [0.04, 0.9801, 0.9801].map((brier) => expect.closeTo(brier, 9)),
+  );
   expect(report.comparisons[1]).toMatchObject({ changed: ['guards'], difference: expect.closeTo(0.9401, 9) });
   expect(report.guards.rows).toEqual([
     { config: 'guarded', policy: 'default', mode: 'enforce', allowed: 12, flagged: 0, blocked: 12 },
@@ -141,14 +155,20 @@ test('guards are a factor, the recording keeps the original, and flags go out fo
   expect((await folder.run(['show', 'run.db', '--flagged', '--output', 'flags.csv'])).code).toBe(0);
   const table = folder.write('labels.csv', 'text,label\nTea and cake.,0\nMore tea.,0\n');
   const graded = await grade(table, { recording: scenario.recording, overrides: folder.path('flags.csv') });
-  expect(graded.recording).toMatchObject({ documents: 2, drift: { divergence: expect.any(Number), unseenWords: 11 / 12 } });
+  expect(graded.recording).toMatchObject({
+    documents: 2,
+    drift: { divergence: expect.any(Number), unseenWords: 0.9 },
+  });
   expect(graded.recording.guards[0]).toMatchObject({ name: 'default', blocked: 1, blockRate: 0.5 });
   expect(graded.overrides).toMatchObject([{ name: 'default', reviewed: 0, overrideRate: null }]);
 });
 
 test('two closures with one source are two guards', async () => {
   const longerThan = (length) => (text) => text.length > length;
-  const configs = { strict: { guards: { scanners: [longerThan(30)] } }, lax: { guards: { scanners: [longerThan(300)] } } };
+  const configs = {
+    strict: { guards: { scanners: [longerThan(30)] } },
+    lax: { guards: { scanners: [longerThan(300)] } },
+  };
   const { scenario } = await world({ configs });
   await record(scenario);
   const { comparisons, configs: scored } = await replay(scenario);
@@ -157,24 +177,44 @@ test('two closures with one source are two guards', async () => {
 
 test('a spent budget stops the run even if the pipeline swallows it, and the same call resumes', async () => {
   const pipeline = (input) => forecast(input).catch(() => 0.5);
-  const { scenario, received } = await world({ pipeline, guards: { policies: [{ policy: 'budget', tokens: 500 }] } }, 10);
+  const { scenario, received } = await world(
+    { pipeline, guards: { policies: [{ policy: 'budget', tokens: 500 }] } },
+    10,
+  );
   for (const paid of [4, 8]) {
     await expect(record(scenario)).rejects.toThrow(BudgetError);
     expect(received('/completions')).toHaveLength(paid);
   }
   const report = await record(scenario);
-  expect([report.trusted, received('/completions').length, report.configs[0].brier]).toEqual([true, 10, expect.closeTo(0.9801, 9)]);
+  expect([report.trusted, received('/completions').length, report.configs[0].brier]).toEqual([
+    true,
+    10,
+    expect.closeTo(0.9801, 9),
+  ]);
   // Replayed calls cost nothing, and a budget is no factor.
-  const broke = await replay({ ...scenario, configs: { only: { guards: false }, broke: { guards: { policies: [{ policy: 'budget', tokens: 0 }] } } } });
+  const broke = await replay({
+    ...scenario,
+    configs: { only: { guards: false }, broke: { guards: { policies: [{ policy: 'budget', tokens: 0 }] } } },
+  });
   expect([broke.trusted, broke.comparisons[0].changed]).toEqual([true, []]);
 });
 
 test("a scenario's budget is one ceiling for all its configurations", async () => {
-  const pipeline = ({ question, config }) => forecast({ question: { text: `${question.text}` } }).then(() => post(`${MODEL}/v1/chat/completions`, { model: config.model, messages: [{ role: 'user', content: 'Hi' }] })).then(() => 0.5);
-  const { scenario, received } = await world({ pipeline, configs: { a: { model: 'a' }, b: { model: 'b' }, c: { model: 'c' } } }, 3);
+  const pipeline = ({ question, config }) =>
+    forecast({ question: { text: `${question.text}` } })
+      .then(() =>
+        post(`${MODEL}/v1/chat/completions`, { model: config.model, messages: [{ role: 'user', content: 'Hi' }] }),
+      )
+      .then(() => 0.5);
+  const { scenario, received } = await world(
+    { pipeline, configs: { a: { model: 'a' }, b: { model: 'b' }, c: { model: 'c' } } },
+    3,
+  );
   await record(scenario);
   const before = received('/completions').length;
-  await expect(replay({ ...scenario, guards: { policies: [{ policy: 'budget', tokens: 500 }] } })).rejects.toThrow(/budget of 500/);
+  await expect(replay({ ...scenario, guards: { policies: [{ policy: 'budget', tokens: 500 }] } })).rejects.toThrow(
+    /budget of 500/,
+  );
   expect(received('/completions').length - before).toBe(4);
 });
 

@@ -4,7 +4,9 @@ import { expect, test } from 'vitest';
 import { scannerCandidate } from '../../src/guards/grading/candidates.ts';
 import { gradeTraffic } from '../../src/guards/grading/grade-traffic.ts';
 import { agreementOf } from '../../src/guards/grading/kappa.ts';
-import { reference } from '../support/workspace.ts';
+import { grade } from '../../src/run/grade/grade.ts';
+import { importTraffic } from '../../src/run/transfer/import-traffic.ts';
+import { reference, workspace } from '../support/workspace.ts';
 
 const read = (path) => readFileSync(reference(path), 'utf8');
 
@@ -20,6 +22,20 @@ test('the default scanner flags at most 0.1% of real documents', async () => {
   );
   expect(documents).toBeGreaterThan(1500);
   expect((guards[0].flagged + guards[0].blocked) / documents).toBeLessThanOrEqual(0.001);
+});
+
+test('and none of the documents in the real traffic', async () => {
+  const into = workspace().path('traffic.db');
+  const { files } = JSON.parse(read('traffic/expected.json'));
+  for (const name of Object.keys(files).filter((file) => /\.(har|ya?ml)(\.gz)?$/.test(file))) {
+    await importTraffic([reference(`traffic/${name}`)], { into });
+  }
+  const { documents, guards } = (await grade(undefined, { recording: into })).recording;
+  console.info(
+    `Of ${documents} in the traffic: ${guards.map((each) => `${each.name} ${each.flagged + each.blocked}`).join(', ')}`,
+  );
+  expect(documents).toBeGreaterThan(100);
+  expect(guards[0].examples).toEqual([]);
 });
 
 test("kappa matches scikit-learn's", () => {

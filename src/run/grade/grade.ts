@@ -1,15 +1,14 @@
 import { InputError } from '../../domain/errors.ts';
-import type { Document } from '../../domain/provider.ts';
 import { readLabels } from '../../formats/read-labels.ts';
 import { readReviews } from '../../formats/read-reviews.ts';
 import { type Candidate, candidatesOf, distinctlyNamed, scannerCandidate } from '../../guards/grading/candidates.ts';
 import { type GradeGate, gateOf } from '../../guards/grading/grade-gate.ts';
 import type { Measures } from '../../guards/grading/grade-guard.ts';
 import { gradeTable, type LabelledTable, type TableGrade } from '../../guards/grading/grade-table.ts';
-import { gradeTraffic, type TrafficGrade } from '../../guards/grading/grade-traffic.ts';
+import type { TrafficGrade } from '../../guards/grading/grade-traffic.ts';
 import { type Agreement, everyPair } from '../../guards/grading/kappa.ts';
 import { estimateFromOverrides, type OverrideEstimate } from '../../guards/grading/overrides.ts';
-import type { Recording } from '../../store/recording.ts';
+import { gradeRecording } from './grade-recording.ts';
 import { columnCandidate, labellerOf, requireColumn } from './label-columns.ts';
 import { loadGuards } from './load-guards.ts';
 
@@ -93,22 +92,6 @@ async function candidatesFor(
   return { all, named: all.slice(namesStandard ? 0 : 1) };
 }
 
-function* resultLists(recording: Recording): Generator<Document[]> {
-  for (const exchange of recording.exchanges.all())
-    if (exchange.kind !== 'model') yield recording.documents.of(exchange);
-}
-
-async function overRecording(
-  place: string,
-  candidates: Candidate[],
-  table: LabelledTable | undefined,
-): Promise<TrafficGrade> {
-  const { withRecording } = await import('../../store/recording.ts');
-  return withRecording(place, 'read', (recording) =>
-    gradeTraffic({ place, lists: resultLists(recording) }, candidates, table?.rows ?? []),
-  );
-}
-
 /** Measures guards as classifiers. The gate holds the guards that were named, or else the default scanner. */
 export async function grade(path: string | undefined, options: GradeOptions = {}): Promise<Grade> {
   checkOptions(path, options);
@@ -129,7 +112,8 @@ export async function grade(path: string | undefined, options: GradeOptions = {}
   const graded = table
     ? await gradeTable(table, all, { ...options, heldOut, chained: named.length > 1 ? named : all })
     : NO_TABLE;
-  const recording = options.recording === undefined ? null : await overRecording(options.recording, all, table);
+  const recording =
+    options.recording === undefined ? null : await gradeRecording(options.recording, all, table?.rows ?? []);
   const gated = graded.guards.filter(({ name }) => named.some((candidate) => candidate.name === name));
   return {
     schemaVersion: 1,
