@@ -1,6 +1,12 @@
+import { recordBlocks } from '../report/record.ts';
 import type { RecordReport } from '../run/record.ts';
-import { printReport } from './print-report.ts';
+import { countTraffic } from '../store/contents.ts';
+import { withRecording } from '../store/recording.ts';
+import { printJson } from './command.ts';
+import { printBlocks } from './print-blocks.ts';
 
-export async function printRecord(report: RecordReport, flags: { json?: boolean }): Promise<void> {
-  await printReport(report, flags);
+export async function printRecord(report: RecordReport, { json }: { json?: boolean }): Promise<void> {
+  if (json) return printJson(report);
+  const traffic = report.recording ? await withRecording(report.recording.path, 'read', countTraffic) : [];
+  printBlocks(recordBlocks(report, traffic));
 }

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { InputError } from '../domain/errors.ts';
 import type { Block } from '../report/blocks.ts';
-import { SIMULATED } from '../report/content/verdicts.ts';
+import { simulatedNotice } from '../report/content/verdicts.ts';
 import { flaggedBlocks, labellingTable } from '../report/show/flagged.ts';
 import { matchBlocks } from '../report/show/matches.ts';
 import { overviewBlocks } from '../report/show/overview.ts';
@@ -85,11 +85,7 @@ export async function showRecording(path: string, options: ShowOptions): Promise
   await withRecording(path, 'read', async (recording) => {
     const { json, searches, blocks } = choose(recording, options);
     const simulated = isSimulated(recording);
-    if (!options.json)
-      return printBlocks([
-        ...(simulated ? [{ kind: 'text', text: SIMULATED, tone: 'warning' } as const] : []),
-        ...blocks(),
-      ]);
+    if (!options.json) return printBlocks([...simulatedNotice({ simulated }), ...blocks()]);
     const pieces = Readable.from(jsonPieces({ simulated, ...json }, searches), { highWaterMark: 1 });
     await pipeline(pieces, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
       // A reader such as `head` has had enough.

@@ -50,7 +50,7 @@ function blockText(block: Block): string {
     case 'facts':
       return block.rows.map(([label, value]) => `- **${inline(label)}**: ${inline(value)}`).join('\n');
     case 'command':
-      return `${inline(block.why)}\n\n${codeBlock(oneLine(block.command), 'sh')}`.trimStart();
+      return `${inline(block.why)}\n\n${codeBlock(plainText(block.command), 'sh')}`.trimStart();
     case 'drawing':
       return codeBlock(plainText(block.lines.join('\n')));
     case 'table':

@@ -2,7 +2,7 @@ import type { Report } from '../run/report.ts';
 import { type Block, section, table } from './blocks.ts';
 import { differencesTitle, gateChecks } from './content/differences.ts';
 import { summary } from './content/summary.ts';
-import { contrastFinding, gateFinding, SIMULATED, verdicts } from './content/verdicts.ts';
+import { contrastFinding, findingBlock, gateFinding, simulatedNotice, verdicts } from './content/verdicts.ts';
 import { pValue, range, signed } from './figures.ts';
 import { markdownBlocks } from './markdown-blocks.ts';
 
@@ -25,8 +25,8 @@ export function renderMarkdown(report: Report): string {
   const { gate, recording, reproduce } = report;
   const findings = gate ? [gateFinding(gate)] : verdicts(report);
   return markdownBlocks([
-    ...findings.map(({ sentence, tone, detail }): Block => ({ kind: 'finding', text: sentence, tone, detail })),
-    ...(report.simulated ? [{ kind: 'text', text: SIMULATED, tone: 'warning' } as const] : []),
+    ...findings.map(findingBlock),
+    ...simulatedNotice(report),
     ...(gate ? [gateChecks(gate)] : []),
     ...summary(report, differences(report)),
     ...section('Reproduce', [

@@ -3,21 +3,16 @@ import { type Block, list, section } from './blocks.ts';
 import { differencesTitle, estimates, gateChecks } from './content/differences.ts';
 import { mainScores } from './content/scores.ts';
 import { summary } from './content/summary.ts';
-import { type Finding, gateFinding, SIMULATED, verdicts } from './content/verdicts.ts';
+import { findingBlock, gateFinding, simulatedNotice, verdicts } from './content/verdicts.ts';
 import { warnings } from './content/warnings.ts';
 import { drawIntervals } from './terminal/interval-drawing.ts';
 import { renderBlocks, type TerminalOptions } from './terminal/render-blocks.ts';
 
-function findingBlock({ sentence, tone, detail }: Finding): Block {
-  return { kind: 'finding', text: sentence, tone, detail };
-}
-
 function blocksOf(report: Report, width: number): Block[] {
-  const simulated: Block[] = report.simulated ? [{ kind: 'text', text: SIMULATED, tone: 'warning' }] : [];
   if (report.gate) {
     return [
       findingBlock(gateFinding(report.gate)),
-      ...simulated,
+      ...simulatedNotice(report),
       gateChecks(report.gate),
       mainScores(report),
       ...section('Warnings', list(warnings(report), 'warning')),
@@ -26,7 +21,7 @@ function blocksOf(report: Report, width: number): Block[] {
   const differences = drawIntervals(estimates(report.comparisons), report.margin, width);
   return [
     ...verdicts(report).map(findingBlock),
-    ...simulated,
+    ...simulatedNotice(report),
     ...summary(report, section(differencesTitle(report), differences)),
     ...report.next.map((step): Block => ({ kind: 'command', ...step })),
   ];

@@ -1,49 +1,55 @@
 import type { Comparison } from '../compare/comparison.ts';
-import type { Run } from '../domain/run.ts';
+import type { Run, Study } from '../domain/run.ts';
 import { commandLine } from './command-line.ts';
 import type { Report, Step } from './report.ts';
+import type { StudyCommands } from './study-commands.ts';
 
-interface Situation extends Pick<Report, 'fairness' | 'guards'> {
+interface Situation extends StudyCommands, Pick<Report, 'fairness' | 'guards'> {
   comparison: Comparison;
   runs: Run[];
-  recording: string;
-  scenario: string | null;
+  study: Study;
 }
-
-const SPOILING = new Set(['miss', 'stale', 'escape', 'starved', 'provider-search']);
 
 function inspectFailure({ comparison, runs, recording }: Situation): Step | undefined {
   const invalid = new Set(comparison.configs.filter(({ valid }) => !valid).map(({ name }) => name));
-  const trial = runs
-    .filter(({ id, config }) => id > 0 && invalid.has(config))
-    .flatMap(({ trials }) => trials)
-    .find(({ status, problems }) => status === 'failed' || problems.some(({ kind }) => SPOILING.has(kind)));
-  if (!trial) return undefined;
-  return {
-    why: 'See the first trial that went wrong:',
-    command: commandLine('show', recording, '--trial', String(trial.id)),
-  };
+  const trials = runs.filter(({ id, config }) => id > 0 && invalid.has(config)).flatMap((run) => run.trials);
+  const trial =
+    trials.find(({ status, tally }) => status === 'failed' || tally.evidence.missed + tally.modelCalls.stale > 0) ??
+    trials.find(({ problems }) => problems.length > 0);
+  return (
+    trial && {
+      why: 'See a trial that went wrong:',
+      command: commandLine('show', recording, '--trial', String(trial.id)),
+    }
+  );
+}
+
+function runTheRest({ comparison, runs, study, onScenario }: Situation): Step | undefined {
+  if (!onScenario || !comparison.trusted || study.configs.length < 2) return undefined;
+  if (runs.length > 1 && runs.some(({ command }) => command !== 'record')) return undefined;
+  return { why: 'Run every configuration on the frozen evidence:', command: onScenario('replay') };
 }
 
 function addOutcomes({ comparison, recording }: Situation): Step | undefined {
   if (comparison.rows.some(({ outcome }) => outcome !== null)) return undefined;
-  return {
-    why: 'Add the outcomes once they are known:',
-    command: commandLine('resolve', recording, 'outcomes.csv'),
-  };
+  return { why: 'Add the outcomes once they are known:', command: commandLine('resolve', recording, 'outcomes.csv') };
 }
 
-function addCandidate({ comparison, scenario }: Situation): Step | undefined {
-  if (!scenario || comparison.configs.length > 1) return undefined;
-  return {
-    why: 'Run other configurations of the scenario on the same evidence:',
-    command: commandLine('replay', scenario),
-  };
+function serveAlike({ fairness, onScenario, choices }: Situation): Step | undefined {
+  if (!onScenario || !fairness?.pairs.some(({ homeAdvantage }) => homeAdvantage !== null)) return undefined;
+  return { why: 'Serve both sides alike:', command: onScenario('replay', '--evidence', 'ranked', ...choices) };
 }
 
-function serveAlike({ fairness, scenario }: Situation): Step | undefined {
-  if (!scenario || !fairness?.pairs.some(({ homeAdvantage }) => homeAdvantage !== null)) return undefined;
-  return { why: 'Serve both sides alike:', command: commandLine('replay', scenario, '--evidence', 'ranked') };
+function attribute({ comparison, onScenario }: Situation): Step | undefined {
+  const tangled = comparison.comparisons.find(
+    ({ changed, difference, identical }) =>
+      changed.length > 1 && !changed.includes('code') && difference !== null && !identical,
+  );
+  if (!onScenario || !tangled) return undefined;
+  return {
+    why: 'Split the difference among the factors that changed:',
+    command: onScenario('attribute', tangled.baseline, tangled.candidate),
+  };
 }
 
 function reviewFlags({ guards, recording }: Situation): Step | undefined {
@@ -51,27 +57,12 @@ function reviewFlags({ guards, recording }: Situation): Step | undefined {
   return { why: 'Review what the guards flagged or blocked:', command: commandLine('show', recording, '--flagged') };
 }
 
-function attribute({ comparison, scenario }: Situation): Step | undefined {
-  const tangled = comparison.comparisons.find(
-    ({ changed, difference, identical }) =>
-      changed.length > 1 && !changed.includes('code') && difference !== null && !identical,
-  );
-  if (!scenario || !tangled) return undefined;
-  return {
-    why: 'Split the difference among the factors that changed:',
-    command: commandLine('attribute', scenario, tangled.baseline, tangled.candidate),
-  };
-}
-
-function openPage({ runs, recording, scenario }: Situation): Step | undefined {
+function openPage({ runs, compare }: Situation): Step | undefined {
   if (runs.some(({ id }) => id === 0)) return undefined;
-  return {
-    why: 'See the questions and documents behind this:',
-    command: commandLine('compare', scenario ?? recording, '--output', 'report.html'),
-  };
+  return { why: 'See the questions and documents behind this:', command: compare('--output', 'report.html') };
 }
 
-const BY_URGENCY = [inspectFailure, addOutcomes, addCandidate, serveAlike, attribute, reviewFlags];
+const BY_URGENCY = [inspectFailure, runTheRest, addOutcomes, serveAlike, attribute, reviewFlags];
 
 /** The most pressing step, if there is one, and the way to the details. */
 export function nextSteps(situation: Situation): Step[] {

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import stringWidth from 'fast-string-width';
 import { describe, expect, test } from 'vitest';
@@ -8,6 +9,7 @@ import { plainText } from '../../src/report/plain-text.ts';
 import { drawIntervals } from '../../src/report/terminal/interval-drawing.ts';
 import { renderBlocks } from '../../src/report/terminal/render-blocks.ts';
 import { renderTerminal } from '../../src/report/terminal.ts';
+import { commandLine } from '../../src/run/command-line.ts';
 import { everyVerdict, sampleReport, trickyReport, withGate } from './sample-reports.ts';
 
 const plain = (report, width = 80) => renderTerminal(report, { color: false, width });
@@ -106,6 +108,17 @@ test('an interval is drawn across zero exactly when it holds zero', () => {
     }),
     { seed: 1 },
   );
+});
+
+test.skipIf(process.platform === 'win32')('a long command fits, and a shell reads the same words back', () => {
+  const words = ['show', `/a/long${'/path'.repeat(20)}.db`, '--question', "it's $HOME;  `id`", '--full'];
+  const text = renderBlocks([{ kind: 'command', why: '#', command: commandLine(...words) }], {
+    color: false,
+    width: 40,
+  });
+  expect(widest(text)).toBeLessThanOrEqual(40);
+  const echoed = execFileSync('sh', ['-c', `samefacts() { printf '%s\\n' "$@"; }\n${text}`], { encoding: 'utf8' });
+  expect(echoed.trimEnd().split('\n')).toEqual(words);
 });
 
 test('a table too wide for its columns loses no cell', () => {

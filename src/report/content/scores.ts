@@ -1,9 +1,9 @@
 import type { ConfigSummary } from '../../compare/config-summary.ts';
 import type { Report } from '../../run/report.ts';
-import { type Block, type Table, table } from '../blocks.ts';
+import { type Block, section, type Table, table } from '../blocks.ts';
 import { decimal, NONE, percent, whole } from '../figures.ts';
 
-export function hasScores({ configs }: Report): boolean {
+function hasScores({ configs }: Report): boolean {
   return configs.some(({ brier }) => brier !== null);
 }
 
@@ -91,4 +91,9 @@ export function calibrationFits({ configs }: Report): Block[] {
     ];
     return [{ kind: 'text', text: sentences.filter(Boolean).join(' ') }];
   });
+}
+
+export function scoreSection(report: Report): Block[] {
+  const heading = hasScores(report) ? 'Scores (Brier, log and ECE: lower is better)' : 'Forecasts';
+  return section(heading, [mainScores(report), ...scoreCaveats(report), ...calibrationFits(report)]);
 }

@@ -3,7 +3,7 @@ import { type Block, list, section } from '../blocks.ts';
 import { debateConduct, guardDecisions, leakageCounts, memberAgreement, overlap, stageScores } from './audits.ts';
 import { attributionShares, splits } from './differences.ts';
 import { changes } from './factors.ts';
-import { calibrationFits, hasScores, mainScores, scoreCaveats } from './scores.ts';
+import { scoreSection } from './scores.ts';
 import { cost, serving } from './serving.ts';
 import { notes, warnings } from './warnings.ts';
 
@@ -20,11 +20,7 @@ function stageFindings({ diagnostics }: Report): Block[] {
 /** What follows the verdicts in the terminal and in Markdown. Each shows the `differences` in its own way. */
 export function summary(report: Report, differences: Block[]): Block[] {
   return [
-    ...section(hasScores(report) ? 'Scores (Brier, log and ECE: lower is better)' : 'Forecasts', [
-      mainScores(report),
-      ...scoreCaveats(report),
-      ...calibrationFits(report),
-    ]),
+    ...scoreSection(report),
     ...differences,
     ...list(notes(report)),
     ...section('Attribution', attributionShares(report.attribution)),

@@ -2,7 +2,7 @@ import type { Contrast, Verdict } from '../../compare/comparison.ts';
 import type { ConfigSummary } from '../../compare/config-summary.ts';
 import type { GateResult } from '../../compare/gate-result.ts';
 import type { Report } from '../../run/report.ts';
-import type { Tone } from '../blocks.ts';
+import type { Block, Tone } from '../blocks.ts';
 import { counted, decimal, pValue, range, signed } from '../figures.ts';
 
 /** An answer in a sentence, with the figures or reasons behind it. */
@@ -17,6 +17,10 @@ export const METRIC_NAMES = { brier: 'Brier score', log: 'log score' } as const;
 
 export const SIMULATED =
   'Simulated: the evidence and the model are made up, so this says nothing about any real system.';
+
+export function simulatedNotice({ simulated }: { simulated: boolean }): Block[] {
+  return simulated ? [{ kind: 'text', text: SIMULATED, tone: 'warning' }] : [];
+}
 
 export const VERDICT_TONES: Record<Verdict, Tone> = {
   better: 'good',
@@ -66,7 +70,7 @@ export function contrastFinding(contrast: Contrast): Finding {
   };
 }
 
-export function scoreOf(config: ConfigSummary, metric: Report['metric']): number | null {
+function scoreOf(config: ConfigSummary, metric: Report['metric']): number | null {
   return metric === 'log' ? config.logScore : config.brier;
 }
 
@@ -89,6 +93,10 @@ export function verdicts({ comparisons, configs, metric }: Report): Finding[] {
   return comparisons.length > 0
     ? comparisons.map(contrastFinding)
     : configs.map((config) => loneFinding(config, metric));
+}
+
+export function findingBlock({ sentence, tone, detail }: Finding): Block {
+  return { kind: 'finding', text: sentence, tone, detail };
 }
 
 export function gateFinding({ checks, exitCode }: GateResult): Finding {

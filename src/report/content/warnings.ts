@@ -1,5 +1,5 @@
 import type { Report } from '../../run/report.ts';
-import { series } from '../figures.ts';
+import { range, series } from '../figures.ts';
 
 /** Each sentence once, after the names of those that it is about, unless it names them itself. */
 function merged(sources: { name: string; sentences: string[] }[]): string[] {
@@ -33,14 +33,20 @@ export function warnings(report: Report): string[] {
       ...report.warnings,
       ...merged(report.configs.map(({ name, warnings }) => ({ name, sentences: warnings }))),
       ...merged(report.comparisons.map(({ candidate, warnings }) => ({ name: candidate, sentences: warnings }))),
-      ...[report.attribution, report.fairness, report.leakage, report.guards, report.diagnostics].flatMap(
+      ...[report.attribution, report.leakage, report.guards, report.diagnostics].flatMap(
         (part) => part?.warnings ?? [],
       ),
     ]),
   ];
 }
 
-/** Advice on sample size, repeats and attribution. */
+/** The cautious intervals, where there are any, and advice on sample size, repeats and attribution. */
 export function notes({ comparisons }: Report): string[] {
-  return merged(comparisons.map(({ candidate, notes }) => ({ name: candidate, sentences: notes })));
+  const cautious = comparisons.flatMap(({ candidate, cautiousInterval }) =>
+    cautiousInterval ? `${range(cautiousInterval)} for ${candidate}` : [],
+  );
+  return [
+    ...(cautious.length > 0 ? [`Cautious 95% interval: ${series(cautious)}.`] : []),
+    ...merged(comparisons.map(({ candidate, notes }) => ({ name: candidate, sentences: notes }))),
+  ];
 }

@@ -1,6 +1,7 @@
 import type { Block, Tone } from '../blocks.ts';
 import { oneLine, plainText } from '../plain-text.ts';
 import { hang, layOutTable, pad, widest, wrap } from './columns.ts';
+import { foldCommand } from './fold-command.ts';
 
 export interface TerminalOptions {
   color: boolean;
@@ -36,8 +37,7 @@ function linesOf(block: Block, { color, width }: TerminalOptions): string[] {
       );
     }
     case 'command':
-      // Left whole, however long, so that it can be pasted.
-      return [...wrap(block.why, width), ...paint([`  ${oneLine(block.command)}`], 'neutral')];
+      return [...wrap(block.why, width), ...paint(foldCommand(plainText(block.command), width), 'neutral')];
     case 'drawing':
       return block.lines.map(plainText);
     case 'table': {
