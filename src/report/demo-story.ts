@@ -1,0 +1,59 @@
+import type { Contrast } from '../compare/comparison.ts';
+import type { DemoReport, Recorded } from '../run/demo/demo.ts';
+import type { Drift } from '../run/demo/live-run.ts';
+import { type Block, section } from './blocks.ts';
+import { differencesTitle, estimates } from './content/differences.ts';
+import { contrastFinding, SIMULATED } from './content/verdicts.ts';
+import { counted, decimal, percent, whole } from './figures.ts';
+import { drawIntervals } from './terminal/interval-drawing.ts';
+
+const text = (words: string): Block => ({ kind: 'text', text: words });
+
+export const OPENING: Block[] = [
+  text(
+    'A research agent searches, reads and forecasts. Did your change make it better, or did search just return something else?',
+  ),
+  { kind: 'text', text: SIMULATED, tone: 'warning' },
+];
+
+export function recordedBlocks({ questions, searches, documents, modelCalls }: Recorded): Block[] {
+  const frozen = `${counted(searches, 'search', 'searches')}, ${counted(documents, 'document')} and ${counted(modelCalls, 'model call')}`;
+  return section('1. Record the agent once', [text(`${counted(questions, 'question')}: ${frozen}, all in one file.`)]);
+}
+
+export function driftBlocks({ days, newDocuments, meanShift, brier: [before, after] }: Drift): Block[] {
+  return section(`2. Run it live again, ${days} days later, with nothing changed`, [
+    text(
+      `${percent(newDocuments)} of the documents were new, and a forecast moved by ${whole(100 * meanShift)} points on average. ` +
+        `The Brier score (lower is better) went from ${decimal(before)} to ${decimal(after)}. A live A/B test would put that down to your change.`,
+    ),
+  ]);
+}
+
+/** What each of the demo's candidates changes, and what is true of it by the simulation's design. */
+const CHANGES: Record<string, string> = {
+  careful: 'A real change: the prompt says to weigh the sources.',
+  reworded: 'No real change: the same prompt in other words.',
+  bolder: 'The same answers, aggregated by another rule.',
+};
+
+function candidateBlock(contrast: Contrast, { configs }: DemoReport): Block {
+  const { sentence, tone, detail } = contrastFinding(contrast);
+  const calls = configs.find(({ name }) => name === contrast.candidate)?.modelCalls?.live ?? 0;
+  const change = `${CHANGES[contrast.candidate]} ${counted(calls, 'model call')}.`;
+  return { kind: 'finding', text: sentence, tone, detail: [change, ...detail] };
+}
+
+export function replayBlocks(report: DemoReport, width: number): Block[] {
+  const fromPool = report.configs.reduce((total, { evidence }) => total + (evidence?.pool ?? 0), 0);
+  return [
+    ...section('3. Stop the search engine, and try three changes on the frozen evidence', [
+      text(
+        `The new prompts made ${counted(fromPool, 'search', 'searches')} that had never been recorded. They were answered from the recorded documents.`,
+      ),
+      ...report.comparisons.map((contrast) => candidateBlock(contrast, report)),
+    ]),
+    ...section(differencesTitle(report), drawIntervals(estimates(report.comparisons), report.margin, width)),
+    ...report.next.map((step): Block => ({ kind: 'command', ...step })),
+  ];
+}
