@@ -55,6 +55,14 @@ test.each([
   ['q1.yaml', vcrPy(`${OK}body: {string: !!binary "${gzipSync(REPLY).toString('base64')}"}`).replaceAll('\n', '\r\n')],
   ['q1.yaml', vcrPy(`${OK}parsed_body: ${REPLY}`)],
   ['q1.yaml', vcrPy(`status_code: 200\n    content: '${REPLY}'`)],
+  ['q1.yaml', vcrPy(`${OK}parsed_body: ${REPLY}`).replace(`'{"query": "rates"}'`, '{query: rates}')],
+  [
+    'q1.yaml',
+    vcrPy(`${OK}parsed_body: ${REPLY}`).replace(
+      `'{"query": "rates"}'`,
+      `!!python/object/new:_io.BytesIO {state: !!python/tuple [!!binary "${btoa('{"query":"rates"}')}", 0]}`,
+    ),
+  ],
   ['q1.json', JSON.stringify(ruby({ base64_string: Buffer.from(REPLY).toString('base64') }))],
   [
     'q1.yml',

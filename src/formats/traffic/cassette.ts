@@ -1,7 +1,7 @@
 import { InputError } from '../../domain/errors.ts';
 import { isRecord } from '../../domain/json.ts';
 import { readPublished } from '../../providers/dates.ts';
-import { type Fields, fieldsOf, textsOf } from '../../providers/fields.ts';
+import { type Fields, fieldsOf, listOf, spellingOf, textsOf } from '../../providers/fields.ts';
 import type { ImportedExchange, TrafficFormat } from './format.ts';
 import { fromBase64, recordedRequest, recordedResponse } from './recorded-message.ts';
 
@@ -9,25 +9,29 @@ function headersOf({ headers }: Fields): [unknown, unknown][] {
   return Object.entries(fieldsOf(headers));
 }
 
-/** pydantic-ai's cassettes hold a JSON or form body as a tree. */
-function fromTree(message: Fields): Buffer {
+/** A JSON or form body that the recorder kept as a tree. */
+function fromTree(tree: unknown, message: Fields): Buffer {
   const type = headersOf(message).find(([name]) => String(name).toLowerCase() === 'content-type')?.[1];
-  if (!textsOf(type).join().includes('x-www-form-urlencoded')) return Buffer.from(JSON.stringify(message.parsed_body));
-  const fields = Object.entries(fieldsOf(message.parsed_body));
-  const pairs = fields.flatMap(([name, values]) => textsOf(values).map((value): [string, string] => [name, value]));
+  if (!textsOf(type).join().includes('x-www-form-urlencoded')) return Buffer.from(JSON.stringify(tree));
+  const pairs = Object.entries(fieldsOf(tree)).flatMap(([name, values]) =>
+    [values].flat().map((value): [string, string] => [name, spellingOf(value)]),
+  );
   return Buffer.from(new URLSearchParams(pairs).toString());
 }
 
 /** Undefined when the message has no place for a body at all. */
 function bodyOf(message: Fields, place: string): Buffer | undefined {
-  if ('parsed_body' in message) return fromTree(message);
-  // Old VCR.py cassettes of httpx have `content`.
+  // pydantic-ai's cassettes have `parsed_body`, and old ones of httpx have `content`.
+  if ('parsed_body' in message) return fromTree(message.parsed_body, message);
   const outer = 'body' in message ? message.body : message.content;
-  if (outer instanceof Buffer) return outer;
-  if (isRecord(outer) && 'base64_string' in outer) return fromBase64(outer.base64_string, place);
-  const body = isRecord(outer) && 'string' in outer ? outer.string : outer;
+  const { base64_string, string, state } = fieldsOf(outer);
+  if (base64_string !== undefined) return fromBase64(base64_string, place);
+  // A Python BytesIO has its bytes first in its `state`.
+  const body = [listOf(state)[0]].find(Buffer.isBuffer) ?? (string === undefined ? outer : string);
   if (body === undefined || body instanceof Buffer) return body;
   if (body === null || typeof body === 'string') return Buffer.from(body ?? '');
+  // VCR.py keeps what aiohttp was given to send.
+  if ('method' in message && typeof body === 'object') return fromTree(body, message);
   throw new InputError(`${place}: its body is neither text nor binary. Put it in quotes, or record it again.`);
 }
 
