@@ -1,0 +1,101 @@
+import { EXIT, InputError, SamefactsError } from '../../domain/errors.ts';
+import { sampleOf } from '../../domain/exchange.ts';
+import type { VisibleQuestion } from '../../domain/question.ts';
+import type { EvidenceMode, Problem } from '../../domain/run.ts';
+import { suggest } from '../../domain/suggest.ts';
+import { Inspector, type InspectorSettings } from '../../evidence/inspector.ts';
+import { evidenceAddresses } from '../../store/evidence-addresses.ts';
+import type { Recording } from '../../store/recording.ts';
+import { LiveClient } from '../live/live-client.ts';
+import { IgnoredHosts } from '../serving/ignored-hosts.ts';
+import { QuestionTraffic } from '../serving/question-traffic.ts';
+import { TrialTraffic } from '../trial-traffic.ts';
+import { Sources } from './sources.ts';
+
+/** Each holds its question's pool in memory. */
+const QUESTIONS_KEPT = 64;
+
+/** Something was asked for that the recording cannot answer. */
+export class MissError extends SamefactsError {
+  override readonly name = 'MissError';
+  override readonly exitCode = EXIT.untrusted;
+}
+
+export interface FrozenSettings extends InspectorSettings {
+  mode: EvidenceMode;
+  ignoreHosts?: readonly string[];
+  dropsLateDocuments: boolean;
+}
+
+/** Whose recorded model calls answer; 0 by default. */
+export interface Sample {
+  repeat?: number | undefined;
+  member?: number | undefined;
+}
+
+/** A read-only recording, for callers that are not a scenario's trials. Nothing here can go live. */
+export class FrozenRecording {
+  readonly recording: Recording;
+  readonly settings: FrozenSettings;
+  readonly sources: Sources;
+  readonly inspector: Inspector;
+  /** Without their outcomes. */
+  readonly questions: Map<string, VisibleQuestion>;
+  readonly #generation: number;
+  readonly #traffic = new Map<string, QuestionTraffic>();
+
+  constructor(recording: Recording, settings: FrozenSettings) {
+    this.recording = recording;
+    this.settings = settings;
+    this.sources = new Sources(evidenceAddresses(recording), settings.sources ?? [], settings.providers ?? []);
+    this.inspector = new Inspector({ ...settings, sources: this.sources.all() });
+    this.questions = new Map(recording.questions.list().map(({ outcome: _, ...visible }) => [visible.id, visible]));
+    this.#generation = recording.runs.generation();
+  }
+
+  question(id: string): VisibleQuestion {
+    const question = this.questions.get(id);
+    if (question) return question;
+    const mend = suggest(String(id), [...this.questions.keys()]);
+    throw new InputError(`${this.recording.path} has no question ${JSON.stringify(id)}. ${mend}`);
+  }
+
+  trafficOf(id: string): QuestionTraffic {
+    const traffic = this.#traffic.get(id) ?? new QuestionTraffic(this.question(id).id, this.recording, this.inspector);
+    this.#traffic.delete(id);
+    this.#traffic.set(id, traffic);
+    const [stalest] = this.#traffic.keys();
+    if (stalest !== undefined && this.#traffic.size > QUESTIONS_KEPT) this.#traffic.delete(stalest);
+    return traffic;
+  }
+
+  /**
+   * A stand-in trial, with its own count of repeated requests. `problems` gives what went wrong in it so far, and
+   * throws a damaged recording's error, which its client saw only as a refusal.
+   */
+  trial(id: string, { repeat = 0, member = 0 }: Sample = {}): { traffic: TrialTraffic; problems(): Problem[] } {
+    const { mode, ignoreHosts, dropsLateDocuments } = this.settings;
+    const errors: unknown[] = [];
+    const traffic = new TrialTraffic(
+      {
+        live: 'nothing',
+        client: new LiveClient(),
+        ignored: new IgnoredHosts(ignoreHosts),
+        dropsLateDocuments,
+        report: () => {},
+        stop: (error) => errors.push(error),
+      },
+      this.trafficOf(id),
+      {
+        ...{ id: 0, identity: '', repeat, member, mode },
+        sample: sampleOf(this.#generation, repeat, member),
+        asOf: this.question(id).asOf,
+      },
+    );
+    const problems = (): Problem[] => {
+      if (errors.length > 0) throw errors[0];
+      return traffic.ledger.close().problems;
+    };
+    return { traffic, problems };
+  }
+}

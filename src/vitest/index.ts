@@ -1,0 +1,20 @@
+import { expect } from 'vitest';
+import { type NoWorseOptions, toBeNoWorseThanBaseline } from './no-worse.ts';
+
+export { type WithEvidenceOptions, withEvidence } from './with-evidence.ts';
+export type { NoWorseOptions };
+
+declare module 'vitest' {
+  // biome-ignore lint/suspicious/noExplicitAny: it must repeat vitest's own type parameter
+  interface Matchers<T = any> {
+    /**
+     * Passes when each candidate's forecasts are the baseline's, or the 95% interval of its loss ends within the margin.
+     *
+     * @example
+     * expect(await check('scenario.ts')).toBeNoWorseThanBaseline({ candidate: 'bold' });
+     */
+    toBeNoWorseThanBaseline(options?: NoWorseOptions): void;
+  }
+}
+
+expect.extend({ toBeNoWorseThanBaseline });
