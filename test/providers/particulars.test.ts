@@ -71,6 +71,8 @@ describe('what one API does its own way', () => {
     const { documents } = read('exa', exa({ text: true }), body);
     expect(written('exa', exa(), documents).results).toEqual([{ url: 'u', author: 'A. Writer' }]);
     expect(written('exa', exa({ text: { maxCharacters: 3 } }), documents).results[0].text).toBe('ab');
+    const flat = post('https://api.exa.ai/search', { query: 'q', text: true });
+    expect(written('exa', flat, documents).results[0].text).toBe('ab🙂cd');
     expect(documents[0].page).toBe('ab🙂cd');
     expect(read('exa', exa({ text: { maxCharacters: 6 } }), body).documents[0].page).toBeUndefined();
   });

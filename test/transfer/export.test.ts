@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { afterEach, expect, test, vi } from 'vitest';
 import { defineProvider } from '../../src/providers/define-provider.ts';
@@ -121,6 +121,17 @@ test('an export that Windows saved again imports; an edited one is flagged; a cu
   write('edited.jsonl', text.replace('The bank held.', 'The bank cut.'));
   const { warnings } = await importTraffic([path('edited.jsonl')], { into: path('edited.db') });
   expect(warnings.at(-1)).toContain('the evidence for "q1" does not have the digest');
+});
+
+test('an export never replaces a recording or a link, under whatever name', async () => {
+  const { exported, path, write } = await recorded();
+  const before = readFileSync(path('r.db'));
+  symlinkSync(path('r.db'), path('alias.jsonl'));
+  await expect(exported('alias.jsonl')).rejects.toThrow('is a database, and was left as it is');
+  expect(readFileSync(path('r.db')).equals(before)).toBe(true);
+  symlinkSync(write('real.jsonl', 'old'), path('link.jsonl'));
+  await exported('link.jsonl');
+  expect(readFileSync(path('real.jsonl'), 'utf8')).toContain('"query":"rates"');
 });
 
 test('a key that the environment holds now is not exported', async () => {

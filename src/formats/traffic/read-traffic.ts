@@ -10,7 +10,7 @@ import { parseCassetteYaml } from './cassette-yaml.ts';
 import { FIRST_LINE, type QuestionLine, readEvidenceLines } from './evidence-lines.ts';
 import type { ImportedExchange, ReadOptions, TrafficFormat } from './format.ts';
 import { har } from './har.ts';
-import { peek, streamLines } from './stream-lines.ts';
+import { isDatabase, peek, streamLines } from './stream-lines.ts';
 
 /** A file is read by the first that recognises it, whatever its name ends in. */
 const FORMATS: TrafficFormat[] = [har, vcrPy, vcrRuby, traceFormat, searchBody, modelBody];
@@ -44,7 +44,7 @@ export async function readTraffic(path: string, options: ReadOptions): Promise<T
   });
   const start = peek(path);
   if (start && FIRST_LINE.test(start.text)) return ours(() => streamLines(path, start));
-  if (start?.text.startsWith('SQLite format 3'))
+  if (isDatabase(start))
     throw new InputError(`${path}: this is a database. To join two recordings, use \`samefacts merge\`.`);
   const text = readText(path);
   if (FIRST_LINE.test(text)) return ours(() => text.trimEnd().split('\n'));

@@ -26,6 +26,10 @@ export function peek(path: string): FileStart | undefined {
   }
 }
 
+export function isDatabase(start: FileStart | undefined): boolean {
+  return start?.text.startsWith('SQLite format 3\0') ?? false;
+}
+
 /** The lines of a UTF-8 file of any size, holding one in memory at a time. */
 export async function* streamLines(path: string, { isGzip }: FileStart): AsyncGenerator<string> {
   const file = createReadStream(path);

@@ -23,9 +23,12 @@ function resultsOf(documents: Served[], contents: Fields): Fields[] {
   }));
 }
 
+/** What to send of each result. It may also stand at the top level, as it does for `/contents`. */
+const contentsIn = (options: Fields): Fields => fieldsOf(options.contents ?? options);
+
 /** A generated answer or a filled schema cannot be made from the pool, so such a request must match exactly. */
 const isPlain = (options: Fields): boolean =>
-  !options.stream && !options.outputSchema && !fieldsOf(fieldsOf(options.contents ?? options).summary).schema;
+  !options.stream && !options.outputSchema && !fieldsOf(contentsIn(options).summary).schema;
 
 const search: Endpoint = {
   path: /\/search$/,
@@ -44,12 +47,12 @@ const search: Endpoint = {
     ),
   results: (body) => body.results,
   document(result, { options }) {
-    const limit = amountOf(fieldsOf(fieldsOf(options.contents).text).maxCharacters) ?? Infinity;
+    const limit = amountOf(fieldsOf(contentsIn(options).text).maxCharacters) ?? Infinity;
     const wasCut = (textOf(result.text)?.length ?? 0) >= limit;
     return { ...documentIn(result), ...(wasCut && { page: undefined }) };
   },
   write(documents, { options }) {
-    const contents = fieldsOf(options.contents);
+    const contents = contentsIn(options);
     const context = documents.map(({ title, url, text }) => `Title: ${title ?? ''}\nURL: ${url}\n${text}`).join('\n\n');
     return {
       requestId: REPLY_ID,

@@ -1,10 +1,6 @@
-import { createWriteStream, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
 import type { Writable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import { createGzip } from 'node:zlib';
-import { InputError, messageOf, SamefactsError } from '../../domain/errors.ts';
+import { InputError } from '../../domain/errors.ts';
 import type { Exchange } from '../../domain/exchange.ts';
 import { suggest } from '../../domain/suggest.ts';
 import { Inspector } from '../../evidence/inspector.ts';
@@ -12,6 +8,7 @@ import { requestKey } from '../../evidence/request-key.ts';
 import { type QuestionLine, writeEvidenceLines } from '../../formats/traffic/evidence-lines.ts';
 import type { ExportedExchange, StatedFacts } from '../../formats/traffic/format.ts';
 import { writeHar } from '../../formats/traffic/write-har.ts';
+import { writePieces } from '../../formats/traffic/write-pieces.ts';
 import { exportOrder } from '../../store/export-order.ts';
 import { type Recording, withRecording } from '../../store/recording.ts';
 
@@ -79,21 +76,6 @@ function exported(recording: Recording, exchange: Exchange, inspector: Inspector
   };
 }
 
-/** Written under another name first, so that a failure never leaves half an export, or spoils the last one. */
-async function writeFile(path: string, pieces: Iterable<string>): Promise<void> {
-  const draft = `${path}.${process.pid}.part`;
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    const file = createWriteStream(draft);
-    await (/\.gz$/i.test(path) ? pipeline(pieces, createGzip(), file) : pipeline(pieces, file));
-    renameSync(draft, path);
-  } catch (cause) {
-    rmSync(draft, { force: true });
-    if (cause instanceof SamefactsError || !(cause as NodeJS.ErrnoException).syscall) throw cause;
-    throw new InputError(`${path} cannot be written (${messageOf(cause)}). Choose another path.`, { cause });
-  }
-}
-
 /** Writes a recording's evidence as JSON Lines or HAR, with one exchange in memory at a time. */
 export function exportTraffic(path: string, options: ExportOptions): Promise<Exported> {
   const { output, format, modelCalls = false } = options;
@@ -110,7 +92,7 @@ export function exportTraffic(path: string, options: ExportOptions): Promise<Exp
       format === 'har'
         ? writeHar(exchanges, createRequire(import.meta.url)('../../../package.json').version)
         : writeEvidenceLines(inspector.secrets.scrubber.json(questions), exchanges);
-    await (typeof output === 'string' ? writeFile(output, pieces) : pipeline(pieces, output, { end: false }));
+    await writePieces(output, pieces);
     return { questions: questions.length, exchanges: ids.length, digest: recording.evidenceDigest() };
   });
 }
