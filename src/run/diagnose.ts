@@ -5,13 +5,26 @@ import { summariseSupport } from '../compare/diagnostics/rationale-support.ts';
 import { stepScores } from '../compare/diagnostics/step-scores.ts';
 import { warningsAbout } from '../compare/diagnostics/warnings.ts';
 import type { Question } from '../domain/question.ts';
-import type { Run } from '../domain/run.ts';
+import type { Forecast, Run, Trial } from '../domain/run.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';
 import { canBeJudged, judgeRationales } from './judge-rationales.ts';
 
+/** Trials end in any order, and neither a sum nor an example may depend on it. A forecast's stages are in order of id. */
+function inOrder(run: Run): Run {
+  const byPlace = (a: Forecast | Trial, b: Forecast | Trial): number =>
+    Number(a.question > b.question) - Number(a.question < b.question) || a.repeat - b.repeat;
+  const turnOf = ({ stage, member, id }: Trial): number => (stage === null ? member : run.factors.members + id);
+  return {
+    ...run,
+    forecasts: run.forecasts.toSorted(byPlace),
+    trials: run.trials.toSorted((a, b) => byPlace(a, b) || turnOf(a) - turnOf(b)),
+  };
+}
+
 /** What the members, stages and rationales of these runs show. It reads no document unless a trial has a rationale. */
-export function diagnose(recording: Recording, runs: Run[], questions: Question[]): Diagnostics {
+export function diagnose(recording: Recording, given: Run[], questions: Question[]): Diagnostics {
+  const runs = given.map(inOrder);
   const byId = new Map(questions.map((question) => [question.id, question]));
   // A run that is not stored keeps no record of what it was served.
   const stored = runs.filter(({ id }) => id !== 0);

@@ -66,7 +66,7 @@ test('recovers a planted correlation, and warns only where the rule assumes anot
   };
   expect(assuming(0.6)).toEqual([]);
   expect(assuming(0.3)).toEqual([
-    expect.stringMatching(/were 0\.3, but it is 0\.[56]\d: its 3 members are worth 1\.[34]/),
+    expect.stringMatching(/is 0\.3, but it is 0\.[56]\d: the 3 members are worth 1\.[34]/),
   ]);
 });
 

@@ -25,7 +25,8 @@ function coursesOf(run: Run, questions: Map<string, Question>): Course[] {
     const { outcome, cluster } = questions.get(id) ?? {};
     const repeats = forecasts.flatMap(({ status, repeat, aggregate, stages }) => {
       const panel = members.get(`${repeat} ${id}`)?.flatMap(({ probability }) => probability ?? []) ?? [];
-      const whole = status === 'ok' && panel.length > 0 && stages.length === run.factors.stages.length;
+      const whole =
+        status === 'ok' && panel.length > 0 && run.factors.stages.every(({ name }, at) => stages[at]?.stage === name);
       return whole && aggregate !== null
         ? [[panel, [aggregate], ...stages.map(({ probability }) => [probability])]]
         : [];

@@ -82,6 +82,14 @@ function stepsOf({ debate, supervisor }: Trace, start: number): Step[] {
   return steps;
 }
 
+/** The trace's final figure replaces a last blend that it follows from; any other is a step of its own. */
+function endingOn(probability: number, steps: Step[], start: number, follows: boolean): Step[] {
+  const last = steps.at(-1);
+  if (last && follows) return steps.with(-1, { ...last, probability });
+  if (!last && probability === start) return [];
+  return [...steps, { ...BLANK, stage: 'final', status: 'ok', probability }];
+}
+
 export function forecastOf(trace: Trace, place: string): TraceForecast {
   const members = membersOf(trace);
   if (members.length === 0) throw new InputError(`${place}: this trace has no agents and no final_probability.`);
@@ -97,7 +105,7 @@ export function forecastOf(trace: Trace, place: string): TraceForecast {
   const trials = members.map((result, member): TraceTrial => ({ ...result, member, stage: null }));
   const failed = trials.find(({ status }) => status === 'failed');
   if (failed || start === null) {
-    const reason = failed ? `member ${failed.member}: ${failed.reason}` : 'every member abstained';
+    const reason = failed ? `Member ${failed.member}: ${failed.reason}` : 'every member abstained';
     const status = failed ? 'failed' : 'abstained';
     const warnings = failed ? [`${place}: its forecast counts as failed (${reason}).`] : [];
     return { factors, trials, warnings, forecast: { status, reason, aggregate: null, stages: [], probability: null } };
@@ -106,11 +114,12 @@ export function forecastOf(trace: Trace, place: string): TraceForecast {
   const blended = steps.at(-1)?.probability ?? start;
   const probability = trace.final_probability ?? blended;
   const follows = Math.abs(probability - blended) < ROUNDING;
-  const stages = follows ? steps.map(({ stage, probability }) => ({ stage, probability })) : [];
+  const all = endingOn(probability, steps, start, follows);
+  const stages = (follows ? all : all.slice(-1)).map(({ stage, probability }) => ({ stage, probability }));
   const doubt = `${place}: final_probability does not follow from the chapter's blends. It is kept, and no stage is scored.`;
   return {
     factors,
-    trials: [...trials, ...steps.map((step) => ({ ...step, member: 0 }))],
+    trials: [...trials, ...all.map((step) => ({ ...step, member: 0 }))],
     forecast: { status: 'ok', reason: null, aggregate: start, stages, probability },
     warnings: follows ? [] : [doubt],
   };

@@ -2,6 +2,7 @@ import { sha256 } from '../../domain/hash.ts';
 import { jsonResponse } from '../../domain/http.ts';
 import type { ImportedExchange, TrafficFormat } from '../traffic/format.ts';
 import { isTrace, questionIdOf, readTrace, searchesOf, type TraceSearch } from './trace.ts';
+import { forecastOf } from './trace-forecast.ts';
 
 /** A trace keeps what Tavily returned, without the HTTP around it. */
 function asExchange({ query, results }: TraceSearch): Pick<ImportedExchange, 'request' | 'response'> {
@@ -33,6 +34,8 @@ export const traceFormat: TrafficFormat = {
   recognises: isTrace,
   read(data, place) {
     const trace = readTrace(data, place);
+    // A trace with no forecast is refused now, before the recording is opened.
+    forecastOf(trace, place);
     const origin = { question: questionIdOf(trace), capturedAt: trace.created_at };
     return searchesOf(trace).map((search) => ({ ...asExchange(search), ...origin }));
   },
