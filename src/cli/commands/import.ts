@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { counted } from '../../domain/phrasing.ts';
 import { printJson, type Register } from '../command.ts';
 
 interface Options {
@@ -13,7 +14,7 @@ interface Options {
 export const register: Register = (program) => {
   program
     .command('import')
-    .description('bring HAR files, VCR cassettes, saved replies or an export into a recording')
+    .description('bring HAR files, VCR cassettes, forecast traces, saved replies or an export into a recording')
     .argument('<file...>', 'the files to read, gzipped or not')
     .requiredOption('--into <recording>', 'the recording to add to; it is made if there is none')
     .option('--question <id>', "the question to file the evidence under (default: the file's own, or its name)")
@@ -35,7 +36,7 @@ export const register: Register = (program) => {
         table(imported.files, {
           File: ({ file }) => basename(file),
           Question: ({ questions }) =>
-            questions.length === 1 ? String(questions[0]) : `${questions.length} questions`,
+            questions.length === 1 ? String(questions[0]) : counted(questions.length, 'question'),
           '>Exchanges': ({ exchanges }) => exchanges,
           '>New': ({ exchanges, alreadyThere }) => exchanges - alreadyThere,
           '>Searches': ({ searches }) => searches,
@@ -44,6 +45,10 @@ export const register: Register = (program) => {
         {
           kind: 'facts',
           rows: [
+            ...imported.runs.map(({ config, questions }): [string, string] => [
+              'Run',
+              `${config} (${counted(questions, 'question')})`,
+            ]),
             ['Recording', options.into],
             ['Digest', imported.digest],
           ],

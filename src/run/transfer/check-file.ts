@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { InputError, messageOf } from '../../domain/errors.ts';
 import { counted } from '../../domain/phrasing.ts';
+import { traceFormat } from '../../formats/traces/trace-format.ts';
 import type { QuestionLine } from '../../formats/traffic/evidence-lines.ts';
 import type { ImportedExchange } from '../../formats/traffic/format.ts';
 import { readTraffic, type TrafficFile } from '../../formats/traffic/read-traffic.ts';
@@ -66,7 +67,7 @@ export async function checkFile(path: string, options: FileOptions, inspector: I
   }
 
   const warnings = [...skipped].map(([why, n]) => `${path}: left out ${counted(n, 'entry', 'entries')}: ${why}.`);
-  if (count + questions.length === 0) {
+  if (count + questions.length === 0 && file.format !== traceFormat.name) {
     const advice =
       skipped.size > 0 ? ` (${[...skipped.keys()].join('; ')}). Save it with content` : '. Record it again';
     throw new InputError(`${path}: it holds no finished exchange${advice}, or leave it out.`);

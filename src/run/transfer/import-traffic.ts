@@ -3,6 +3,7 @@ import { InputError } from '../../domain/errors.ts';
 import { firstFew } from '../../domain/phrasing.ts';
 import { suggest } from '../../domain/suggest.ts';
 import type { InspectorSettings } from '../../evidence/inspector.ts';
+import { traceFormat } from '../../formats/traces/trace-format.ts';
 import { readPublished } from '../../providers/dates.ts';
 import { SEARCH_APIS } from '../../providers/index.ts';
 import { withRecording } from '../../store/recording.ts';
@@ -10,6 +11,7 @@ import type { ScenarioSource } from '../scenario/load-scenario.ts';
 import { type CheckedFile, checkFile, type FileOptions } from './check-file.ts';
 import { ImportInspector } from './import-inspector.ts';
 import { type ImportedFile, type StoredFile, storeFile } from './store-file.ts';
+import { type ImportedRun, storeTraceRuns } from './store-trace-runs.ts';
 
 export interface ImportOptions extends FileOptions {
   /** The recording, which is made if there is none. */
@@ -20,6 +22,8 @@ export interface ImportOptions extends FileOptions {
 
 export interface Imported {
   files: ImportedFile[];
+  /** The runs that traces brought. */
+  runs: ImportedRun[];
   /** The recording's evidence digest, afterwards. */
   digest: string;
   warnings: string[];
@@ -64,10 +68,23 @@ export async function importTraffic(paths: string[], options: ImportOptions): Pr
       isOurs = !existed && recording.questions.list().length === 0;
       const stored: StoredFile[] = [];
       for (const file of files) stored.push(await storeFile(recording, file, inspector));
+      const { scrubber } = inspector.inspector.secrets;
+      const traces = files.flatMap(({ format, data, path: place }, at) =>
+        format === traceFormat.name
+          ? { data: scrubber.json(data), place, question: fileOptions.question, exchanges: stored[at]?.ids ?? [] }
+          : [],
+      );
+      const traced = storeTraceRuns(recording, traces);
       return {
+        runs: traced.runs,
         files: stored.map(({ summary }) => summary),
         digest: recording.evidenceDigest(),
-        warnings: [...stored.flatMap(({ warnings }) => warnings), ...undated(files), ...sharedNames(files)],
+        warnings: [
+          ...stored.flatMap(({ warnings }) => warnings),
+          ...traced.warnings,
+          ...undated(files),
+          ...sharedNames(files),
+        ],
       };
     });
   } catch (error) {
