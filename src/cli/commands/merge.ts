@@ -3,7 +3,7 @@ import { printJson, type Register } from '../command.ts';
 export const register: Register = (program) => {
   program
     .command('merge')
-    .description('Join recordings, and their shards into whole runs')
+    .description('join recordings, and their shards into whole runs')
     .argument('<recording...>')
     .requiredOption('--into <recording>', 'the recording to add to, or to make')
     .option('--json', 'print JSON')

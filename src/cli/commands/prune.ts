@@ -3,7 +3,7 @@ import { printJson, type Register, wholeNumber } from '../command.ts';
 export const register: Register = (program) => {
   program
     .command('prune')
-    .description('Copy a recording without its old runs')
+    .description('copy a recording without its old runs')
     .argument('<recording>')
     .requiredOption('--into <recording>', 'the smaller file to write')
     .option('--keep <n>', 'newest runs to keep of each configuration, beside the accepted one', wholeNumber, 1)

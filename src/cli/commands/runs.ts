@@ -3,7 +3,7 @@ import { printJson, type Register } from '../command.ts';
 export const register: Register = (program) => {
   program
     .command('runs')
-    .description("List a recording's runs")
+    .description("list a recording's runs")
     .argument('<recording>')
     .option('--json', 'print JSON')
     .action(async (recording: string, options: { json?: boolean }) => {

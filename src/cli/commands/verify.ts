@@ -4,7 +4,7 @@ import { printJson, type Register } from '../command.ts';
 export const register: Register = (program) => {
   program
     .command('verify')
-    .description('Prove a recording intact, and print its digests')
+    .description('prove a recording intact, and print its digests')
     .argument('<recording>')
     .option('--expect <digest>', 'the evidence or recording digest that it must have')
     .option('--json', 'print JSON')

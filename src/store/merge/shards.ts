@@ -72,7 +72,7 @@ function checkAlike(parts: SourceRun[]): void {
 export function chooseShards(runs: SourceRun[]): SourceRun[] {
   const newest = runs.toSorted(byStart).at(-1);
   const total = Number(newest?.row.shard?.split('/')[1]);
-  const byShard = groupBy(runs, ({ row }) => row.shard);
+  const byShard = groupBy(runs, ({ row }) => row.shard?.split('/').map(Number).join('/'));
   const parts: SourceRun[] = [];
   const missing: string[] = [];
   for (let index = 1; index <= total && missing.length < 12; index++) {
