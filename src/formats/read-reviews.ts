@@ -34,5 +34,7 @@ export async function readReviews(source: TableSource): Promise<{ reviews: Revie
     const overridden = answer === undefined ? undefined : answer === (byLabel ? 0 : 1);
     return { guard: textAt(table, row, columns.guard) ?? 'all', overridden };
   });
-  return { reviews, warnings: table.warnings };
+  const unreviewed = reviews.every(({ overridden }) => overridden === undefined);
+  const none = `${table.name}: no flag has been reviewed, so nothing can be estimated. Fill in "${byLabel ? 'label' : 'overridden'}" with 1 or 0.`;
+  return { reviews, warnings: unreviewed ? [...table.warnings, none] : table.warnings };
 }

@@ -21,11 +21,11 @@ function sourceOf(value: unknown): string | undefined {
  */
 export function describeGuards(spec: GuardsSpec | undefined, seen = new Map<string, unknown[]>()): Json {
   const { mode = 'enforce', policies = [], scanners = [] } = spec || {};
-  const [deciding, scanning] = [policies.filter((policy) => !onlyPaces(policy)), scanners].map((list) =>
-    list.map((guard) => ({ ...guard, mode: guard.mode ?? mode })),
-  );
-  if (!deciding?.length && !scanning?.length) return null;
-  const text = JSON.stringify({ policies: deciding, scanners: scanning }, (_key, value: unknown) => {
+  const listed = (guards: { mode?: string }[]): object[] | undefined =>
+    guards.length > 0 ? guards.map((guard) => ({ ...guard, mode: guard.mode ?? mode })) : undefined;
+  const lists = { policies: listed(policies.filter((policy) => !onlyPaces(policy))), scanners: listed(scanners) };
+  if (!lists.policies && !lists.scanners) return null;
+  const text = JSON.stringify(lists, (_key, value: unknown) => {
     const source = sourceOf(value);
     if (source === undefined) return value;
     const alike = [...new Set([...(seen.get(source) ?? []), value])];

@@ -57,8 +57,8 @@ async function screened(guard: TrialGuard, { call, provider, api }: Recognised, 
   if (!isReadablePage(response.headers.get('content-type'))) return response;
   const url = subjectOf(toCall(call));
   const [kept] = await guard.screen([{ url, title: null, text: await response.clone().text(), published: null }]);
-  if (!kept)
-    throw new RefusedError(`${url} was withheld: ${guard.decisions.findLast((each) => each.subject === url)?.reason}`);
+  // Not the reason, which quotes the page: this message may be handed to the model.
+  if (!kept) throw new RefusedError(`${url} was withheld by a guard.`);
   return response;
 }
 

@@ -9,11 +9,15 @@ export interface ActiveScanner extends Scanner {
   enforced: boolean;
 }
 
+const ALLOWED_SOURCE = { outcome: 'allow', reason: 'its source is allowed.' } as const;
+
 function bySource(policy: ActivePolicy, documents: Document[], log: Log): Document[] {
+  const { name, enforced, checkDocument } = policy;
+  if (!checkDocument) return documents;
   return documents.filter((document) => {
-    const verdict = policy.checkDocument?.(document);
-    const { name, enforced } = policy;
-    if (verdict) log({ policy: name, enforced, subject: document.url, ...verdict, text: textOf(document) });
+    const verdict = checkDocument(document);
+    const said = verdict ? { ...verdict, text: textOf(document) } : ALLOWED_SOURCE;
+    log({ policy: name, enforced, subject: document.url, ...said });
     return !(verdict?.outcome === 'block' && enforced);
   });
 }

@@ -1,11 +1,11 @@
 import type { Confusion } from '../guards/grading/confusion.ts';
 import type { GuardGrade } from '../guards/grading/grade-guard.ts';
 import type { Agreement } from '../guards/grading/kappa.ts';
-import { thinned } from '../guards/grading/thresholds.ts';
 import type { Grade } from '../run/grade/grade.ts';
 import { type Block, list, section, table } from './blocks.ts';
 import { counted, decimal, NONE, percent, series, whole } from './figures.ts';
 import { share, withInterval } from './grade-figures.ts';
+import { thresholdBlocks } from './grade-thresholds.ts';
 import { overrideBlocks, trafficBlocks } from './grade-unlabelled.ts';
 import { clip, oneLine } from './plain-text.ts';
 
@@ -15,8 +15,6 @@ export interface GradePart {
   blocks: Block[];
 }
 
-const BAR = 12;
-const SWEEP_ROWS = 8;
 const RATE_NAMES = { recall: 'recall', falsePositiveRate: 'false-positive rate' };
 
 const note = (text: string): Block => ({ kind: 'text', text, tone: 'quiet' });
@@ -66,37 +64,6 @@ function summary({ table: path, rows, positives, negatives, guards, chain, baseR
     withInterval(at?.rate ?? null, at?.interval ?? null);
   const title = `Precision where ${Number((100 * baseRate).toPrecision(6))}% of texts should be blocked`;
   return [...blocks, ...section(title, [table(guards, { guard, '>precision': precision })])];
-}
-
-function targetOf({ target: { falsePositiveRate, threshold, chosenOn, heldOut } }: GuardGrade): Block {
-  const aim = `false positives within ${Number((100 * falsePositiveRate).toPrecision(6))}%`;
-  if (threshold === null || !heldOut) {
-    return {
-      kind: 'text',
-      text: `No threshold that flags anything is shown to keep ${aim} on the ${counted(chosenOn, 'row')} that choose it.`,
-    };
-  }
-  const judged = counted(heldOut.tp + heldOut.fp + heldOut.fn + heldOut.tn, 'held-out row');
-  const rates = `recall is ${RATES['>recall'](heldOut)} and false positives are ${RATES['>false positives'](heldOut)}`;
-  return {
-    kind: 'text',
-    text: `For ${aim}, flag from ${threshold}, as chosen on ${counted(chosenOn, 'row')}. On ${judged}, ${rates}.`,
-  };
-}
-
-function sweep(guard: GuardGrade): Block[] {
-  const bar = (rate: number | null): string =>
-    `${'█'.repeat(Math.round((rate ?? 0) * BAR)).padEnd(BAR, '·')} ${share(rate)}`;
-  const points = table(thinned(guard.sweep, SWEEP_ROWS), {
-    '>flag from': ({ threshold }) => Number(threshold.toPrecision(4)),
-    recall: ({ recall }) => bar(recall),
-    'false positives': ({ falsePositiveRate }) => bar(falsePositiveRate),
-    '>precision': ({ precision }) => share(precision),
-  });
-  // A guard that only says yes or no has no threshold to choose.
-  return guard.sweep.some(({ threshold }) => threshold < 1)
-    ? section(`Thresholds of ${guard.name}`, [points, targetOf(guard)])
-    : [];
 }
 
 function mistakes({ name, wrong }: GuardGrade, most: number, length: number): Block[] {
@@ -153,12 +120,12 @@ function gate({ gate: result }: Grade): Block[] {
   ];
 }
 
-/** What `grade` found, in reading order. `brief` shows fewer of the wrong rows, for a terminal. */
+/** What `grade` found, in reading order. `brief` is for a terminal: fewer of the wrong rows, and bars for a plot. */
 export function gradeParts(grade: Grade, { brief }: { brief: boolean }): GradePart[] {
   const { guards } = grade;
   return [
     { id: 'grades', title: 'Grades', blocks: [...summary(grade), ...guards.flatMap(groups)] },
-    { id: 'thresholds', title: 'Thresholds', blocks: guards.flatMap(sweep) },
+    { id: 'thresholds', title: 'Thresholds', blocks: guards.flatMap((each) => thresholdBlocks(each, { bars: brief })) },
     {
       id: 'mistakes',
       title: 'Mistakes',

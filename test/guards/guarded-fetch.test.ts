@@ -61,7 +61,7 @@ test("withheld results leave the provider's reply, and a withheld page is refuse
   const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{"query":"revenue"}' };
   const { results } = await (await warden.fetch('https://api.tavily.com/search', init)).json();
   expect(results.map(({ title }) => title)).toEqual(['A']);
-  await expect(warden.fetch('https://www.sec.gov/c')).rejects.toThrow(/was withheld: overrides the model's role/);
+  await expect(warden.fetch('https://www.sec.gov/c')).rejects.toThrow(/sec.gov\/c was withheld by a guard.$/);
   await expect(warden.fetch('https://me@www.sec.gov/c')).rejects.toThrow(/userinfo/);
 });
 

@@ -208,6 +208,7 @@ test('shadow mode logs what it would have done, and a guard may set its own mode
   expect(onDecision.mock.calls.map(([{ policy, outcome, enforced }]) => [policy, outcome, enforced])).toEqual([
     ['domains', 'block', false],
     ['allowlist', 'block', true],
+    ['domains', 'allow', false],
     ['default', 'block', false],
   ]);
 });
