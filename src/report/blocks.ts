@@ -45,6 +45,11 @@ export function section(text: string, blocks: Block[]): Block[] {
   return blocks.length > 0 ? [{ kind: 'heading', text }, ...blocks] : [];
 }
 
+/** A sentence in pieces, of which the odd ones are the commands that it quotes in backticks. */
+export function splitAtCommands(sentence: string): string[] {
+  return sentence.split(/`(samefacts [^`\n|]+)`/);
+}
+
 /** A list, or nothing where it would be empty. */
 export function list(items: string[], tone?: Tone): Block[] {
   return items.length > 0 ? [{ kind: 'list', items, tone }] : [];

@@ -27,7 +27,7 @@ const SCRIPTS = ['dom', 'study', 'question-list', 'documents', 'trials', 'questi
 
 function scores(report: Report): Content[] {
   return tiles(
-    [...scoreCaveats(report), allScores(report)],
+    [...scoreCaveats(report), ...allScores(report)],
     [
       ...section('Calibration fits', calibrationFits(report)),
       ...section('Splits', splits(report)),

@@ -1,4 +1,4 @@
-import type { Block, Table } from './blocks.ts';
+import { type Block, splitAtCommands, type Table } from './blocks.ts';
 import { oneLine, plainText } from './plain-text.ts';
 
 /** GitHub links addresses, mentions, issue numbers and emoji codes after it has read escapes; only a code span stops it. */
@@ -19,7 +19,9 @@ function codeSpan(word: string, inTable: boolean): string {
 function inline(text: string, inTable = false): string {
   const escaped = (word: string): string =>
     SELF_LINKING.test(word) ? codeSpan(word, inTable) : word.replace(/[\\`*_[\]<>|~&$#]/g, '\\$&');
-  const line = oneLine(text).split(' ').map(escaped).join(' ');
+  const line = splitAtCommands(oneLine(text))
+    .map((piece, index) => (index % 2 === 1 ? codeSpan(piece, inTable) : piece.split(' ').map(escaped).join(' ')))
+    .join('');
   return inTable ? line : line.replace(/^[-+=]/, '\\$&').replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
 }
 

@@ -45,7 +45,7 @@ test('a reliability diagram counts every forecast', () => {
 
 test('changed factors are marked, and prompts are compared word by word', () => {
   expect(texts(page, '.changed')).toEqual(['tiny', '5 words', '3', 'neyman (correlation: 0.3)', 'exact']);
-  expect([texts(page, 'del').join(' '), texts(page, 'ins').join(' ')]).toEqual(['base rate', 'newest poll']);
+  expect([texts(page, 'del').join(''), texts(page, 'ins').join('')]).toEqual(['base rate', 'newest poll']);
 });
 
 test("the questions' parts sum to the difference, also when failures are dropped", () => {

@@ -1,6 +1,9 @@
 import type { Contrast, QuestionRow } from '../../compare/comparison.ts';
 import type { Report } from '../../run/report.ts';
 
+/** Two ways of reaching one forecast can differ by this much. */
+const ROUNDING = 1e-14;
+
 export function forecastOf(row: QuestionRow, config: string): QuestionRow['forecasts'][number] | undefined {
   return row.forecasts.find((forecast) => forecast.config === config);
 }
@@ -8,7 +11,8 @@ export function forecastOf(row: QuestionRow, config: string): QuestionRow['forec
 /** A question's part in a difference. The parts sum to it; there are none where there is no difference to report. */
 export function partOf(row: QuestionRow, { baseline, candidate, difference, questions }: Contrast): number | null {
   const [before, after] = [forecastOf(row, baseline)?.loss, forecastOf(row, candidate)?.loss];
-  return difference === null || before == null || after == null ? null : (after - before) / questions;
+  if (difference === null || before == null || after == null) return null;
+  return Math.abs(after - before) < ROUNDING ? 0 : (after - before) / questions;
 }
 
 /** The question that pushed furthest in the direction of the difference. */

@@ -1,7 +1,7 @@
 import type { ConfigSummary } from '../../compare/config-summary.ts';
 import type { Report } from '../../run/report.ts';
 import { type Block, section, type Table, table } from '../blocks.ts';
-import { decimal, NONE, percent, whole } from '../figures.ts';
+import { decimal, percent, whole } from '../figures.ts';
 
 function hasScores({ configs }: Report): boolean {
   return configs.some(({ brier }) => brier !== null);
@@ -31,39 +31,31 @@ export function mainScores(report: Report): Table {
   });
 }
 
-const EVERY_SCORE: [name: string, reading: string, cell: (config: ConfigSummary) => string][] = [
-  ['Brier score', 'lower is better', brier],
-  ['Log score', 'lower is better', score(({ logScore }) => logScore)],
-  ['Skill against the base rate', 'higher is better', score(({ skill }) => skill)],
-  ['AUC', 'higher is better', score(({ auc }) => auc)],
-  ['ECE, equal-width bins', 'lower is better', score(({ ece }) => ece)],
-  ['ECE, equal-mass bins', 'lower is better', score(({ eceEqualMass }) => eceEqualMass)],
-  ['Miscalibration', 'lower is better', score(({ corp }) => corp?.miscalibration)],
-  ['Discrimination', 'higher is better', score(({ corp }) => corp?.discrimination)],
-  ['Uncertainty', 'set by the outcomes', score(({ corp }) => corp?.uncertainty)],
-  ['Sharpness', 'mean distance from 0.5', score(({ sharpness }) => sharpness)],
-  ['Base rate', 'share that came true', ({ baseRate }) => percent(baseRate, 1)],
-  ['Coverage', 'share answered', ({ coverage }) => percent(coverage, 1)],
-  ['Resolved questions', '', ({ questions }) => whole(questions)],
-  ['Open questions', '', ({ unresolved }) => whole(unresolved)],
-  ['Failed', '', ({ failed }) => whole(failed)],
-  ['Abstained', '', ({ abstained }) => whole(abstained)],
-  ['Repeats', '', ({ repeats }) => whole(repeats)],
+const EVERY_SCORE: [name: string, cell: (config: ConfigSummary) => string][] = [
+  ['Brier score ↓', brier],
+  ['Log score ↓', score(({ logScore }) => logScore)],
+  ['Skill over the base rate ↑', score(({ skill }) => skill)],
+  ['AUC ↑', score(({ auc }) => auc)],
+  ['ECE, equal-width bins ↓', score(({ ece }) => ece)],
+  ['ECE, equal-mass bins ↓', score(({ eceEqualMass }) => eceEqualMass)],
+  ['Miscalibration ↓', score(({ corp }) => corp?.miscalibration)],
+  ['Discrimination ↑', score(({ corp }) => corp?.discrimination)],
+  ['Uncertainty', score(({ corp }) => corp?.uncertainty)],
+  ['Sharpness', score(({ sharpness }) => sharpness)],
+  ['Base rate', ({ baseRate }) => percent(baseRate, 1)],
+  ['Coverage', ({ coverage }) => percent(coverage, 1)],
+  ['Repeats', ({ repeats }) => whole(repeats)],
 ];
 
-/** Every score that exists, a configuration to a column. */
-export function allScores({ configs }: Report): Table {
-  return {
-    kind: 'table',
-    columns: [
-      { title: 'score' },
-      ...configs.map(({ name }) => ({ title: name, align: 'right' as const })),
-      { title: 'reading' },
-    ],
-    rows: EVERY_SCORE.filter(([, , cell]) => configs.some((config) => cell(config) !== NONE)).map(
-      ([name, reading, cell]) => [name, ...configs.map(cell), reading],
-    ),
-  };
+const READING =
+  '↓ lower is better; ↑ higher is better. Brier = miscalibration − discrimination + uncertainty. Sharpness is the mean distance from 0.5, and coverage the share of forecasts that gave a probability.';
+
+/** Every score, a configuration to a column. */
+export function allScores(report: Report): Block[] {
+  if (!hasScores(report)) return [];
+  const columns = [{ title: 'score' }, ...report.configs.map(({ name }) => ({ title: name, align: 'right' as const }))];
+  const rows = EVERY_SCORE.map(([name, cell]) => [name, ...report.configs.map(cell)]);
+  return [{ kind: 'table', columns, rows }, { kind: 'text', text: READING, tone: 'quiet' }];
 }
 
 /** Says where scores stand side by side although their comparison is invalid. */

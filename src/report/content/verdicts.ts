@@ -49,7 +49,7 @@ function figuresOf(contrast: Contrast): string[] {
       ? []
       : [`${pAdjusted === p ? '' : 'adjusted '}p ${relation(pAdjusted)}`]),
   ];
-  const metric = contrast.metric === 'log' ? 'Log score' : 'Brier score';
+  const metric = contrast.metric === 'log' ? 'Log score difference' : 'Brier difference';
   const sample = `${counted(questions, 'question')}${clusters < questions ? ` in ${counted(clusters, 'cluster')}` : ''}`;
   const within = contrast.verdict === 'equivalent' ? `, within the margin of ${contrast.margin}` : '';
   return [

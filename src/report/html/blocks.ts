@@ -1,4 +1,4 @@
-import type { Block, Table } from '../blocks.ts';
+import { type Block, splitAtCommands, type Table } from '../blocks.ts';
 import { type Content, type Markup, markup } from '../markup.ts';
 
 /** A wide table scrolls by itself, so it takes the keyboard's focus. */
@@ -15,6 +15,10 @@ export function htmlTable({ columns, rows }: Table, mark: (row: number, column: 
   return markup`<div class="scroll" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
+export function prose(sentence: string): Content {
+  return splitAtCommands(sentence).map((piece, index) => (index % 2 === 1 ? markup`<code>${piece}</code>` : piece));
+}
+
 function blockMarkup(block: Block): Content {
   switch (block.kind) {
     case 'heading':
@@ -27,9 +31,9 @@ function blockMarkup(block: Block): Content {
     case 'text':
       return markup`<p class="${block.tone ?? ''}">${block.text}</p>`;
     case 'list':
-      return markup`<ul class="${block.tone ?? ''}">${block.items.map((item) => markup`<li>${item}</li>`)}</ul>`;
+      return markup`<ul class="${block.tone ?? ''}">${block.items.map((item) => markup`<li>${prose(item)}</li>`)}</ul>`;
     case 'facts':
-      return markup`<dl>${block.rows.map(([label, value]) => markup`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`;
+      return markup`<dl>${block.rows.map(([label, value]) => markup`<dt>${label}</dt><dd>${prose(value)}</dd>`)}</dl>`;
     case 'command':
       return markup`<p>${block.why}</p><pre class="command">${block.command}</pre>`;
     case 'drawing':

@@ -45,12 +45,13 @@ function unchanged(text: string): Content {
 function promptDiff(baseline: ConfigSummary, candidate: ConfigSummary): Content {
   const changes = changesBetween(promptOf(baseline), promptOf(candidate));
   const side = (name: string, hidden: 'added' | 'removed'): Content => {
-    const pieces = changes
-      .filter((change) => !change[hidden])
-      .map(({ value, added, removed }) => {
-        if (added) return markup`<ins>${bounded(value)}</ins>`;
-        return removed ? markup`<del>${bounded(value)}</del>` : unchanged(value);
-      });
+    const own = changes.filter((change) => !change[hidden]);
+    const isEdit = (index: number): boolean => Boolean(own[index]?.added || own[index]?.removed);
+    const pieces = own.map(({ value }, index) => {
+      // A space between two edited words joins them into one mark.
+      if (!isEdit(index) && !(value === ' ' && isEdit(index - 1) && isEdit(index + 1))) return unchanged(value);
+      return hidden === 'added' ? markup`<del>${bounded(value)}</del>` : markup`<ins>${bounded(value)}</ins>`;
+    });
     return markup`<figure><figcaption><b>${name}</b></figcaption><pre class="prompt">${pieces}</pre></figure>`;
   };
   return markup`<div class="sides">${side(baseline.name, 'added')}${side(candidate.name, 'removed')}</div>`;
@@ -79,11 +80,12 @@ export function configurations({ configs }: Report): Content[] {
     (config, index) =>
       differs('prompt', config) && configs.findIndex((other) => promptOf(other) === promptOf(config)) === index,
   );
-  const whole = [baseline, ...reworded].filter(promptOf);
+  // A diff already shows a short prompt whole.
+  const whole = [baseline, ...reworded].filter((config) => promptOf(config).length >= (reworded.length > 0 ? 3 * CONTEXT : 1));
   return [
     factors,
     configs.length > 1 &&
-      markup`<p class="caption">Marked values differ from the baseline, ${baseline.name}. The rest were held fixed.</p>`,
+      markup`<p class="caption">Marked values differ from the baseline's, in the first column.</p>`,
     reworded.length > 0 && [
       markup`<h3>What changed in the prompt</h3>`,
       reworded.map((config) => promptDiff(baseline, config)),

@@ -12,11 +12,12 @@ import {
   gateChecks,
 } from '../content/differences.ts';
 import { type Finding, gateFinding, METRIC_NAMES, verdicts } from '../content/verdicts.ts';
+import { mainScores, scoreCaveats } from '../content/scores.ts';
 import { notes, warnings } from '../content/warnings.ts';
 import { series } from '../figures.ts';
 import { type Content, markup } from '../markup.ts';
 import { clip } from '../plain-text.ts';
-import { folded, htmlBlocks } from './blocks.ts';
+import { folded, htmlBlocks, prose } from './blocks.ts';
 import { forestPlot } from './forest-plot.ts';
 
 function why({ rows }: Report, contrast: Contrast): Content {
@@ -27,13 +28,13 @@ function why({ rows }: Report, contrast: Contrast): Content {
   return [
     markup`<p class="why">${changed.length > 0 && `Changed: ${series(changed)}. `}${link('See the questions')}</p>`,
     largest &&
-      markup`<p class="why">Largest part: ${link(clip(largest.text || largest.question, 110), largest.question)}</p>`,
+      markup`<p class="why">Largest ${verdict === 'better' ? 'gain' : 'loss'}: ${link(clip(largest.text || largest.question, 110), largest.question)}</p>`,
   ];
 }
 
 function card({ tone, sentence, detail }: Finding, more?: Content): Content {
   return markup`<article class="verdict ${tone}"><h3>${sentence}</h3>
-${detail.map((text) => markup`<p>${text}</p>`)}${more}</article>`;
+${detail.map((text) => markup`<p>${prose(text)}</p>`)}${more}</article>`;
 }
 
 export function verdictSection(report: Report): Content[] {
@@ -45,8 +46,8 @@ export function verdictSection(report: Report): Content[] {
   const plot = forestPlot(estimates(comparisons), differencesTitle(report), margin);
   return [
     gate && card(gateFinding(gate), htmlBlocks([gateChecks(gate)])),
-    markup`<div class="beside"><div>${cards}</div>${plot && markup`<div>${plot}${htmlBlocks(list(notes(report)))}</div>`}</div>`,
-    htmlBlocks(section('Warnings', list(warnings(report), 'warning'))),
+    markup`<div class="beside"><div>${cards}</div><div>${plot}${htmlBlocks([mainScores(report), ...scoreCaveats(report)])}</div></div>`,
+    htmlBlocks([...section('Warnings', list(warnings(report), 'warning')), ...section('Notes', list(notes(report)))]),
   ];
 }
 

@@ -27,12 +27,20 @@ export function documentCard({ url, title, text, cut, published, afterAsOf }, { 
       'summary',
       title || url,
       afterAsOf && element('span.chip.warning', 'after asOf'),
-      element('span.quiet', about),
+      element('span.quiet', about, element('span.preview', text && ` · ${text.slice(0, 200)}`)),
     ),
     text && element('p.text', text),
     missing && element('p.quiet', missing),
     element('p.quiet', link),
   );
+}
+
+const FIRST_DOCUMENTS = 5;
+
+function firstFew(cards) {
+  if (cards.length <= FIRST_DOCUMENTS + 1) return cards;
+  const rest = cards.slice(FIRST_DOCUMENTS);
+  return [...cards.slice(0, FIRST_DOCUMENTS), element('details.rest', element('summary', `${rest.length} more`), rest)];
 }
 
 const servedTo = (trials) => new Set(trials.flatMap(({ requests }) => requests.flatMap(({ documents }) => documents)));
@@ -44,7 +52,7 @@ export function documentComparison(evidence, sides) {
   const cards = (places, noteOn) =>
     places.map((place) => documentCard(evidence.documents[place], evidence, noteOn?.(place)));
   if (sides.length === 1)
-    return [element('h3', `${counted(shared.length, 'document')} served`), element('div', cards(shared))];
+    return [element('h3', `${counted(shared.length, 'document')} served`), element('div', firstFew(cards(shared)))];
 
   const only = seen.map((places) => [...places].filter((place) => !shared.includes(place)));
   const urlsOf = (places) => new Set([...places].map((place) => evidence.documents[place].url));
@@ -55,7 +63,7 @@ export function documentComparison(evidence, sides) {
     return element(
       'div',
       element('h4', `Only ${config} saw: ${only[side].length || 'none'}`),
-      cards(only[side], noteOn),
+      firstFew(cards(only[side], noteOn)),
     );
   });
   const alike = shared.length > 0 ? 'Both sides saw the same documents.' : 'Neither side was served a document.';
@@ -63,9 +71,8 @@ export function documentComparison(evidence, sides) {
   return [
     element('h3', 'Documents'),
     differ ? element('div.sides.only', columns) : element('p', alike),
-    shared.length > 0 &&
-      withProperties(element('details', element('summary', `Both saw: ${shared.length}`), cards(shared)), {
-        open: !differ,
-      }),
+    differ
+      ? shared.length > 0 && element('details', element('summary', `Both saw: ${shared.length}`), cards(shared))
+      : element('div', firstFew(cards(shared))),
   ];
 }

@@ -4,6 +4,8 @@ import { listedQuestions } from './question-list.js';
 import { addressOf, chosenPair, evidenceOf, forecastsOf, OUTCOMES, study } from './study.js';
 import { trialComparison } from './trials.js';
 
+const ROLES = ['baseline', 'candidate'];
+
 export const dialog = element('dialog');
 dialog.setAttribute('aria-labelledby', 'question-title');
 document.body.append(dialog);
@@ -72,7 +74,7 @@ function forecastCards(question, pair) {
     const tone = side === 1 ? toneOf(part) : '';
     return element(
       'div.forecast',
-      element('h3', config, pair.sides.length > 1 && element('span.quiet', side === 0 ? 'baseline' : 'candidate')),
+      element('h3', config, pair.sides.length > 1 && config !== ROLES[side] && element('span.quiet', ROLES[side])),
       element('b', decimal(probability, 2)),
       status !== 'ok' && element('span.chip.warning', status),
       loss !== null && !pair.invalid && element('span', `${study.metric} ${decimal(loss, 4)}`),
@@ -94,7 +96,7 @@ function whereTheRestIs(question, evidence) {
   const lead = evidence?.hasTexts
     ? 'In a terminal: '
     : `${evidence ? 'Some of this' : 'This'} question's evidence was cut to fit the page. For all of it: `;
-  return element('p.quiet.rest', lead, element('code', command));
+  return element('p.quiet', lead, element('code', command));
 }
 
 let opening;
