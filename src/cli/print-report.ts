@@ -29,7 +29,9 @@ export async function printReport(report: Report, options: { json?: boolean; out
       import('../report/terminal.ts'),
       import('./print-blocks.ts'),
     ]);
-    process.stdout.write(renderTerminal(report, terminalOptions()));
+    const hasPage = options.output?.some((path) => endingOf(path) === '.html');
+    const next = report.next.filter(({ command }) => !(hasPage && command.endsWith('.html')));
+    process.stdout.write(renderTerminal({ ...report, next }, terminalOptions()));
   }
   await writeReports(report, options.output);
 }

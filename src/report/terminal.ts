@@ -1,6 +1,6 @@
 import type { Report } from '../run/report.ts';
 import { type Block, list, section } from './blocks.ts';
-import { differencesTitle, estimates, gateChecks } from './content/differences.ts';
+import { differencesTitle, estimates, gateChecks, gateEstimates, gateTitle } from './content/differences.ts';
 import { mainScores } from './content/scores.ts';
 import { summary } from './content/summary.ts';
 import { findingBlock, gateFinding, simulatedNotice, verdicts } from './content/verdicts.ts';
@@ -14,6 +14,7 @@ function blocksOf(report: Report, width: number): Block[] {
       findingBlock(gateFinding(report.gate)),
       ...simulatedNotice(report),
       gateChecks(report.gate),
+      ...section(gateTitle(report), drawIntervals(gateEstimates(report.gate), report.margin, width)),
       mainScores(report),
       ...section('Warnings', list(warnings(report), 'warning')),
     ];

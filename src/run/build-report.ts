@@ -38,6 +38,15 @@ function audit({
   };
 }
 
+function problemsOf({ comparison, runs }: ReportSource): Report['problems'] {
+  return runs
+    .filter((run) => comparison.configs.some(({ name, valid }) => !valid && name === run.config))
+    .map(({ config, trials }) => ({
+      config,
+      questions: [...new Set(trials.flatMap(({ question, problems }) => (problems.length > 0 ? question : [])))],
+    }));
+}
+
 /** Adds to a comparison what the recording knows about it. */
 export function buildReport(source: ReportSource): Report {
   const { comparison, runs, study, gate, attribution } = source;
@@ -46,6 +55,7 @@ export function buildReport(source: ReportSource): Report {
   return {
     ...comparison,
     ...findings,
+    problems: problemsOf(source),
     recording: { path: commands.recording, evidenceDigest: source.recording.evidenceDigest() },
     reproduce: source.command ? commandLine(...source.command) : commands.reproduce,
     // A gate's messages name their own mends.
@@ -57,5 +67,11 @@ export function buildReport(source: ReportSource): Report {
 
 /** The report on forecasts that no recording stands behind. `command` is the words after `samefacts`. */
 export function reportOnTable(comparison: Comparison, command?: string[]): Report {
-  return { ...comparison, recording: null, reproduce: command ? commandLine(...command) : null, next: [] };
+  return {
+    ...comparison,
+    recording: null,
+    reproduce: command ? commandLine(...command) : null,
+    next: [],
+    problems: [],
+  };
 }

@@ -18,6 +18,8 @@ export const reportSchema = comparisonSchema.extend({
   reproduce: z.string().nullable(),
   /** The most useful commands to run next. */
   next: z.array(stepSchema),
+  /** For each invalid run, the questions on which a trial met a problem, such as a miss that the pipeline caught. */
+  problems: z.array(z.object({ config: z.string(), questions: z.array(z.string()) })),
   fairness: fairnessSchema.optional(),
   leakage: leakageSchema.optional(),
   guards: guardFindingsSchema.optional(),

@@ -34,12 +34,13 @@ function gap(row: QuestionRow, { baseline, candidate }: Contrast): number {
  * The questions in the order that a reader will want them, so that what is cut to fit is what matters least. Every
  * comparison takes its turn: a small difference keeps its leading questions beside a large one.
  */
-export function byImportance({ rows, comparisons }: Report): QuestionRow[] {
+export function byImportance({ rows, comparisons, problems }: Report): QuestionRow[] {
   const loss = ({ forecasts: [only] }: QuestionRow): number =>
     only?.status === 'failed' ? Number.MAX_VALUE : (only?.loss ?? 0);
   const weights =
     comparisons.length > 0 ? comparisons.map((contrast) => (row: QuestionRow) => gap(row, contrast)) : [loss];
-  const rankings = weights.map((weigh) =>
+  const troubled = new Set(problems.flatMap(({ questions }) => questions));
+  const rankings = [(row: QuestionRow) => Number(troubled.has(row.question)), ...weights].map((weigh) =>
     rows
       .map((row) => ({ row, weight: weigh(row) }))
       .filter(({ weight }) => weight > 0)

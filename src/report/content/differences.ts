@@ -30,6 +30,10 @@ export function differencesTitle({ metric, baseline }: Report): string {
   return `Difference in ${METRIC_NAMES[metric]} from ${baseline}, with 95% intervals`;
 }
 
+export function gateTitle({ metric }: Report): string {
+  return `Change in ${METRIC_NAMES[metric]} from what the gate holds to, with 95% intervals`;
+}
+
 export function splits({ splits, comparisons }: Report): Block[] {
   const rows = splits.flatMap(({ field, value, comparisons }) =>
     comparisons.map((contrast) => ({ part: `${field}: ${value ?? '(none)'}`, contrast })),
@@ -80,6 +84,15 @@ export function combinationScores({ combinations, from, to }: Attribution): Bloc
 
 export function checkName({ config, against }: GateResult['checks'][number]): string {
   return `${config} against ${against === 'accepted' ? 'its accepted run' : 'the baseline'}`;
+}
+
+/** A row for each check whose two sides differ. */
+export function gateEstimates({ checks }: GateResult): Estimate[] {
+  return checks.flatMap(({ config, against, comparison }) =>
+    comparison && !comparison.identical
+      ? estimates([comparison], () => (against === 'accepted' ? config : `${config} (baseline)`))
+      : [],
+  );
 }
 
 export function gateChecks({ checks }: GateResult): Block {

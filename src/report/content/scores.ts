@@ -55,7 +55,10 @@ export function allScores(report: Report): Block[] {
   if (!hasScores(report)) return [];
   const columns = [{ title: 'score' }, ...report.configs.map(({ name }) => ({ title: name, align: 'right' as const }))];
   const rows = EVERY_SCORE.map(([name, cell]) => [name, ...report.configs.map(cell)]);
-  return [{ kind: 'table', columns, rows }, { kind: 'text', text: READING, tone: 'quiet' }];
+  return [
+    { kind: 'table', columns, rows },
+    { kind: 'text', text: READING, tone: 'quiet' },
+  ];
 }
 
 /** Says where scores stand side by side although their comparison is invalid. */

@@ -81,11 +81,12 @@ export function configurations({ configs }: Report): Content[] {
       differs('prompt', config) && configs.findIndex((other) => promptOf(other) === promptOf(config)) === index,
   );
   // A diff already shows a short prompt whole.
-  const whole = [baseline, ...reworded].filter((config) => promptOf(config).length >= (reworded.length > 0 ? 3 * CONTEXT : 1));
+  const whole = [baseline, ...reworded].filter(
+    (config) => promptOf(config).length >= (reworded.length > 0 ? 3 * CONTEXT : 1),
+  );
   return [
     factors,
-    configs.length > 1 &&
-      markup`<p class="caption">Marked values differ from the baseline's, in the first column.</p>`,
+    configs.length > 1 && markup`<p class="caption">Marked values differ from the baseline's, in the first column.</p>`,
     reworded.length > 0 && [
       markup`<h3>What changed in the prompt</h3>`,
       reworded.map((config) => promptDiff(baseline, config)),

@@ -18,7 +18,7 @@ function rounded(value: number | null | undefined): number | null {
   return value == null ? null : Number(value.toPrecision(6));
 }
 
-function listed(row: QuestionRow, { configs, comparisons }: Report): object {
+function listed(row: QuestionRow, { configs, comparisons }: Report, troubled: Map<string, Set<string>>): object {
   return {
     id: row.question,
     text: clip(row.text, LONGEST_QUESTION),
@@ -26,7 +26,9 @@ function listed(row: QuestionRow, { configs, comparisons }: Report): object {
     outcome: row.outcome,
     forecasts: configs.map(({ name }) => {
       const forecast = forecastOf(row, name);
-      return forecast ? [rounded(forecast.probability), rounded(forecast.loss), forecast.status] : null;
+      if (!forecast) return null;
+      const hidden = forecast.status === 'ok' && troubled.get(name)?.has(row.question);
+      return [rounded(forecast.probability), rounded(forecast.loss), hidden ? 'problem' : forecast.status];
     }),
     parts: comparisons.map((contrast) => rounded(partOf(row, contrast))),
   };
@@ -34,9 +36,10 @@ function listed(row: QuestionRow, { configs, comparisons }: Report): object {
 
 function listWithin(rows: QuestionRow[], report: Report, budget: number): { questions: object[]; size: number } {
   const questions: object[] = [];
+  const troubled = new Map(report.problems.map((run) => [run.config, new Set(run.questions)]));
   let size = 0;
   for (const row of rows) {
-    const question = listed(row, report);
+    const question = listed(row, report, troubled);
     size += Buffer.byteLength(JSON.stringify(question).replaceAll('<', '\\u003c'));
     if (size > budget) break;
     questions.push(question);
@@ -73,7 +76,7 @@ function controls({ comparisons }: Report): Content {
     better: paired && 'Candidate did better',
     worse: paired && 'Candidate did worse',
     opposite: paired && 'Opposite sides of 0.5',
-    trouble: 'Failed or abstained',
+    trouble: 'Failures and abstentions',
     yes: 'Resolved yes',
     no: 'Resolved no',
     open: 'No outcome yet',

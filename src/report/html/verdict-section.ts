@@ -10,9 +10,11 @@ import {
   type Estimate,
   estimates,
   gateChecks,
+  gateEstimates,
+  gateTitle,
 } from '../content/differences.ts';
-import { type Finding, gateFinding, METRIC_NAMES, verdicts } from '../content/verdicts.ts';
 import { mainScores, scoreCaveats } from '../content/scores.ts';
+import { type Finding, gateFinding, METRIC_NAMES, verdicts } from '../content/verdicts.ts';
 import { notes, warnings } from '../content/warnings.ts';
 import { series } from '../figures.ts';
 import { type Content, markup } from '../markup.ts';
@@ -45,7 +47,8 @@ export function verdictSection(report: Report): Content[] {
   });
   const plot = forestPlot(estimates(comparisons), differencesTitle(report), margin);
   return [
-    gate && card(gateFinding(gate), htmlBlocks([gateChecks(gate)])),
+    gate &&
+      markup`<div class="beside">${card(gateFinding(gate), htmlBlocks([gateChecks(gate)]))}${forestPlot(gateEstimates(gate), gateTitle(report), margin)}</div>`,
     markup`<div class="beside"><div>${cards}</div><div>${plot}${htmlBlocks([mainScores(report), ...scoreCaveats(report)])}</div></div>`,
     htmlBlocks([...section('Warnings', list(warnings(report), 'warning')), ...section('Notes', list(notes(report)))]),
   ];

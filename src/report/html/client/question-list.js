@@ -33,7 +33,7 @@ function entryOf(question, pair) {
   const forecasts = forecastsOf(question, pair);
   const [first, second] = forecasts;
   const part = question.parts[pair.index] ?? null;
-  const failed = forecasts.some(({ status }) => status === 'failed');
+  const failed = forecasts.some(({ status }) => status === 'failed' || status === 'problem');
   const gap = second ? Math.abs((second.probability ?? 0) - (first.probability ?? 0)) : (first.loss ?? 0);
   return { question, forecasts, part, weight: pair.difference === null ? (failed ? 1e9 : gap) : Math.abs(part ?? 0) };
 }
