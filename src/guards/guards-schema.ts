@@ -15,7 +15,7 @@ export const guardListsSchema = knownKeys({
 
 /** The `guards` key of a scenario or a configuration. `false` turns off the scenario's default. */
 export const guardsSchema = z.union(
-  [z.custom<false>((value) => value === false), guardListsSchema],
+  [z.custom<false>((value) => value === false).meta({ const: false }), guardListsSchema],
   'expected { mode, policies, scanners }, or false',
 );
 
