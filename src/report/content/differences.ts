@@ -75,9 +75,9 @@ export function attributionShares(attribution: Attribution | undefined): Block[]
   ];
 }
 
-export function combinationScores({ combinations, from, to }: Attribution): Block {
+export function combinationScores({ combinations }: Attribution): Block {
   return table(combinations, {
-    'taken from the candidate': ({ changed }) => changed.join(', ') || `nothing (${from}, not ${to})`,
+    'taken from the candidate': ({ changed }) => changed.join(', ') || 'nothing',
     '>score': ({ score }) => decimal(score),
   });
 }

@@ -41,12 +41,12 @@ export function warnings(report: Report): string[] {
 }
 
 /** The cautious intervals, where there are any, and advice on sample size, repeats and attribution. */
-export function notes({ comparisons }: Report): string[] {
+export function notes({ comparisons, attribution }: Report): string[] {
   const cautious = comparisons.flatMap(({ candidate, cautiousInterval }) =>
     cautiousInterval ? `${range(cautiousInterval)} for ${candidate}` : [],
   );
   return [
     ...(cautious.length > 0 ? [`Cautious 95% interval: ${series(cautious)}.`] : []),
     ...merged(comparisons.map(({ candidate, notes }) => ({ name: candidate, sentences: notes }))),
-  ];
+  ].filter((note) => !(attribution && note.includes('`samefacts attribute`')));
 }

@@ -46,10 +46,12 @@ export function verdictSection(report: Report): Content[] {
     return card(finding, contrast && why(report, contrast));
   });
   const plot = forestPlot(estimates(comparisons), differencesTitle(report), margin);
+  const scores = htmlBlocks([mainScores(report), ...scoreCaveats(report)]);
+  const scoresFitLeft = Boolean(plot) && cards.length === 1;
   return [
     gate &&
       markup`<div class="beside">${card(gateFinding(gate), htmlBlocks([gateChecks(gate)]))}${forestPlot(gateEstimates(gate), gateTitle(report), margin)}</div>`,
-    markup`<div class="beside"><div>${cards}</div><div>${plot}${htmlBlocks([mainScores(report), ...scoreCaveats(report)])}</div></div>`,
+    markup`<div class="beside"><div>${cards}${scoresFitLeft && scores}</div><div>${plot}${!scoresFitLeft && scores}</div></div>`,
     htmlBlocks([...section('Warnings', list(warnings(report), 'warning')), ...section('Notes', list(notes(report)))]),
   ];
 }

@@ -25,6 +25,6 @@ export function* recordedSearches(recording: Recording, only?: string): Generato
     if (exchange.kind !== 'search') continue;
     const { question, provider, query, status, failure, capturedAt } = exchange;
     const documents = recording.documents.of(exchange);
-    yield { question, provider, query, status, error: failure?.message ?? null, capturedAt, documents };
+    yield { question, provider, query: query || null, status, error: failure?.message ?? null, capturedAt, documents };
   }
 }
