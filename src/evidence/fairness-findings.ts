@@ -26,7 +26,6 @@ export const fairnessSchema = z.object({
       homeAdvantage: z.string().nullable(),
     }),
   ),
-  warnings: z.array(z.string()),
 });
 
 export type Fairness = z.infer<typeof fairnessSchema>;

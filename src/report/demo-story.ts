@@ -34,7 +34,7 @@ export function driftBlocks({ days, newDocuments, meanShift, brier: [before, aft
 const CHANGES: Record<string, string> = {
   careful: 'A real change: the prompt says to weigh the sources.',
   reworded: 'No real change: the same prompt in other words.',
-  bolder: 'The same answers, aggregated by another rule.',
+  geometric: 'The same answers, aggregated by another rule.',
 };
 
 function candidateBlock(contrast: Contrast, { configs }: DemoReport): Block {

@@ -24,7 +24,7 @@ export async function startDemo(
         prompt: 'You forecast events. Study the reports, then give the chance of this one.',
       },
       // No new trial: the baseline's answers, combined another way.
-      bolder: { extends: 'baseline', aggregation: 'neyman' },
+      geometric: { extends: 'baseline', aggregation: 'geometric-odds' },
     },
     live: { routes: simulation.routes },
     evidence: { sources: simulation.sources },

@@ -50,7 +50,6 @@ export function fairnessAudit(names: string[], baseline: string): Audit<Fairness
             overlap: meanOrNull(overlaps),
             homeAdvantage: base ? favoured(base.served, served) : null,
           })),
-        warnings: [],
       };
     },
   };
