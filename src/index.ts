@@ -1,4 +1,6 @@
-export type { Comparison } from './compare/comparison.ts';
+export type { Comparison, Contrast, Verdict } from './compare/comparison.ts';
+export type { ConfigSummary } from './compare/config-summary.ts';
+export type { GateResult } from './compare/gate-result.ts';
 export { BudgetError, DamagedRecordingError, InputError, InterruptedError, SamefactsError } from './domain/errors.ts';
 export type {
   Abstention,
@@ -22,6 +24,9 @@ export {
   type ProviderDefinition,
   type SearchTerms,
 } from './providers/define-provider.ts';
+export { type Acceptance, type AcceptOptions, accept } from './run/accept.ts';
+export { type AttributeOptions, type AttributionResult, attribute, planAttribution } from './run/attribute.ts';
+export { type CheckOptions, type CheckReport, check } from './run/check.ts';
 export { type CompareOptions, compare } from './run/compare.ts';
 export type { DryRun } from './run/dry-run.ts';
 export { frozenSearch } from './run/frozen-search.ts';
@@ -38,4 +43,6 @@ export { type ScoreTableOptions, score } from './run/score.ts';
 export { type Exported, type ExportOptions, exportTraffic } from './run/transfer/export-traffic.ts';
 export { type Imported, type ImportOptions, importTraffic } from './run/transfer/import-traffic.ts';
 export { type Verification, type VerifyOptions, verify } from './run/verify.ts';
+export type { Aggregation } from './scoring/aggregation.ts';
+export type { Calibration } from './scoring/calibration/spec.ts';
 export { guardResults, guardTool } from './traffic/guard-tool.ts';

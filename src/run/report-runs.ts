@@ -21,6 +21,8 @@ export interface Studied {
   questions: Question[];
   study: Study;
   warnings: string[];
+  /** Absent where there is no scenario. */
+  options?: { recording?: string | undefined };
 }
 
 /** Refuses what `reportRuns` would, before anything is paid for. */
@@ -32,13 +34,11 @@ export function checkComparisonOptions(
   checkSplits(questions, by);
 }
 
-export function reportRuns(
-  { recording, questions, study, warnings }: Studied,
-  runs: Run[],
-  options: ComparisonOptions,
-): Report {
+export function reportRuns(studied: Studied, runs: Run[], options: ComparisonOptions): Report {
+  const { recording, questions, study, warnings } = studied;
   const { baseline, metric, margin, by } = options;
   const comparison = compareRuns({ runs, questions, study, baseline, metric, margin, by });
   comparison.warnings.push(...warnings);
-  return buildReport({ comparison, recording, runs, questions, study });
+  const ownRecording = studied.options !== undefined && studied.options.recording === undefined;
+  return buildReport({ comparison, recording, runs, questions, study, ownRecording });
 }

@@ -54,7 +54,8 @@ export class Executor {
     this.#limit = pLimit(session.options.concurrency ?? DEFAULT_CONCURRENCY);
     setMaxListeners(0, this.#halting.signal);
     const serving: Serving = {
-      ...{ live: options.live, client, ignored, onLiveCall: options.onLiveCall },
+      ...{ live: options.live, client, onLiveCall: options.onLiveCall },
+      ignored: options.live === 'nothing' ? ignored.offline() : ignored,
       dropsLateDocuments: scenario.study.leakage === 'drop',
       widen: scenario.settings.evidence.widen,
       report: (problem) =>

@@ -42,8 +42,7 @@ function flatten(headers: Dispatcher.ResponseData['headers']): HeaderMap {
   return Object.fromEntries(
     Object.entries(headers).map(([name, value = '']) => [
       name,
-      // undici reads a header as UTF-8, and a Response takes only single bytes.
-      Buffer.from([value].flat().join(name === 'set-cookie' ? '\n' : ', ')).toString('latin1'),
+      [value].flat().join(name === 'set-cookie' ? '\n' : ', '),
     ]),
   );
 }

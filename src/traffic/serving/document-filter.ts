@@ -6,12 +6,11 @@ import type { EvidenceMode, LoggedRequest } from '../../domain/run.ts';
 import { isAfterAsOf } from '../../evidence/leakage.ts';
 import type { PooledDocument } from '../../evidence/pool.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
+import { isReadablePage } from '../../guards/scanner.ts';
 import { refusal } from '../responder.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
 
 type SeenLookup = Extract<InspectedRequest, { kind: 'search' | 'fetch' }>;
-
-const READABLE_PAGE = /^(text\/|application\/(xhtml|xml|rss|atom|json))/;
 
 /** Chooses the documents that one trial is shown, and writes the reply that holds them. The recording keeps them all. */
 export class DocumentFilter {
@@ -68,11 +67,12 @@ export class DocumentFilter {
 
   async #screenPage(exchange: Exchange, entry: LoggedRequest): Promise<HttpResponse | undefined> {
     const { url, status, responseHeaders } = exchange;
-    if (!this.#guard?.screen || status >= 300 || !READABLE_PAGE.test(responseHeaders['content-type'] ?? ''))
+    if (!this.#guard?.screen || status >= 300 || !isReadablePage(responseHeaders['content-type'] ?? ''))
       return undefined;
     const text = this.#question.recording.exchanges.response(exchange).body.toString();
     if ((await this.#guard.screen([{ url, title: null, text, published: null }])).length > 0) return undefined;
     entry.served = 'refused';
+    // No reason is given: it would quote the withheld text to the model.
     return refusal(`A guard withheld ${url}.`, 403);
   }
 

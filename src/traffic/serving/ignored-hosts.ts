@@ -17,6 +17,10 @@ export class IgnoredHosts {
     this.#client = client;
   }
 
+  offline(): IgnoredHosts {
+    return new IgnoredHosts(this.#patterns);
+  }
+
   covers(url: string): boolean {
     return this.#patterns.length > 0 && this.#patterns.some((pattern) => isOnHost(new URL(url), pattern));
   }
