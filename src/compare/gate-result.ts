@@ -12,6 +12,7 @@ export const gateCheckSchema = z.object({
   acceptedRun: z.number().nullable(),
   /** Questions whose forecast differs between the two sides. */
   changedQuestions: z.number(),
+  /** Null where there was nothing to weigh: the run is stale, invalid, or just as it was accepted. */
   comparison: contrastSchema.nullable(),
 });
 export type GateCheck = z.infer<typeof gateCheckSchema>;

@@ -10,6 +10,10 @@ import type { Line } from './sheet.ts';
 
 export type Ruling = Pick<GateCheck, 'status' | 'message'>;
 
+export function identical(questions: number): Ruling {
+  return { status: 'pass', message: `Identical on ${counted(questions, 'question')}.` };
+}
+
 export function changedLines(lines: readonly [Line, Line][]): [Line, Line][] {
   const differs = ([from, to]: [Line, Line]): boolean =>
     from.statuses.join() !== to.statuses.join() ||
@@ -56,7 +60,7 @@ function onTheMerits(lines: readonly [Line, Line][], contrast: Contrast, failOn:
 /** The gate's one rule, for two sides that can be compared. */
 export function rule(lines: readonly [Line, Line][], contrast: Contrast, failOn: Gate['failOn']): Ruling {
   const changed = changedLines(lines);
-  if (changed.length === 0) return { status: 'pass', message: `Identical on ${counted(lines.length, 'question')}.` };
+  if (changed.length === 0) return identical(lines.length);
   const what = `Forecasts differ on ${whole(changed.length)} of ${counted(lines.length, 'question')}`;
   if (failOn === 'change') {
     const moved = contrast.difference === null ? '' : ` ${movement(contrast)}.`;

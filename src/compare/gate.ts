@@ -2,20 +2,28 @@ import { EXIT } from '../domain/errors.ts';
 import { counted, firstFew, series } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
 import type { Run, Study } from '../domain/run.ts';
+import { changedFactors } from './changed-factors.ts';
 import { criterionFor, entrantOf } from './compare-runs.ts';
 import type { Comparison, Contrast } from './comparison.ts';
 import { judge, sharedLines } from './contrast.ts';
+import type { EntrantForecast } from './entrant.ts';
 import type { GateCheck, GateResult } from './gate-result.ts';
-import { changedLines, type Ruling, rule } from './gate-rule.ts';
+import { changedLines, identical, type Ruling, rule } from './gate-rule.ts';
 import { relateRuns, seenDifferently } from './relate-runs.ts';
-import { isStale, whyInvalid } from './run-validity.ts';
+import { isStale } from './run-validity.ts';
 import { type Sheet, sheetsOf } from './sheet.ts';
+
+/** Most checks find nothing changed, which takes only the forecasts. `load` brings the rest. */
+export interface AcceptedRun extends Pick<Run, 'id' | 'factors'> {
+  forecasts: readonly EntrantForecast[];
+  load(): Run;
+}
 
 export interface GateInput {
   /** Each configuration as it behaves now, and the comparison among them. */
   runs: readonly Run[];
   comparison: Comparison;
-  acceptedRun(config: string): Run | undefined;
+  acceptedRun(config: string): AcceptedRun | undefined;
   questions: readonly Question[];
   study: Study;
   /** The command line that the user would type. */
@@ -24,25 +32,37 @@ export interface GateInput {
 
 type Finding = Ruling & Partial<Pick<GateCheck, 'changedQuestions' | 'comparison'>>;
 
-function spoiled(run: Run, { study, command }: GateInput): Ruling | undefined {
-  const reasons = whyInvalid(run, study).join(' ');
+function spoiled(run: Run, { comparison, command }: GateInput): Ruling | undefined {
+  const reasons = comparison.configs.find(({ name }) => name === run.config)?.reasons.join('\n');
   if (!reasons) return undefined;
   if (!isStale(run)) return { status: 'invalid', message: reasons };
   return {
     status: 'stale',
-    message: `${reasons} Refresh it with \`${command('replay', run.config)}\`, and commit the recording.`,
+    message: `${reasons}\nRefresh it with \`${command('replay', run.config)}\`, and commit the recording.`,
   };
 }
 
-function againstAccepted(run: Run, accepted: Run | undefined, input: GateInput): Finding {
-  const { study, command } = input;
+function isRepeatOf({ factors, forecasts }: AcceptedRun, run: Run): boolean {
+  const fields = ['question', 'repeat', 'status', 'probability'] as const;
+  return (
+    changedFactors(factors, run.factors).length === 0 &&
+    forecasts.length === run.forecasts.length &&
+    forecasts.every((forecast, i) => fields.every((field) => forecast[field] === run.forecasts[i]?.[field]))
+  );
+}
+
+function againstAccepted(run: Run, accepted: AcceptedRun | undefined, input: GateInput): Finding {
   const fault = spoiled(run, input);
   if (fault) return fault;
-  const replay = `\`${command('replay', run.config)}\``;
-  if (!accepted)
-    return { status: 'stale', message: `It has no accepted run. Make one with ${replay}, and commit the recording.` };
+  if (accepted)
+    return isRepeatOf(accepted, run) ? identical(run.citations.size) : judgeChange(run, accepted.load(), input);
+  const replay = input.command('replay', run.config);
+  return { status: 'stale', message: `It has no accepted run. Make one with \`${replay}\`, and commit the recording.` };
+}
 
-  const refresh = `run ${replay}, then \`${command('accept', run.config)}\`, and commit the recording.`;
+function judgeChange(run: Run, accepted: Run, input: GateInput): Finding {
+  const { study, command } = input;
+  const refresh = `run \`${command('replay', run.config)}\`, then \`${command('accept', run.config)}\`, and commit the recording.`;
   const stale = (why: string): Ruling => ({ status: 'stale', message: `${why} To hold it to a new run, ${refresh}` });
   // Only the questions of both, or a fitted calibration would move with every question added.
   const questions = input.questions.filter(({ id }) => accepted.citations.has(id) && run.citations.has(id));

@@ -33,19 +33,19 @@ function examples(faults: { question?: string; message: string }[]): string {
     .map(([message, [first]]) =>
       sentence(first?.question === undefined ? message : `Question ${first.question}: ${message}`),
     );
-  return [
-    ...shown,
-    ...(distinct.length > MOST_EXAMPLES ? [`And ${whole(distinct.length - MOST_EXAMPLES)} more.`] : []),
-  ].join(' ');
+  if (distinct.length > MOST_EXAMPLES) shown.push(`And ${whole(distinct.length - MOST_EXAMPLES)} more.`);
+  return shown.map((example) => (shown.length > 1 ? `\n- ${example}` : ` ${example}`)).join('');
 }
 
 function describeProblems(run: Run, headings: Partial<Record<Kind, string>>): string[] {
   const problems: (Problem & { question?: string })[] = [
-    ...run.trials.flatMap(({ problems, question }) => problems.map((problem) => ({ ...problem, question }))),
+    ...run.trials
+      .filter(({ problems }) => problems.length > 0)
+      .flatMap(({ problems, question }) => problems.map((problem) => ({ ...problem, question }))),
     ...run.problems,
   ];
   return [...groupBy(problems, (problem) => problem.kind)].flatMap(([kind, faults]) =>
-    headings[kind] ? [`${headings[kind]} (${counted(faults.length, 'time')}). ${examples(faults)}`] : [],
+    headings[kind] ? [`${headings[kind]} (${counted(faults.length, 'time')}).${examples(faults)}`] : [],
   );
 }
 
@@ -54,8 +54,8 @@ function describeFailures(run: Run, { onFailure }: Study): string[] {
   if (failed.length === 0 || (onFailure !== 'invalid' && failed.length < run.forecasts.length)) return [];
   const faults = failed.map(({ question, reason }) => ({ question, message: reason ?? 'no reason was given' }));
   const mend =
-    failed.length < run.forecasts.length ? " Mend them, or set the scenario's onFailure to half, worst or drop." : '';
-  return [`${whole(failed.length)} of ${counted(run.forecasts.length, 'forecast')} failed. ${examples(faults)}${mend}`];
+    failed.length < run.forecasts.length ? "\nMend them, or set the scenario's onFailure to half, worst or drop." : '';
+  return [`${whole(failed.length)} of ${counted(run.forecasts.length, 'forecast')} failed.${examples(faults)}${mend}`];
 }
 
 export function isStale(run: Run): boolean {

@@ -22,16 +22,20 @@ const NO_SCORES = {
 
 /** Each question weighs the same however often it was repeated, so repeats do not narrow a bin's interval. */
 function scoresOf(lines: Line[], repeats: number): Pick<ConfigSummary, keyof typeof NO_SCORES> {
+  const [probabilities, outcomes, weights]: [number[], number[], number[]] = [[], [], []];
+  for (const line of lines) {
+    for (const probability of line.probabilities) {
+      probabilities.push(probability);
+      outcomes.push(line.question.outcome as number);
+      weights.push(1 / line.probabilities.length);
+    }
+  }
   const {
     reliability,
     reliabilityEqualMass: _,
     corp,
     ...scores
-  } = scoreForecasts(
-    lines.flatMap((line) => line.probabilities),
-    lines.flatMap((line) => line.probabilities.map(() => line.question.outcome as number)),
-    { weights: lines.flatMap((line) => line.probabilities.map(() => 1 / line.probabilities.length)) },
-  );
+  } = scoreForecasts(probabilities, outcomes, repeats > 1 ? { weights } : {});
   const inForecasts = <Group extends { count: number }>(group: Group): Group => ({
     ...group,
     count: Math.round(group.count * repeats),

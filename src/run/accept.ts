@@ -49,7 +49,7 @@ function acceptNewest(session: Session, config: ResolvedConfig): AcceptedConfig 
   const newest = whole.findLast((run) => run.factors.evidence === config.factors.evidence) ?? whole.at(-1);
   if (!newest) return { ...stays, status: 'skipped', message: `It has no run yet. Make one with ${replay}.` };
   const fault = objection(session, config, newest);
-  if (fault) return { ...stays, status: 'refused', message: `${fault} Run ${replay} first.` };
+  if (fault) return { ...stays, status: 'refused', message: `${fault}\nRun ${replay} first.` };
   if (newest.id === previousRun)
     return { ...stays, status: 'unchanged', message: `Its newest run, ${newest.id}, is accepted already.` };
   runs.accept(newest.id);

@@ -2,6 +2,7 @@ import { compareRuns } from '../compare/compare-runs.ts';
 import { judgeGate } from '../compare/gate.ts';
 import type { GateResult } from '../compare/gate-result.ts';
 import { EXIT } from '../domain/errors.ts';
+import { storedForecasts } from '../store/stored-forecasts.ts';
 import { buildReport } from './build-report.ts';
 import { commandLine } from './command-line.ts';
 import type { Report } from './report.ts';
@@ -46,7 +47,13 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
       ...{ runs, comparison, questions, study },
       acceptedRun(config) {
         const header = accepted.get(config);
-        return header && recording.runs.load(header.id);
+        return (
+          header && {
+            ...header,
+            forecasts: storedForecasts(recording, header.id),
+            load: () => recording.runs.load(header.id),
+          }
+        );
       },
       command: (name, config) => commandLine(name, ...where, '--config', config),
     });

@@ -98,7 +98,7 @@ describe('no configuration wins by failing', () => {
           difference: null,
           interval: null,
           p: null,
-          reasons: saying(/4 of 40.*q0: no reply.*onFailure/),
+          reasons: saying(/4 of 40.*q0: no reply.*onFailure/s),
         },
       ],
     });

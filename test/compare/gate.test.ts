@@ -6,7 +6,8 @@ import { compare, QUESTIONS, questionsOf, runOf } from './runs.ts';
 
 function gate(runs, accepted, { questions = QUESTIONS, ...settings } = {}) {
   const study = { ...DEFAULT_STUDY, gate: { ...DEFAULT_STUDY.gate, ...settings } };
-  const acceptedRun = (name) => accepted.find(({ config }) => config === name);
+  const acceptedRun = (name) =>
+    accepted.map((run) => ({ ...run, load: () => run })).find(({ config }) => config === name);
   const comparison = compare(runs, { study, questions });
   return gateResultSchema.parse(
     judgeGate({ runs, comparison, acceptedRun, questions, study, command: (name) => name }),
