@@ -29,7 +29,7 @@ function verdictOf({ recording, faults, counts, expected, format }: Verification
   const held = series([
     counted(counts.questions, 'question'),
     counted(counts.exchanges, 'exchange'),
-    counted(counts.documents, 'document'),
+    counted(counts.documents, 'search result'),
     counted(counts.trials, 'trial'),
     counted(counts.runs, 'run'),
   ]);
