@@ -57,10 +57,12 @@ async function faultsAfterKill(digest, looksFirst) {
     if ([...finished].some((line) => !stored.has(line))) faults.push('a finished exchange is not in the file');
   }
   server.asked.length = 0;
-  const { trusted } = await record(sampleScenario(study));
+  const { trusted, configs } = await record(sampleScenario(study));
   if (server.asked.some((line) => finished.has(line))) faults.push('a finished exchange was made again');
   const after = await verify(recording, { expect: digest });
-  if (!trusted || !after.ok) faults.push('the resumed recording differs', ...after.damage);
+  if (!trusted) faults.push(`the resumed run is not trusted: ${JSON.stringify(configs)}`);
+  if (!after.expected.matches) faults.push('the resumed recording has another evidence digest');
+  faults.push(...after.damage);
   if (leftBeside().length > 1) faults.push(`it left ${leftBeside()}`);
   return { faults, finished: finished.size };
 }

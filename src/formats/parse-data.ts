@@ -1,2 +1,2 @@
-export { parseJson } from './parse-json.ts';
+export { parseHandwrittenJson, parseJson } from './parse-json.ts';
 export { parseYaml } from './parse-yaml.ts';

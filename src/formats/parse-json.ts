@@ -2,7 +2,8 @@ import { createRequire } from 'node:module';
 import type * as Jsonc from 'jsonc-parser';
 import { InputError } from '../domain/errors.ts';
 import { LIMITS } from '../domain/limits.ts';
-import { at, tooDeep } from './text-faults.ts';
+import { at, refuseEmpty, tooDeep } from './text-faults.ts';
+import { unfenced } from './unfenced.ts';
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
 
@@ -45,13 +46,13 @@ function parseLenient(text: string, place: string, firstLine: number): unknown {
   const jsonc: typeof Jsonc = createRequire(import.meta.url)('jsonc-parser');
   const dropped: [offset: number, length: number][] = [];
   let comma: number | undefined;
-  let depth = 0;
+  const keys: Set<string>[] = [];
   const open = (offset: number): void => {
     comma = undefined;
-    if (++depth > LIMITS.nesting) throw tooDeep(at(place, text, offset, firstLine));
+    if (keys.push(new Set()) > LIMITS.nesting) throw tooDeep(at(place, text, offset, firstLine));
   };
   const close = (): void => {
-    depth--;
+    keys.pop();
     if (comma !== undefined) dropped.push([comma, 1]);
     comma = undefined;
   };
@@ -60,6 +61,14 @@ function parseLenient(text: string, place: string, firstLine: number): unknown {
     onArrayBegin: open,
     onObjectEnd: close,
     onArrayEnd: close,
+    onObjectProperty: (key, offset) => {
+      if (keys.at(-1)?.has(key)) {
+        throw new InputError(
+          `${at(place, text, offset, firstLine)}: ${JSON.stringify(key)} is given twice. Rename or remove one.`,
+        );
+      }
+      keys.at(-1)?.add(key);
+    },
     onComment: (offset, length) => dropped.push([offset, length]),
     onSeparator: (character, offset) => {
       comma = character === ',' ? offset : undefined;
@@ -88,11 +97,17 @@ function parseLenient(text: string, place: string, firstLine: number): unknown {
 
 /** JSON, with comments and trailing commas allowed. `firstLine` is where the text starts, if it is part of a file. */
 export function parseJson(text: string, place: string, firstLine = 1): unknown {
-  if (text.trim() === '') throw new InputError(`${place}: it is empty. Check that it was saved.`);
+  refuseEmpty(text, place);
   for (const _ of jsonValueEnds(text, place, firstLine));
   try {
     return JSON.parse(text);
   } catch {
-    return parseLenient(text, place, firstLine);
+    return parseLenient(unfenced(text), place, firstLine);
   }
+}
+
+/** For a file that people write by hand: a key given twice is refused, where JSON would let the last one win. */
+export function parseHandwrittenJson(text: string, place: string): unknown {
+  refuseEmpty(text, place);
+  return parseLenient(unfenced(text), place, 1);
 }

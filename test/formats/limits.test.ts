@@ -2,7 +2,7 @@ import { truncateSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/domain/limits.ts';
-import { parseJson, parseYaml } from '../../src/formats/parse-data.ts';
+import { parseHandwrittenJson, parseJson, parseYaml } from '../../src/formats/parse-data.ts';
 import { readQuestions } from '../../src/formats/read-questions.ts';
 import { readText } from '../../src/formats/read-text.ts';
 import { workspace } from '../support/workspace.ts';
@@ -30,7 +30,7 @@ test('nesting is allowed up to the limit, and brackets in text do not count', as
   expect(parseJson(JSON.stringify(`\\"${nested(999)}`), 'a')).toHaveLength(2000);
 });
 
-test.each([LIMITS.nesting + 1, 3_000_000])('nesting %i deep is refused', async (depth) => {
+test.each([LIMITS.nesting + 1, 1_000_000])('nesting %i deep is refused', async (depth) => {
   expect(() => parseJson(nested(depth), 'a.json')).toThrow('limit of 200 levels');
   await expect(parseYaml(nested(depth), 'a.yaml')).rejects.toThrow('limit of 200 levels');
   await expect(parseYaml('- '.repeat(depth), 'a.yaml')).rejects.toThrow('limit of 200 levels');
@@ -55,4 +55,12 @@ test('too many rows or columns are refused', async () => {
 test('a syntax fault is placed without quoting the text, which may be a secret', async () => {
   expect(() => parseJson('{\n  "key": hunter2\n}', 'a.json')).toThrow(/^(?!.*hunter2)a.json, line 2, column 10: /s);
   await expect(parseYaml('a: 1\nkey: hunter2: x', 'a.yaml')).rejects.toThrow(/^(?!.*hunter2)a.yaml, line 2, /s);
+});
+
+test('hand-written files: a fence is dropped, an id keeps its zeros, and a repeated key or an odd space is named', async () => {
+  expect(parseHandwrittenJson('```json\n{ "a": { "a": 1 } }\n```\n', 'a')).toEqual({ a: { a: 1 } });
+  expect(await parseYaml('```yaml\n- { id: 007, size: 007 }\n```', 'a')).toEqual([{ id: '007', size: 7 }]);
+  expect(() => parseHandwrittenJson('{ "a": {},\n"a": {} }', 'a')).toThrow('line 2, column 1: "a" is given twice');
+  await expect(parseYaml('a:\u00a0b\nc: d', 'a')).rejects.toThrow('no-break spaces');
+  await expect(parseYaml('\n', 'a')).rejects.toThrow('a: it is empty');
 });

@@ -1,18 +1,13 @@
 import { InputError } from '../../domain/errors.ts';
 import { parseYaml } from '../parse-data.ts';
 import { readText } from '../read-text.ts';
+import { unfenced } from '../unfenced.ts';
 import { readDelimited } from './delimited.ts';
 import { readJson, readList, readStructure } from './structured.ts';
 import type { Layout, Table } from './table.ts';
 
 /** A file's path, or its rows as objects. */
 export type TableSource = string | readonly unknown[];
-
-/** Without the Markdown fence round a table that was pasted from a chat. Its lines keep their numbers. */
-function unfenced(text: string): string {
-  if (!/^\s*```/.test(text) || !text.trimEnd().endsWith('\n```')) return text;
-  return text.trimEnd().slice(0, -3).replace(/```.*/, '');
-}
 
 /** Content counts for more than the ending, since files get renamed and pipes have none. */
 async function readFile(path: string, name: string, layout: Layout): Promise<Table> {
