@@ -41,7 +41,9 @@ export function optionsOf({ url, form, json }: ParsedRequest): Fields {
   if (url.search === '' && !form) return fieldsOf(json);
   const options: Fields = Object.create(null);
   for (const [name, value] of [...url.searchParams, ...(form ?? [])]) {
-    options[name] = name in options ? [...textsOf(options[name]), value] : value;
+    const earlier = options[name];
+    if (Array.isArray(earlier)) earlier.push(value);
+    else options[name] = earlier === undefined ? value : [earlier, value];
   }
   return Object.assign(options, fieldsOf(json));
 }

@@ -29,7 +29,7 @@ interface Asked {
 function domainsOf(value: unknown): string[] {
   return textsOf(value)
     .flatMap((text) => text.split(','))
-    .map((text) => text.trim().replace(/^(https?:\/\/)?(\*?\.|www\.)?|[/*]+$/gi, ''))
+    .map((text) => text.trim().replace(/^(https?:\/\/)?(\*?\.|www\.)?|\/?\*?\/?$/gi, ''))
     .map((domain) => domain.replace(/^[^/]+/, (host) => host.toLowerCase()))
     .filter((domain) => domain !== '');
 }

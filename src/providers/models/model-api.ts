@@ -25,7 +25,7 @@ export function eventsOf(body: Buffer): Fields[] {
       const lines = block.split(/\r\n|\n|\r/);
       const data = lines.filter((line) => line.startsWith('data:')).map((line) => line.slice('data:'.length));
       const event = data.length > 1 ? tryParseJson(data.join('\n')) : undefined;
-      return event ?? (data.length > 0 ? data : lines).filter((line) => /^\s*\{/.test(line)).map(tryParseJson);
+      return event ?? (data.length > 0 ? data : lines).filter((line) => line.trimEnd().endsWith('}')).map(tryParseJson);
     })
     .filter(isRecord);
 }
