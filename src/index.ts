@@ -46,3 +46,6 @@ export { type Verification, type VerifyOptions, verify } from './run/verify.ts';
 export type { Aggregation } from './scoring/aggregation.ts';
 export type { Calibration } from './scoring/calibration/spec.ts';
 export { guardResults, guardTool } from './traffic/guard-tool.ts';
+export { type Evidence, type EvidenceOptions, openEvidence } from './run/open-evidence.ts';
+export { MissError } from './traffic/serve/frozen-recording.ts';
+export type { SearchOptions } from './traffic/serve/plain-search.ts';

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { NewExchange } from '../domain/exchange.ts';
-import type { HttpResponse } from '../domain/http.ts';
+import { type HttpResponse, jsonOf } from '../domain/http.ts';
+import { failureOf } from '../providers/complaint.ts';
 import { type InspectedRequest, labelsOf } from './request-role.ts';
 
 export interface Reading extends Pick<NewExchange, 'provider' | 'query' | 'model' | 'documents'> {
@@ -24,6 +25,10 @@ export function readReply(inspected: InspectedRequest, response: HttpResponse, c
   if (status === 0 || isRedirect) return nothing;
   if (inspected.kind === 'http') {
     const refused = CREDENTIAL_STATUSES.includes(status) && inspected.credentials.length > 0;
+    // Search providers report a bad key or spent credit under 400 as well.
+    if (inspected.onProvider && inspected.credentials.length > 0 && status >= 400 && status !== 404) {
+      return { ...nothing, error: failureOf(response, jsonOf(response.body)) ?? statusLine(status) };
+    }
     return {
       ...nothing,
       error: status >= 500 || TRANSIENT_STATUSES.includes(status) || refused ? statusLine(status) : null,

@@ -5,7 +5,8 @@ export type RequestRole =
   | { kind: 'search'; provider: SearchProvider; lookup: Search }
   | { kind: 'fetch'; provider: SearchProvider; lookup: PageFetch }
   | { kind: 'model'; api: ModelApi; call: ModelCall }
-  | { kind: 'http' };
+  /** `onProvider`: a search provider's host, but none of the calls that we can read. */
+  | { kind: 'http'; onProvider: boolean };
 
 export type InspectedRequest = RequestRole & {
   /** Redacted. */
