@@ -51,9 +51,16 @@ async function benchmark(searches, folder) {
           'memory / ours': times(megabytes / samefacts.megabytes),
         };
   console.table(Object.fromEntries(Object.entries(results).map(([name, result]) => [name, row(result)])));
-  if (loadable.length === 0) console.log(`${PEERS.join(', ')}: left out, since a recording of this size cannot be loaded.`);
-  console.log(`Peak MB: ${Object.entries(commands).map(([name, { megabytes }]) => `${name} ${Math.round(megabytes)}`).join(', ')}`);
-  console.log(`Recording: ${((commands.record.cpuMs - bare.cpuMs) / searches).toFixed(2)} ms of CPU an exchange above bare interception`);
+  if (loadable.length === 0)
+    console.log(`${PEERS.join(', ')}: left out, since a recording of this size cannot be loaded.`);
+  console.log(
+    `Peak MB: ${Object.entries(commands)
+      .map(([name, { megabytes }]) => `${name} ${Math.round(megabytes)}`)
+      .join(', ')}`,
+  );
+  console.log(
+    `Recording: ${((commands.record.cpuMs - bare.cpuMs) / searches).toFixed(2)} ms of CPU an exchange above bare interception`,
+  );
   console.log(`The file is ${((100 * size) / (searches * BODY_BYTES)).toFixed(1)}% of its raw bodies`);
   return { searches, ...samefacts };
 }

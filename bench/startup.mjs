@@ -6,7 +6,10 @@ import { CLI, here, interleaved, mustMeasure } from './replay/measure.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'samefacts-bench-'));
 const env = { BENCH_ORIGIN: 'http://search.invalid', BENCH_SEARCHES: 10_000, BENCH_FOLDER: folder, BENCH_IDLE: 1 };
-const node = (...args) => () => mustMeasure(args, { env, probe: false });
+const node =
+  (...args) =>
+  () =>
+    mustMeasure(args, { env, probe: false });
 const idle = (command) => node(CLI, command, here('scenario.mjs'));
 
 const contestants = {
@@ -17,5 +20,8 @@ const contestants = {
   'check, 1,000 idle trials': idle('check'),
 };
 const results = await interleaved(contestants, 9).finally(() => rmSync(folder, { recursive: true }));
-const row = ({ ms }) => ({ seconds: (ms / 1000).toFixed(3), 'time / bare node': `${(ms / results['node -e 0'].ms).toFixed(1)}x` });
+const row = ({ ms }) => ({
+  seconds: (ms / 1000).toFixed(3),
+  'time / bare node': `${(ms / results['node -e 0'].ms).toFixed(1)}x`,
+});
 console.table(Object.fromEntries(Object.entries(results).map(([name, result]) => [name, row(result)])));

@@ -18,7 +18,12 @@ export async function measure(args, { env = {}, limitMs = 0, probe = true } = {}
   const [figures, errors, [code]] = await Promise.all([text(child.stdio[3]), text(child.stderr), once(child, 'close')]);
   const ms = performance.now() - started;
   if (code === 0) return { ms, ...(probe && JSON.parse(figures)) };
-  return { ms, failed: child.killed ? `not finished after ${limitMs / 1000} s` : (errors.match(/.*error.*/i)?.[0] ?? `exit ${code}`) };
+  return {
+    ms,
+    failed: child.killed
+      ? `not finished after ${limitMs / 1000} s`
+      : (errors.match(/.*error.*/i)?.[0] ?? `exit ${code}`),
+  };
 }
 
 export async function mustMeasure(args, options) {
@@ -37,6 +42,7 @@ export async function interleaved(contestants, rounds) {
   }
   const median = (runs, figure) => runs.map((run) => run[figure]).sort((a, b) => a - b)[runs.length >> 1];
   const summarise = (runs) =>
-    runs.find(({ failed }) => failed) ?? Object.fromEntries(Object.keys(runs[0]).map((figure) => [figure, median(runs, figure)]));
+    runs.find(({ failed }) => failed) ??
+    Object.fromEntries(Object.keys(runs[0]).map((figure) => [figure, median(runs, figure)]));
   return Object.fromEntries(Object.entries(results).map(([name, runs]) => [name, summarise(runs)]));
 }

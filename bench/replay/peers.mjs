@@ -10,7 +10,10 @@ const records = mode === 'record';
 const PEERS = {
   async SnapshotAgent() {
     const { SnapshotAgent, setGlobalDispatcher } = await import('undici');
-    const agent = new SnapshotAgent({ mode: records ? 'record' : 'playback', snapshotPath: `${folder}/snapshots.json` });
+    const agent = new SnapshotAgent({
+      mode: records ? 'record' : 'playback',
+      snapshotPath: `${folder}/snapshots.json`,
+    });
     setGlobalDispatcher(agent);
     // Or else each of the first concurrent requests loads the whole file again.
     if (!records) await agent.loadSnapshots();
@@ -19,7 +22,9 @@ const PEERS = {
   },
 
   async Polly() {
-    const modules = await Promise.all(['core', 'adapter-fetch', 'persister-fs'].map((name) => import(`@pollyjs/${name}`)));
+    const modules = await Promise.all(
+      ['core', 'adapter-fetch', 'persister-fs'].map((name) => import(`@pollyjs/${name}`)),
+    );
     const [{ Polly }, adapter, persister] = modules.map((module) => module.default);
     const polly = new Polly('bench', {
       ...{ mode, recordIfMissing: false, logLevel: 'silent', adapters: [adapter], persister },
@@ -42,7 +47,10 @@ const PEERS = {
     const { default: Database } = await import('better-sqlite3');
     const db = new Database(`${folder}/floor.db`);
     db.exec('CREATE TABLE IF NOT EXISTS replies (request TEXT PRIMARY KEY, body BLOB); BEGIN');
-    const [read, write] = [db.prepare('SELECT body FROM replies WHERE request = ?').pluck(), db.prepare('INSERT INTO replies VALUES (?, ?)')];
+    const [read, write] = [
+      db.prepare('SELECT body FROM replies WHERE request = ?').pluck(),
+      db.prepare('INSERT INTO replies VALUES (?, ?)'),
+    ];
     await researchAll(origin, searches, async (url, init) => {
       if (records) write.run(init.body, Buffer.from(await (await fetch(url, init)).arrayBuffer()));
       return new Response(read.get(init.body));

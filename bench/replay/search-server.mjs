@@ -16,7 +16,10 @@ function seeded(seed) {
 const LETTERS = 'eeeeeeetttttaaaaooooiiiinnnnssshhhrrrddllcumwfgypbvk';
 const spell = seeded(1);
 const WORDS = Array.from({ length: 2000 }, (_, rank) =>
-  Array.from({ length: 2 + Math.floor(Math.log2(rank + 1) * 0.6) }, () => LETTERS[Math.floor(spell() * LETTERS.length)]).join(''),
+  Array.from(
+    { length: 2 + Math.floor(Math.log2(rank + 1) * 0.6) },
+    () => LETTERS[Math.floor(spell() * LETTERS.length)],
+  ).join(''),
 );
 
 /** Word frequencies fall off as 1 / rank. */

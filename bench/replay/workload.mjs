@@ -11,7 +11,11 @@ export function requestFor(question, search) {
 export async function research(origin, question, fetcher = fetch) {
   let characters = 0;
   for (let search = 0; search < SEARCHES_A_QUESTION; search++) {
-    const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: requestFor(question, search) };
+    const init = {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: requestFor(question, search),
+    };
     const { query, results } = await (await fetcher(`${origin}/search`, init)).json();
     if (!query.endsWith(`topic ${question}, angle ${search}`)) throw new Error('a request got the wrong answer');
     firstResponseMs ??= performance.now();

@@ -1,7 +1,8 @@
 #!/usr/bin/env node
-import { readdirSync, readFileSync } from 'node:fs';
-import { Command, CommanderError } from 'commander';
+import { readFileSync } from 'node:fs';
+import { CommanderError } from 'commander';
 import { EXIT, messageOf, SamefactsError } from '../domain/errors.ts';
+import { createProgram } from './program.ts';
 
 const manifest = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
 
@@ -37,11 +38,7 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 
 try {
   checkNode();
-  const program = new Command('samefacts').description(manifest.description).version(manifest.version).exitOverride();
-  for (const file of readdirSync(new URL('commands', import.meta.url)).filter((name) => name.endsWith('.js'))) {
-    (await import(`./commands/${file}`)).register(program);
-  }
-  await program.parseAsync();
+  await createProgram(manifest).parseAsync();
 } catch (error) {
   process.exitCode = await fail(error);
 }

@@ -81,7 +81,8 @@ export class Inspector {
       isModelCall: model !== undefined,
     });
     const role: RequestRole =
-      this.#lookupIn(request, hosted, now) ?? (model ? { kind: 'model', ...model } : { kind: 'http', onProvider: hosted.length > 0 });
+      this.#lookupIn(request, hosted, now) ??
+      (model ? { kind: 'model', ...model } : { kind: 'http', onProvider: hosted.length > 0 });
     const noise = this.noiseOf('provider' in role ? role.provider.name : null);
     return { ...role, request, key: requestKey(request, noise), noise, credentials, guessed };
   }

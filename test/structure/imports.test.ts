@@ -1,0 +1,85 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from '../support/workspace.ts';
+
+/** A folder may import from those before it. */
+const ORDER = [
+  'domain',
+  'scoring',
+  'providers',
+  'evidence',
+  'guards',
+  'formats',
+  'store',
+  'compare',
+  'traffic',
+  'simulation',
+  'run',
+  'report',
+  'index.ts',
+  'forecaster',
+  'vitest',
+  'cli',
+];
+const HOMES = {
+  'better-sqlite3': 'store',
+  msw: 'traffic',
+  '@mswjs/interceptors': 'traffic',
+  undici: 'traffic',
+  'p-limit': 'run',
+  commander: 'cli',
+};
+const PURE = ['scoring', 'providers', 'compare'];
+
+const SOURCE = join(ROOT, 'src');
+const files = readdirSync(SOURCE, { recursive: true })
+  .filter((path) => path.endsWith('.ts'))
+  .map((path) => {
+    const code = readFileSync(join(SOURCE, path), 'utf8').replace(/\/\*\*.*?\*\//gs, '');
+    const specifiers = [...code.matchAll(/(?:from |import\(|^import |url\)\()'([^']+)'/gm)].map(
+      ([, specifier]) => specifier,
+    );
+    return { path, code, specifiers, layer: path.split('/')[0] };
+  });
+const offenders = (isWrong) =>
+  files.flatMap((file) => file.specifiers.filter((name) => isWrong(file, name)).map((name) => `${file.path}: ${name}`));
+const layerOf = ({ path }, specifier) => relative(SOURCE, join(SOURCE, dirname(path), specifier)).split('/')[0];
+
+test('every folder has its place in the order', () => {
+  expect([...new Set(files.map(({ layer }) => layer))].sort()).toEqual(ORDER.toSorted());
+});
+
+test('imports go one way', () => {
+  expect(
+    offenders((file, name) => name.startsWith('.') && ORDER.indexOf(layerOf(file, name)) > ORDER.indexOf(file.layer)),
+  ).toEqual([]);
+});
+
+test('each library has one home', () => {
+  const homeOf = (name) =>
+    Object.entries(HOMES).find(([library]) => name === library || name.startsWith(`${library}/`))?.[1];
+  expect(offenders(({ layer }, name) => ![undefined, layer].includes(homeOf(name)))).toEqual([]);
+});
+
+test('the pure folders touch no file, socket, process or recording', () => {
+  const isImpure = (file, name) =>
+    /^node:(fs|net|http|child_process)/.test(name) ||
+    (name.startsWith('.') && ['store', 'formats'].includes(layerOf(file, name)));
+  expect(offenders((file, name) => PURE.includes(file.layer) && isImpure(file, name))).toEqual([]);
+});
+
+test('only store/ has SQL, and only cli/ prints or exits', () => {
+  const having = (pattern, home) =>
+    files.filter(({ code, layer }) => layer !== home && pattern.test(code)).map(({ path }) => path);
+  expect(having(/\bSELECT .* FROM\b|\bINSERT INTO\b|recording\.sql\b/, 'store')).toEqual([]);
+  expect(having(/\bconsole\.\w+\(|process\.(exit|stdout|stderr)/, 'cli')).toEqual([]);
+});
+
+test('the package depends on what the source imports, and on nothing else', () => {
+  const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const packages = files.flatMap(({ specifiers }) =>
+    specifiers.flatMap((name) => name.match(/^(?!node:|\.)(@[^/]+\/)?[^/]+/)?.[0] ?? []),
+  );
+  expect([...new Set(packages)].sort()).toEqual(Object.keys({ ...dependencies, ...peerDependencies }).sort());
+});
