@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { fetch, ProxyAgent } from 'undici';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -71,6 +72,19 @@ test('a caller with no token, a wrong one or a retired one is turned away', asyn
   expect(seen).toEqual([]);
   expect((await direct(current.url, { path: `${upstream.origin}/` })).statusCode).toBe(200);
   expect(upstream.requests).toEqual([]);
+});
+
+test.each([
+  ['Host', /^HTTP\/1.1 100 Continue\r\n\r\nHTTP\/1.1 200 /],
+  ['host', /^HTTP\/1.1 200 /],
+])('a body that lags its headers is asked for, unless the client may be undici: %s', async (host, expected) => {
+  const { port, username, password } = new URL(proxy.admit(async () => jsonResponse({})).url);
+  const socket = connect(port, '127.0.0.1');
+  const headers = `${host}: a.test\r\nproxy-authorization: Basic ${btoa(`${username}:${password}`)}`;
+  socket.write(`POST http://a.test/ HTTP/1.1\r\n${headers}\r\ncontent-length: 2\r\nconnection: close\r\n\r\n`);
+  await (host === 'Host' ? once(socket, 'readable') : new Promise((resolve) => setTimeout(resolve, 100)));
+  socket.write('{}');
+  expect(await text(socket)).toMatch(expected);
 });
 
 test('a redirect is left for the client to follow', async () => {

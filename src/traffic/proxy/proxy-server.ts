@@ -26,6 +26,16 @@ export interface ProxyServer {
   close(): Promise<void>;
 }
 
+/**
+ * Behind a proxy, Python's urllib3 holds a body back until its headers are acknowledged, and TCP waits 40 ms to do that
+ * unless it has something to send. HTTP lets a server say "100 Continue" unasked, but undici rejects it: that client,
+ * which never holds back, is known by its lower-case `host`.
+ */
+function hurry(incoming: IncomingMessage, outgoing: ServerResponse): void {
+  if (incoming.rawHeaders[0] !== 'Host' || incoming.httpVersion !== '1.1' || incoming.headers.expect) return;
+  setImmediate(() => incoming.complete || outgoing.headersSent || outgoing.writeContinue());
+}
+
 async function forward(incoming: IncomingMessage, outgoing: ServerResponse, session: Session, url: URL): Promise<void> {
   const refuse = (fault: string, status: number): Promise<void> => {
     session.faults.add(fault);
@@ -34,6 +44,7 @@ async function forward(incoming: IncomingMessage, outgoing: ServerResponse, sess
   if (incoming.headers.upgrade?.toLowerCase() === 'websocket') {
     return refuse(`It opened a WebSocket to ${url.host}, which cannot be recorded. Use the service's HTTP API.`, 501);
   }
+  hurry(incoming, outgoing);
   const body = await readBody(incoming, LIMITS.bodyBytes);
   if (!body) return refuse(`It sent ${url.host} a request of over ${megabytes(LIMITS.bodyBytes)}.`, 413);
   return relay({ incoming, url: url.href, body }, outgoing, session.respond);
