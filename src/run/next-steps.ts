@@ -25,7 +25,7 @@ function inspectFailure({ comparison, runs, recording }: Situation): Step | unde
 }
 
 function runTheRest({ comparison, runs, study, onScenario }: Situation): Step | undefined {
-  if (!onScenario || !comparison.trusted || study.configs.length < 2) return undefined;
+  if (!onScenario || !comparison.trusted || study.configs.length <= runs.length) return undefined;
   if (runs.length > 1 && runs.some(({ command }) => command !== 'record')) return undefined;
   return { why: 'Run every configuration on the frozen evidence:', command: onScenario('replay') };
 }

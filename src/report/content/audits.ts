@@ -5,8 +5,9 @@ import type { GuardFindings } from '../../guards/findings.ts';
 import { type Block, table } from '../blocks.ts';
 import { counted, decimal, percent, range, series, signed, whole } from '../figures.ts';
 
-function tableOf<Row>(rows: Row[], columns: Record<string, (row: Row) => string | number>): Block[] {
-  return rows.length > 0 ? [table(rows, columns)] : [];
+function tableOf<Row>(rows: Row[], columns: Record<string, (row: Row) => string | number>, key?: string): Block[] {
+  if (rows.length === 0) return [];
+  return [table(rows, columns), ...(key ? [{ kind: 'text', text: key, tone: 'quiet' } as const] : [])];
 }
 
 export function overlap(fairness: Fairness | undefined): Block[] {
@@ -23,9 +24,11 @@ export function leakageCounts(leakage: Leakage | undefined): Block[] {
   const { documents, afterAsOf, undated, policy, capturedAfterResolution, withoutResolvesAt } = leakage;
   const fate = afterAsOf > 0 && policy === 'drop' ? ' (dropped)' : '';
   const sentences = [
-    `Of ${counted(documents, 'document')}, ${whole(afterAsOf)} dated after the question's asOf${fate} and ${whole(undated)} undated.`,
-    `Evidence captured after resolution: ${counted(capturedAfterResolution.length, 'question')}.`,
-    withoutResolvesAt > 0 && `No resolvesAt to check against: ${counted(withoutResolvesAt, 'question')}.`,
+    `Of ${counted(documents, 'document')}, ${whole(afterAsOf)} dated after their question's asOf${fate} and ${whole(undated)} undated.`,
+    capturedAfterResolution.length > 0 &&
+      `Evidence was captured after ${counted(capturedAfterResolution.length, 'question')} had resolved.`,
+    withoutResolvesAt > 0 &&
+      `The time of capture is unchecked for ${counted(withoutResolvesAt, 'question')} with no resolvesAt.`,
   ];
   return [{ kind: 'text', text: sentences.filter(Boolean).join(' ') }];
 }
@@ -55,7 +58,16 @@ export function leakageDetails(leakage: Leakage | undefined): Block[] {
 }
 
 export function guardDecisions(guards: GuardFindings | undefined): Block[] {
-  return tableOf(guards?.rows ?? [], {
+  const rows = guards?.rows ?? [];
+  if (rows.length > 0 && rows.every(({ flagged, blocked }) => flagged + blocked === 0)) {
+    return [
+      {
+        kind: 'text',
+        text: `Nothing was flagged or blocked in ${series([...new Set(rows.map(({ config }) => config))])}.`,
+      },
+    ];
+  }
+  return tableOf(rows, {
     config: ({ config }) => config,
     policy: ({ policy }) => policy,
     mode: ({ mode }) => mode,
@@ -67,15 +79,19 @@ export function guardDecisions(guards: GuardFindings | undefined): Block[] {
 
 export function memberAgreement(diagnostics: Diagnostics | undefined): Block[] {
   const members = diagnostics?.members ?? [];
-  return tableOf(members, {
-    config: ({ config }) => config,
-    '>members': (row) => row.members,
-    '>worth': ({ effectiveMembers }) => decimal(effectiveMembers, 1),
-    '>correlation': ({ correlation }) => decimal(correlation, 2),
-    '>95% interval': ({ interval }) => range(interval, (end) => decimal(end, 2)),
-    '>of errors': ({ errorCorrelation }) => decimal(errorCorrelation, 2),
-    ...(members.some(({ assumed }) => assumed !== null) && { '>assumed': ({ assumed }) => decimal(assumed, 2) }),
-  });
+  return tableOf(
+    members,
+    {
+      config: ({ config }) => config,
+      '>members': (row) => row.members,
+      '>worth': ({ effectiveMembers }) => decimal(effectiveMembers, 1),
+      '>correlation': ({ correlation }) => decimal(correlation, 2),
+      '>95% interval': ({ interval }) => range(interval, (end) => decimal(end, 2)),
+      '>of errors': ({ errorCorrelation }) => decimal(errorCorrelation, 2),
+      ...(members.some(({ assumed }) => assumed !== null) && { '>assumed': ({ assumed }) => decimal(assumed, 2) }),
+    },
+    'Worth is the number of independent members that they amount to.',
+  );
 }
 
 export function stageScores(diagnostics: Diagnostics | undefined): Block[] {
@@ -90,30 +106,38 @@ export function stageScores(diagnostics: Diagnostics | undefined): Block[] {
 }
 
 export function debateConduct(diagnostics: Diagnostics | undefined): Block[] {
-  return tableOf(diagnostics?.debates ?? [], {
-    config: ({ config, stage }) => `${config}: ${stage}`,
-    '>debates': ({ debates }) => whole(debates),
-    '>one model': ({ sameModel }) => whole(sameModel),
-    '>replies': ({ replies }) => whole(replies),
-    '>gave way': ({ gaveWay }) => whole(gaveWay),
-    '>unsupported': ({ gaveWayWithoutEvidence, rate }) => `${whole(gaveWayWithoutEvidence)} (${percent(rate)})`,
-  });
+  return tableOf(
+    diagnostics?.debates ?? [],
+    {
+      config: ({ config, stage }) => `${config}: ${stage}`,
+      '>debates': ({ debates }) => whole(debates),
+      '>one model': ({ sameModel }) => whole(sameModel),
+      '>replies': ({ replies }) => whole(replies),
+      '>gave way': ({ gaveWay }) => whole(gaveWay),
+      '>unsupported': ({ gaveWayWithoutEvidence, rate }) => `${whole(gaveWayWithoutEvidence)} (${percent(rate)})`,
+    },
+    'Unsupported replies gave way to the other side without new evidence.',
+  );
 }
 
 export function rationaleSupport(diagnostics: Diagnostics | undefined): Block[] {
   const support = diagnostics?.support ?? [];
   const unserved = support.flatMap(({ config, unserved }) => unserved.map((citation) => ({ config, ...citation })));
   return [
-    ...tableOf(support, {
-      config: ({ config }) => config,
-      step: ({ step }) => step,
-      '>rationales': ({ rationales, of }) => `${whole(rationales)}${rationales < of ? ` of ${whole(of)}` : ''}`,
-      '>with no documents': ({ withoutDocuments }) => whole(withoutDocuments),
-      '>TF-IDF': ({ tfidf }) => decimal(tfidf, 2),
-      '>Jaccard': ({ jaccard }) => decimal(jaccard, 2),
-      '>URLs cited': ({ citedUrls }) => whole(citedUrls),
-      '>never served': ({ unservedUrls }) => whole(unservedUrls),
-    }),
+    ...tableOf(
+      support,
+      {
+        config: ({ config }) => config,
+        step: ({ step }) => step,
+        '>rationales': ({ rationales, of }) => `${whole(rationales)}${rationales < of ? ` of ${whole(of)}` : ''}`,
+        '>with no documents': ({ withoutDocuments }) => whole(withoutDocuments),
+        '>TF-IDF': ({ tfidf }) => decimal(tfidf, 2),
+        '>Jaccard': ({ jaccard }) => decimal(jaccard, 2),
+        '>URLs cited': ({ citedUrls }) => whole(citedUrls),
+        '>never served': ({ unservedUrls }) => whole(unservedUrls),
+      },
+      "TF-IDF and Jaccard run from 0 to 1, and are means of each rationale's best match with one document.",
+    ),
     ...tableOf(unserved, {
       config: ({ config }) => config,
       question: ({ question }) => question,

@@ -1,5 +1,5 @@
 import type { ConfigSummary } from '../../compare/config-summary.ts';
-import { canonicalJson, isRecord, type Json } from '../../domain/json.ts';
+import { canonicalJson, isRecord, type Json, type JsonObject } from '../../domain/json.ts';
 import type { Report } from '../../run/report.ts';
 import type { Block } from '../blocks.ts';
 import { clip, oneLine } from '../plain-text.ts';
@@ -33,8 +33,19 @@ export function sameFactor(name: string, a: ConfigSummary, b: ConfigSummary): bo
   return canonicalJson(a.factors?.[name]) === canonicalJson(b.factors?.[name]);
 }
 
+function changedParams(before: JsonObject, after: JsonObject): string {
+  const show = (value: Json | undefined): string =>
+    value === undefined ? 'unset' : clip(JSON.stringify(value), SHORT);
+  return Object.keys({ ...before, ...after })
+    .filter((key) => canonicalJson(before[key]) !== canonicalJson(after[key]))
+    .map((key) => `params.${key}: ${show(before[key])} → ${show(after[key])}`)
+    .join('; ');
+}
+
 function change(name: string, from?: ConfigSummary, to?: ConfigSummary): string {
   if (name === 'code') return "the pipeline's code";
+  const [old, now] = [from?.factors?.params, to?.factors?.params];
+  if (name === 'params' && isRecord(old) && isRecord(now)) return changedParams(old, now) || name;
   const [before, after] = [from, to].map((side) => clip(oneLine(describeFactor(side?.factors?.[name])), SHORT));
   return name === 'prompt' || before === after ? name : `${name}: ${before} → ${after}`;
 }
@@ -42,7 +53,7 @@ function change(name: string, from?: ConfigSummary, to?: ConfigSummary): string 
 function held(name: string, value: Json | undefined): string {
   const text = oneLine(describeFactor(value));
   if (name === 'prompt' || text.length > SHORT) return name;
-  return `${name === 'evidence' ? 'evidence mode' : name} (${text})`;
+  return `${name === 'evidence' ? 'evidence mode' : name}: ${text}`;
 }
 
 /** What each candidate changed, and what every configuration shares. */
@@ -57,6 +68,6 @@ export function changes({ configs, comparisons }: Report): Block[] {
   const fixed = factorNames(configs)
     .filter((name) => configs.every((config) => sameFactor(name, first, config)))
     .map((name) => held(name, first.factors?.[name]));
-  const heldFixed: [string, string][] = fixed.length > 0 ? [['Held fixed', fixed.join(', ')]] : [];
+  const heldFixed: [string, string][] = fixed.length > 0 ? [['Held fixed', fixed.join('; ')]] : [];
   return [{ kind: 'facts', rows: [...changed, ...heldFixed] }];
 }
