@@ -26,15 +26,21 @@ async function browse() {
   const browser = await launchChromium();
   try {
     const tab = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+    const devtools = await tab.context().newCDPSession(tab);
+    await devtools.send('Performance.enable');
     const load = await timed(async () => {
       await tab.goto(pathToFileURL(page).href);
       await tab.locator('#list a').first().waitFor();
     });
+    const { metrics } = await devtools.send('Performance.getMetrics');
+    const cpu = metrics.find(({ name }) => name === 'ProcessTime').value.toFixed(2);
     const open = await timed(async () => {
       await tab.locator('#list a').first().click();
       await tab.locator('dialog .document').first().waitFor({ state: 'attached' });
     });
-    console.log(`Usable after ${load.seconds} (target 2 s); the first question opens in ${open.seconds}.`);
+    console.log(
+      `Usable after ${load.seconds}, ${cpu} s of the tab's CPU (target 2 s); the first question opens in ${open.seconds}.`,
+    );
     for (const notice of await tab.locator('#cut').allTextContents()) console.log(`The page says: ${notice}`);
   } finally {
     await browser.close();

@@ -19,14 +19,13 @@ try {
   const page = await browser.newPage({
     viewport: { width: WIDTH, height: 900 },
     colorScheme: 'light',
-    deviceScaleFactor: 1.25,
   });
   await page.goto(pathToFileURL(report).href);
-  const { y, height } = await page.locator('#list tbody tr').nth(3).boundingBox();
+  const { y, height } = await page.locator('#questions .caption').first().boundingBox();
   await page.screenshot({
     path: join(root, 'docs/report.png'),
     fullPage: true,
-    clip: { x: 0, y: 0, width: WIDTH, height: y + height },
+    clip: { x: 0, y: 0, width: WIDTH, height: y + height + 16 },
   });
   console.log('Wrote docs/report.png');
 } finally {

@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync }
 import { dirname, extname, resolve } from 'node:path';
 import { InputError, messageOf } from '../domain/errors.ts';
 import { suggest } from '../domain/suggest.ts';
-import { FORMATS } from '../report/formats.ts';
+import { REPORT_FORMATS } from '../report/formats.ts';
 
 export function endingOf(path: string): string {
   return extname(path).toLowerCase();
@@ -27,7 +27,10 @@ function whyUnwritable(path: string): string | undefined {
  */
 export function checkOutputs(
   paths: string[] = [],
-  { inputs = [], endings = Object.keys(FORMATS) }: { inputs?: string[]; endings?: string[] } = {},
+  {
+    inputs = [],
+    endings = REPORT_FORMATS.map((format) => `.${format}`),
+  }: { inputs?: string[]; endings?: string[] } = {},
 ): void {
   for (const path of paths) {
     const place = `--output ${path}`;

@@ -1,5 +1,5 @@
 import { messageOf } from '../domain/errors.ts';
-import { FORMATS } from '../report/formats.ts';
+import { type ReportFormat, renderReport } from '../report/formats.ts';
 import { plainText } from '../report/plain-text.ts';
 import type { Report } from '../run/report.ts';
 import { printJson } from './command.ts';
@@ -14,8 +14,7 @@ export { checkOutputs } from './output-files.ts';
 export async function writeReports(report: Report, paths: string[] = []): Promise<void> {
   for (const path of paths) {
     try {
-      const format = FORMATS[endingOf(path)];
-      if (format) writeOutput(path, await format(report));
+      writeOutput(path, await renderReport(report, endingOf(path).slice(1) as ReportFormat));
     } catch (error) {
       process.stderr.write(`samefacts: ${path} was not written. ${plainText(messageOf(error))}\n`);
     }

@@ -18,10 +18,10 @@ import { gateFinding, SIMULATED, verdicts } from './content/verdicts.ts';
 import { htmlBlocks, tiles } from './html/blocks.ts';
 import { configurations } from './html/configurations.ts';
 import { htmlPage } from './html/page.ts';
-import { type BUDGET, questionSection } from './html/question-section.ts';
+import { BUDGET, questionSection } from './html/question-section.ts';
 import { reliabilityPanels } from './html/reliability-plot.ts';
 import { attributionSection, verdictSection } from './html/verdict-section.ts';
-import type { Content } from './markup.ts';
+import { type Content, markup } from './markup.ts';
 
 const SCRIPTS = ['dom', 'study', 'question-list', 'documents', 'trials', 'question-view', 'routes'];
 
@@ -66,8 +66,11 @@ function provenance({ recording, reproduce, configs }: Report): Block[] {
 }
 
 /** One self-contained page. `read` is asked only for as much evidence as fits. */
-export function renderHtml(report: Report, read: EvidenceReader | null, budget?: typeof BUDGET): string {
-  const questions = questionSection(report, read, budget);
+export function renderHtml(report: Report, read: EvidenceReader | null, budget = BUDGET): string {
+  const factors = configurations(report);
+  // Many long prompts take their room from the questions.
+  const data = Math.max(0, budget.data - Buffer.byteLength(markup`${factors}`.text));
+  const questions = questionSection(report, read, { list: Math.min(budget.list, data), data });
   const [first] = report.gate ? [gateFinding(report.gate)] : verdicts(report);
   return htmlPage({
     title: `${report.simulated ? 'Simulated: ' : ''}${first?.sentence ?? ''} (samefacts)`,
@@ -77,7 +80,7 @@ export function renderHtml(report: Report, read: EvidenceReader | null, budget?:
       { id: 'verdict', title: 'Verdict', body: verdictSection(report) },
       { id: 'attribution', title: 'Attribution', body: attributionSection(report.attribution) },
       { id: 'questions', title: 'Questions', body: questions.body },
-      { id: 'configurations', title: 'Configurations', body: configurations(report) },
+      { id: 'configurations', title: 'Configurations', body: factors },
       { id: 'scores', title: 'Scores', body: scores(report) },
       { id: 'reliability', title: 'Reliability', body: reliabilityPanels(report) },
       { id: 'audit', title: 'Evidence', body: evidence(report) },

@@ -36,7 +36,7 @@ function testCases(report: Report): TestCase[] {
     return report.configs.map(({ name, valid }) => ({ name, result: valid ? 'passed' : 'error', message }));
   }
   return report.comparisons.map((contrast) => {
-    const { sentence, detail } = contrastFinding(contrast);
+    const { sentence, detail } = contrastFinding(contrast, report.comparisons.length > 1);
     const name = `${contrast.candidate} against ${contrast.baseline}`;
     return { name, result: BY_VERDICT[contrast.verdict], message: [sentence, ...detail].join(' ') };
   });

@@ -2,7 +2,7 @@ import type { Report } from '../run/report.ts';
 import { type Block, section, table } from './blocks.ts';
 import { differencesTitle, gateChecks } from './content/differences.ts';
 import { summary } from './content/summary.ts';
-import { contrastFinding, findingBlock, gateFinding, simulatedNotice, verdicts } from './content/verdicts.ts';
+import { findingBlock, gateFinding, simulatedNotice, verdictLabel, verdicts } from './content/verdicts.ts';
 import { pValue, range, signed } from './figures.ts';
 import { markdownBlocks } from './markdown-blocks.ts';
 
@@ -11,7 +11,7 @@ function differences(report: Report): Block[] {
   return section(differencesTitle(report), [
     table(report.comparisons, {
       config: ({ candidate }) => candidate,
-      verdict: (contrast) => contrastFinding(contrast).label,
+      verdict: verdictLabel,
       '>difference': ({ difference }) => signed(difference),
       '>95% interval': ({ interval }) => range(interval),
       '>adjusted p': ({ pAdjusted, withheld }) => pValue(withheld ? null : pAdjusted),

@@ -147,7 +147,7 @@ describe('the report of a recorded study', () => {
 
   test('keeps the evidence that matters most within its budget, and says what it cut', async () => {
     const report = { ...study.report, recording: { ...study.report.recording, path: study.path('study.db') } };
-    const budget = { list: 12_000, data: 20_000 };
+    const budget = { list: 12_000, data: 22_000 };
     const { document } = parseHTML(await withEvidence(report, (read) => renderHtml(report, read, budget)));
     const [list, packs] = ['study', 'evidence'].map((id) => JSON.parse(document.getElementById(id).textContent));
     const textOf = (pack) =>

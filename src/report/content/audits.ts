@@ -26,7 +26,7 @@ export function leakageCounts(leakage: Leakage | undefined): Block[] {
   const sentences = [
     `Of ${counted(documents, 'document')}, ${whole(afterAsOf)} dated after their question's asOf${fate} and ${whole(undated)} undated.`,
     capturedAfterResolution.length > 0 &&
-      `Evidence was captured after ${counted(capturedAfterResolution.length, 'question')} had resolved.`,
+      `For ${counted(capturedAfterResolution.length, 'question')}, evidence was captured after resolution.`,
     withoutResolvesAt > 0 &&
       `The time of capture is unchecked for ${counted(withoutResolvesAt, 'question')} with no resolvesAt.`,
   ];

@@ -4,7 +4,7 @@ import type { GateResult } from '../../compare/gate-result.ts';
 import type { Report } from '../../run/report.ts';
 import { type Block, list, type Tone, table } from '../blocks.ts';
 import { counted, decimal, pValue, range, signed, whole } from '../figures.ts';
-import { contrastFinding, METRIC_NAMES, VERDICT_TONES } from './verdicts.ts';
+import { METRIC_NAMES, VERDICT_TONES, verdictLabel } from './verdicts.ts';
 
 /** One row of a forest plot. */
 export interface Estimate {
@@ -46,7 +46,7 @@ export function splits({ splits, comparisons }: Report): Block[] {
       '>n': ({ contrast }) => whole(contrast.questions),
       '>difference': ({ contrast }) => signed(contrast.difference),
       '>95% interval': ({ contrast }) => range(contrast.interval),
-      verdict: ({ contrast }) => contrastFinding(contrast).label,
+      verdict: ({ contrast }) => verdictLabel(contrast),
     }),
     { kind: 'text', text: 'Verdicts are corrected over every split and candidate together.', tone: 'quiet' },
   ];

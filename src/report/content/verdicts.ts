@@ -7,7 +7,6 @@ import { counted, decimal, pValue, range, signed } from '../figures.ts';
 
 /** An answer in a sentence, with the figures or reasons behind it. */
 export interface Finding {
-  label: string;
   tone: Tone;
   sentence: string;
   detail: string[];
@@ -39,15 +38,13 @@ function sentenceOf({ verdict, candidate, baseline, withheld, questions }: Contr
   return `${candidate} against ${baseline} is inconclusive.`;
 }
 
-function figuresOf(contrast: Contrast): string[] {
-  const { difference, interval, pAdjusted, p, questions, clusters } = contrast;
+function figuresOf(contrast: Contrast, amongOthers: boolean): string[] {
+  const { difference, interval, pAdjusted, questions, clusters } = contrast;
   if (contrast.identical && contrast.verdict !== 'invalid') return ['They gave the same forecasts.'];
   if (difference === null) return [];
   const evidence = [
     ...(interval ? [`95% interval ${range(interval)}`] : []),
-    ...(pAdjusted === null || contrast.withheld
-      ? []
-      : [`${pAdjusted === p ? '' : 'adjusted '}p ${relation(pAdjusted)}`]),
+    ...(pAdjusted === null || contrast.withheld ? [] : [`${amongOthers ? 'adjusted ' : ''}p ${relation(pAdjusted)}`]),
   ];
   const metric = contrast.metric === 'log' ? 'Log score difference' : 'Brier difference';
   const sample = `${counted(questions, 'question')}${clusters < questions ? ` in ${counted(clusters, 'cluster')}` : ''}`;
@@ -61,12 +58,15 @@ function relation(p: number): string {
   return p < 0.001 ? '< 0.001' : `= ${pValue(p)}`;
 }
 
-export function contrastFinding(contrast: Contrast): Finding {
+export function verdictLabel({ verdict, withheld }: Contrast): string {
+  return withheld ? 'no verdict' : verdict;
+}
+
+export function contrastFinding(contrast: Contrast, amongOthers = contrast.pAdjusted !== contrast.p): Finding {
   return {
-    label: contrast.withheld ? 'no verdict' : contrast.verdict,
     tone: VERDICT_TONES[contrast.verdict],
     sentence: sentenceOf(contrast),
-    detail: [...figuresOf(contrast), ...contrast.reasons],
+    detail: [...figuresOf(contrast, amongOthers), ...contrast.reasons],
   };
 }
 
@@ -77,7 +77,7 @@ function scoreOf(config: ConfigSummary, metric: Report['metric']): number | null
 function loneFinding(config: ConfigSummary, metric: Report['metric']): Finding {
   const { name, valid, reasons, questions, unresolved } = config;
   if (!valid) {
-    return { label: 'invalid', tone: 'warning', sentence: `Invalid: ${name} cannot be scored.`, detail: reasons };
+    return { tone: 'warning', sentence: `Invalid: ${name} cannot be scored.`, detail: reasons };
   }
   const score = scoreOf(config, metric);
   const sentence =
@@ -85,13 +85,13 @@ function loneFinding(config: ConfigSummary, metric: Report['metric']): Finding {
       ? `${name} forecast ${counted(questions + unresolved, 'question')}, and none can be scored yet.`
       : `${name} has a ${METRIC_NAMES[metric]} of ${decimal(score)} on ${counted(questions, 'question')}.`;
   const detail = ['It is the only configuration, so there is no verdict.'];
-  return { label: 'one configuration', tone: 'neutral', sentence, detail };
+  return { tone: 'neutral', sentence, detail };
 }
 
 /** One finding for each comparison, or one for a configuration that stands alone. */
 export function verdicts({ comparisons, configs, metric }: Report): Finding[] {
   return comparisons.length > 0
-    ? comparisons.map(contrastFinding)
+    ? comparisons.map((contrast) => contrastFinding(contrast, comparisons.length > 1))
     : configs.map((config) => loneFinding(config, metric));
 }
 
@@ -102,12 +102,11 @@ export function findingBlock({ sentence, tone, detail }: Finding): Block {
 export function gateFinding({ checks, exitCode }: GateResult): Finding {
   const total = counted(checks.length, 'check');
   const others = checks.filter(({ status }) => status !== 'pass').length;
-  if (exitCode === 0) return { label: 'passed', tone: 'good', sentence: `The gate passed: ${total}.`, detail: [] };
+  if (exitCode === 0) return { tone: 'good', sentence: `The gate passed: ${total}.`, detail: [] };
   const detail = [`${others} of ${total} did not pass.`];
   return exitCode === 1
-    ? { label: 'failed', tone: 'bad', sentence: 'The gate failed.', detail }
+    ? { tone: 'bad', sentence: 'The gate failed.', detail }
     : {
-        label: 'no result',
         tone: 'warning',
         sentence: 'The gate cannot be trusted: a run is stale or invalid.',
         detail,

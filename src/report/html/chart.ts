@@ -16,6 +16,9 @@ export const INK = {
   accent: 'var(--accent)',
 } as const satisfies Record<Tone, string> & Record<string, string>;
 
+/** A hundredth of a pixel is precision enough, and keeps a large plot small. */
+const GEOMETRY = / (c?[xy][12]?|d|transform|width|height)="[^"<>]+"/g;
+
 /** A plot as inline SVG. `description` is all that a screen reader gets of it, so it should state the result. */
 export function chart(description: string, options: Plot.PlotOptions): Markup {
   const { document } = parseHTML('<!doctype html><html></html>');
@@ -23,6 +26,6 @@ export function chart(description: string, options: Plot.PlotOptions): Markup {
   // The page's style sheet covers every plot, in both themes.
   svg.querySelector('style')?.remove();
   svg.setAttribute('aria-hidden', 'true');
-  const drawing = String(svg).replace(/="[-\d.,() a-zA-Z]+"/g, (value) => value.replace(/(\.\d{3})\d+/g, '$1'));
+  const drawing = String(svg).replace(GEOMETRY, (attribute) => attribute.replace(/(\.\d{2})\d+/g, '$1'));
   return markup`<div class="chart" role="img" aria-label="${description}">${new Markup(drawing)}</div>`;
 }

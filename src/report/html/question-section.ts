@@ -89,7 +89,7 @@ function controls({ comparisons }: Report): Content {
 export function questionSection(
   report: Report,
   read: EvidenceReader | null,
-  budget = BUDGET,
+  budget: typeof BUDGET,
 ): { body: Content[]; data: Record<string, unknown> } {
   const { configs, comparisons, recording } = report;
   const ordered = byImportance(report);
@@ -111,6 +111,7 @@ export function questionSection(
     data: {
       study: {
         configs: configs.map(({ name }) => name),
+        calibrated: configs.flatMap(({ name, calibration }) => (calibration ? name : [])),
         metric: METRIC_NAMES[report.metric],
         pairs: comparisons.map(({ baseline, candidate, verdict, difference }) => ({
           sides: [place(baseline), place(candidate)],

@@ -58,8 +58,7 @@ export function documentComparison(evidence, sides) {
   const urlsOf = (places) => new Set([...places].map((place) => evidence.documents[place].url));
   const columns = sides.map(({ config }, side) => {
     const others = urlsOf(seen[1 - side]);
-    const noteOn = (place) =>
-      others.has(evidence.documents[place].url) && 'the other side saw other text from this page';
+    const noteOn = (place) => others.has(evidence.documents[place].url) && 'both saw the page, with other text';
     return element(
       'div',
       element('h4', `Only ${config} saw: ${only[side].length || 'none'}`),

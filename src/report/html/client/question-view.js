@@ -30,6 +30,7 @@ function derivation({ config, forecast, trials }) {
     members.map(({ status, probability }) => (status === 'ok' ? decimal(probability, 2) : status)).join(', '),
     `aggregate ${decimal(forecast.aggregate, 3)}`,
     ...forecast.stages.map(({ stage, probability }) => `${stage} ${decimal(probability, 3)}`),
+    ...(study.calibrated.includes(config) ? ['calibrated as above'] : []),
   ];
   return element(
     'p.derivation',
