@@ -5,6 +5,9 @@ import { LIMITS, megabytes } from '../domain/limits.ts';
 import { decodeText } from './decode-text.ts';
 
 const CHUNK_BYTES = 1024 * 1024;
+/** Decoding spends time and memory on each line, however short. */
+const MOST_LINES = 10_000_000;
+const [LINE_FEED, RETURN] = Buffer.from('\n\r');
 
 const FILE_FAULTS: Record<string, string> = {
   ENOENT: 'there is no such file. Check the path.',
@@ -53,7 +56,19 @@ export function readBytes(path: string): Buffer {
   }
 }
 
+function checkLines(bytes: Buffer, path: string): void {
+  if (bytes.length <= MOST_LINES) return;
+  let [feeds, returns] = [0, 0];
+  for (let at = 0; at < bytes.length; at++) {
+    if ((bytes[at] === LINE_FEED && ++feeds > MOST_LINES) || (bytes[at] === RETURN && ++returns > MOST_LINES)) {
+      throw new InputError(`${path}: it has more than the limit of ${MOST_LINES} lines. Split it.`);
+    }
+  }
+}
+
 /** A text file in any usual encoding, with line feeds for line ends, so that it reads alike on every system. */
 export function readText(path: string): string {
-  return decodeText(readBytes(path), path).replace(/\r{1,2}\n|\r/g, '\n');
+  const bytes = readBytes(path);
+  checkLines(bytes, path);
+  return decodeText(bytes, path).replace(/\r{1,2}\n|\r/g, '\n');
 }

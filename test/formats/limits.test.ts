@@ -48,6 +48,7 @@ test('too many rows or columns are refused', async () => {
   for (const rows of [`id\n${'a\n'.repeat(3e6)}`, `[${'{},'.repeat(3e6)}{}]`, '{}\n'.repeat(3e6)]) {
     await expect(readQuestions(workspace().write('long', rows))).rejects.toThrow('limit of 2000000 rows');
   }
+  expect(() => readText(workspace().write('blank', '\r\n'.repeat(1e7 + 1)))).toThrow('limit of 10000000 lines');
   const wide = workspace().write('wide.csv', `id,text\na${','.repeat(20_000)}`);
   await expect(readQuestions(wide)).rejects.toThrow('line 2: more than the limit of 16384 columns');
 });

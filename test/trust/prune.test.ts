@@ -73,3 +73,12 @@ test('the commands list runs and prune them', async () => {
   expect(pruned.stdout).toContain('4 runs kept, 0 left out');
   expect(existsSync(space.path('old/small.db'))).toBe(true);
 });
+
+test('a copy in another folder still leads to its scenario', async () => {
+  const { scenarioFile, path } = await study();
+  await record(scenarioFile({ questions: 1 }));
+  await prune(path('sample.db'), { into: path('old/small.db') });
+  expect(query(path('old/small.db'), "SELECT study ->> 'scenario' AS path FROM runs")).toEqual([
+    { path: '../scenario.mjs' },
+  ]);
+});

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { merge } from '../../src/run/merge.ts';
 import { prune } from '../../src/run/prune.ts';
+import { record } from '../../src/run/record.ts';
 import { withRecording } from '../../src/store/recording.ts';
 import { loopback, tavilyReply } from '../support/loopback.ts';
 import { workspace } from '../support/workspace.ts';
@@ -133,4 +134,26 @@ test("another tool's cassette is redacted as it is imported", async () => {
   const bodies = await decodedBodies(space.path('sample.db'));
   expect([code, bodies.includes(TEXT)]).toEqual([0, true]);
   expect(leaksIn(stdout + stderr + bodies + readFileSync(space.path('sample.db'), 'latin1'))).toEqual([]);
+});
+
+test("a command's standard error is kept without the key that it sent", async () => {
+  const server = await loopback(() => ({}));
+  const space = workspace({
+    'bot.cjs': `const proxy = new URL(process.env.HTTP_PROXY);
+      const key = 'stderr-${MARK}-4471';
+      const headers = { 'x-api-key': key, 'proxy-authorization': 'Basic ' + btoa(proxy.username + ':' + proxy.password) };
+      require('node:http').get({ host: proxy.hostname, port: proxy.port, path: '${server.origin}/', headers }, () => {
+        console.error('Traceback: sent ' + key);
+        process.exit(1);
+      });`,
+  });
+  const [recording, pipeline] = [space.path('sample.db'), { command: [process.execPath, space.path('bot.cjs')] }];
+  const report = await record({
+    recording,
+    pipeline,
+    questions: [{ id: 'a', text: 'Will it?' }],
+    configs: { only: {} },
+  });
+  expect(query(recording, 'SELECT stderr FROM trials')[0].stderr).toContain('Traceback: sent REDACTED');
+  expect(leaksIn(JSON.stringify(report) + readFileSync(recording, 'latin1'))).toEqual([]);
 });
