@@ -46,16 +46,14 @@ test('a request nested past the limit stops the run with that limit', async () =
   await expect(record(scenario('sample.db', { pipeline }))).rejects.toThrow('limit of 200 levels');
 });
 
-test('a search reply nested 100,000 deep overflows nothing, in a pool answer or an export', async () => {
+test('a search reply nested 100,000 deep is kept and exported, but adds nothing to the pool', async () => {
   const reply = `{"results":[{"url":"https://news.invalid/","content":"Odds","extra":${deep}}]}`;
   const { scenario, path } = await study({
     spoil: (line, response) => line.startsWith('/search') && response.end(reply),
   });
   const options = { questions: 1 };
-  await record(scenario('sample.db', options));
-  expect(JSON.stringify(await replay(scenario('sample.db', options)).catch((error) => error.message))).not.toContain(
-    'call stack',
-  );
+  expect(JSON.stringify(await record(scenario('sample.db', options)))).toContain('limit of 200 levels');
+  expect((await replay(scenario('sample.db', options))).trusted).toBe(false);
   expect((await exportTraffic(path('sample.db'), { output: path('all.jsonl'), format: 'jsonl' })).exchanges).toBe(2);
 });
 
