@@ -1,6 +1,22 @@
-import type { Scenario } from '../run/scenario/schema.ts';
+import type { Pipeline } from '../domain/pipeline.ts';
 import { simulatedAgent } from './agent.ts';
 import { type Simulation, type SimulationOptions, startSimulation } from './simulation.ts';
+
+interface DemoConfig {
+  extends?: string;
+  model?: string;
+  prompt?: string;
+  members?: number;
+  aggregation?: 'mean' | 'geometric-odds';
+}
+
+interface DemoScenario extends Pick<Simulation, 'questions'> {
+  pipeline: Pipeline;
+  configs: Record<'baseline' | 'careful' | 'reworded' | 'geometric', DemoConfig>;
+  live: Pick<Simulation, 'routes'>;
+  evidence: Pick<Simulation, 'sources'>;
+  simulated: true;
+}
 
 /** A world in which the careful prompt gains about what it gains on average: see docs/simulation.md. */
 const DEMO_SEED = 6;
@@ -9,9 +25,9 @@ const PLAIN = 'You are a forecaster. Read the reports and estimate how likely th
 /** Starts the simulated world of `samefacts demo`, and gives its scenario, all but the recording's path. */
 export async function startDemo(
   options: SimulationOptions = {},
-): Promise<{ simulation: Simulation; scenario: Omit<Scenario, 'recording'> }> {
+): Promise<{ simulation: Simulation; scenario: DemoScenario }> {
   const simulation = await startSimulation({ seed: DEMO_SEED, ...options });
-  const scenario: Omit<Scenario, 'recording'> = {
+  const scenario: DemoScenario = {
     questions: simulation.questions,
     pipeline: simulatedAgent,
     configs: {

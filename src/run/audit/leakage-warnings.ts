@@ -1,5 +1,5 @@
+import { counted, series, whole } from '../../domain/phrasing.ts';
 import type { Leakage } from '../../evidence/leakage-findings.ts';
-import { counted, series, whole } from '../../report/figures.ts';
 import { groupBy } from '../../scoring/group-by.ts';
 
 type Findings = Omit<Leakage, 'warnings'>;

@@ -1,4 +1,3 @@
-import { toCsv } from '../../report/csv.ts';
 import { createWorld } from '../../simulation/world.ts';
 import type { Step } from '../report.ts';
 
@@ -15,8 +14,8 @@ export interface Template {
 }
 
 function simulatedQuestions(): Record<string, string> {
-  const rows = createWorld().map(({ question: { id, text, asOf, outcome } }) => [id, text, asOf, outcome]);
-  return { 'questions.csv': toCsv(['id', 'text', 'asOf', 'outcome'], rows) };
+  const rows = createWorld().map(({ question: { id, text, asOf, outcome } }) => `${id},"${text}",${asOf},${outcome}\n`);
+  return { 'questions.csv': `id,text,asOf,outcome\n${rows.join('')}` };
 }
 
 export const TEMPLATES: Template[] = [
