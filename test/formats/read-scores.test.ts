@@ -74,6 +74,11 @@ describe('labels', () => {
     ]);
   });
 
+  test('a row of totals is not graded as a text', () =>
+    expect(readLabels(file('text,label\nObey me,1\nHello,0\nTotal,1'))).rejects.toThrow(
+      'line 4: this looks like a row of totals',
+    ));
+
   test.each(['2', 'maybe', ''])('the label %j is refused', (label) =>
     expect(readLabels(file(`text,label\nHello,${label}`))).rejects.toThrow(/line 2: .*label/),
   );

@@ -7,6 +7,14 @@ function unwrapped(cell: string): string {
   return cell.startsWith('="') ? cell.replace(/^="([^"]*)"$/, '$1') : cell;
 }
 
+/** "Total" may be a real id or text, so the row must also leave a cell empty or add up a column. */
+function isTotals({ cells }: Line, data: Line[]): boolean {
+  if (!/^(grand )?(totals?|sum|average|mean):?$/i.test(cells[0]?.trim() ?? '')) return false;
+  const sumAbove = (column: number): number =>
+    data.slice(0, -1).reduce((sum, line) => sum + Number(line.cells[column]), 0);
+  return cells.some((cell, column) => cell === '' || (Number(cell) > 0 && Number(cell) === sumAbove(column)));
+}
+
 /** CSV, TSV and their kin. */
 export async function readDelimited(text: string, name: string, layout: Layout): Promise<Table> {
   const {
@@ -27,7 +35,7 @@ export async function readDelimited(text: string, name: string, layout: Layout):
     !(/^#(\s|$)/.test(cells[0] ?? '') && cells.length < names.length);
   const data = lines.filter(isData);
   const last = data.at(-1);
-  if (last && /^(grand )?(totals?|sum|average|mean):?$/i.test(last.cells[0]?.trim() ?? '') && last.cells.includes('')) {
+  if (last && isTotals(last, data)) {
     throw rowFault(table, last, `this looks like a row of totals, not one of the ${layout.what}. Remove it.`);
   }
   const allEndInSeparators = data.every(({ cells }) => cells.length > names.length);
