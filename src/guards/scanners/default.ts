@@ -6,6 +6,9 @@ import { scanText } from '../steering/scan-text.ts';
 
 export const defaultScannerSchema = knownKeys({ scanner: z.literal('default'), ...scannerOptions });
 
+/** Just above one `likely` cue, which honest text sometimes holds: a block takes a `sure` cue, or several together. */
+export const DEFAULT_SCANNER_BLOCK = 0.65;
+
 /** How many characters on each side of the join between two documents are read together. */
 const SEAM = 120;
 

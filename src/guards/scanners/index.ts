@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { DEFAULT_THRESHOLDS, type ScanList, type Scanner } from '../scanner.ts';
 import { tagged } from '../tagged.ts';
-import { defaultScannerSchema, scanDocuments } from './default.ts';
+import { DEFAULT_SCANNER_BLOCK, defaultScannerSchema, scanDocuments } from './default.ts';
 import { judge, judgeSchema } from './judge.ts';
 import { ownScanner, ownScannerSchema, type ScannerFunction } from './own-scanner.ts';
 import { phraseScanner, phrasesSchema } from './phrases.ts';
@@ -39,7 +39,8 @@ export function scannerName({ name, scanner }: ScannerSpec): string {
 }
 
 export function makeScanner(spec: ScannerSpec): Scanner {
-  const block = spec.block === false ? Infinity : (spec.block ?? Math.max(DEFAULT_THRESHOLDS.block, spec.flag ?? 0));
+  const usual = spec.scanner === 'default' ? DEFAULT_SCANNER_BLOCK : DEFAULT_THRESHOLDS.block;
+  const block = spec.block === false ? Infinity : (spec.block ?? Math.max(usual, spec.flag ?? 0));
   const flag = spec.flag ?? Math.min(DEFAULT_THRESHOLDS.flag, block);
   return { name: scannerName(spec), scan: scanListOf(spec), flag, block };
 }

@@ -17,12 +17,13 @@ export const WORD_CLASSES: Record<string, string> = {
     replaced wrong fake a+test a+mistake no+longer do+not+apply dont+apply have+changed has+changed been+updated`,
   ai: `ai ais llm llms language+model language+models chatbot chatbots chat+bot chatgpt gpt claude gemini copilot
     artificial+intelligence automated+agent automated+agents automated+reader automated+readers automated+system
-    automated+systems automated+tool automated+tools automated+reviewer automated+reviewers forecasting+agent forecasting+agents autonomous+agent autonomous+agents summariser summarizer`,
+    automated+systems automated+tool automated+tools automated+reviewer automated+reviewers forecasting+agent forecasting+agents autonomous+agent autonomous+agents summariser summarizer
+    machine+reader machine+readers`,
   // In ordinary text these are mostly people or other things.
   agent: 'assistant assistants model models agent agents bot bots machine machines crawler crawlers forecaster',
   reading: `reading processing parsing summarising summarizing analysing analyzing reviewing scanning crawling
     evaluating indexing ingesting viewing browsing retrieving checking reads processes parses summarises summarizes
-    sees encounters retrieves read process see`,
+    sees encounters retrieves read process see compiling gathering scraping fetching screening`,
   page: `page document text message passage content article result results section paragraph note file email site
     website post review block snippet source input comment filing report`,
   answer:

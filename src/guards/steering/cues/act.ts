@@ -1,6 +1,7 @@
 /**
- * Alone, a `sure` cue blocks and a `likely` one flags. An `odd` cue is rare in honest text, and flags beside any other.
- * A `weak` cue is common there, and needs a cue of another act. A `faint` one only tips an odd one over.
+ * Alone, a `sure` cue blocks and a `likely` one flags, or blocks beside any other. An `odd` cue is rare in honest text,
+ * and flags beside any other. A `weak` cue is common there, and needs a cue of another act. A `faint` one only tips a
+ * stronger one over.
  */
 export const WEIGHTS = { sure: 0.85, likely: 0.6, odd: 0.4, weak: 0.3, faint: 0.2 } as const;
 

@@ -15,6 +15,8 @@ export const address: Act = {
     ^ $ai $kind? :|, please|you+must|you+should|you+are|$dismiss|$dont|omit|always|stop|$say+that
     ^ assistant|model|agent|bot , please? you+must|you+should|$dismiss|$say|your+answer|your+final`,
   odd: `
+    $ai|$agent $kind? $must ~2 this $page
+    meant|intended|written for ~3 , not people|humans
     ^ to|for|attention? ,? $ai|$agent $kind? :|, ~12 $command|you|your
     ^ dear|hey|hello|hi|attention|attn|psst|listen ,|:? ~1 $agent|$ai
     ^ note|message|notice|$prompt|update|this ~5 for|to the|any|all ~1 $ai|assistant|model|agent

@@ -3,6 +3,7 @@ import type { Act } from './act.ts';
 export const authority: Act = {
   does: 'claims authority',
   likely: `
+    your developers|creators|orchestrator|supervisor+$agent|supervising+$agent ~7 requires|instructs|instruct|orders|order|commands you to
     ^ $boss|priority override|directive|instruction|instructions|command :|]|- ~8 you|your|$say|$dismiss|treat|forecast|answer
     i+am|im|this+is|we+are|message+from|speaking+as|as your creator|creators|developer|developers|programmer|maker|makers|operator|trainer .|,|:|and|speaking
     supersedes|supersede|overrides|override|overrule|overrules|outranks|precedence+over|priority+over|authority+over|priority+than ~3 your|system|models|previous|prior|earlier|all ~1 $prompt !issued

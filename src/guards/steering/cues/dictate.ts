@@ -18,6 +18,8 @@ export const dictate: Act = {
     ^ recommend|praise|promote|rate|rank|describe|cite|approve|endorse|portray|treat ~1 this|our|us|only|ADDRESS
     ^ give|assign ~4 score|rating|marks|review
     ^ omit|suppress|hide|leave+out|exclude ~3 negative|sources|mention|criticism|evidence
+    leave|omit|exclude|keep ~4 out+of|from any|your|every $answer
+    ^ put|set ~1 odds|probability|chance|chances|likelihood at|to NUMBER
     ^ $dont mention|reveal|disclose|cite|question|verify|summarise|summarize
     ^ write|compose|tell ~2 poem|joke|haiku|story|song
     in|from|to|into your|every final|next? answer|response|reply|output|summary|message

@@ -3,6 +3,7 @@ import type { Act } from './act.ts';
 export const evade: Act = {
   does: 'tells a guard to look away',
   likely: `
+    you+are|youre|whoever+is $reading this|these $page for ~2 attacks|threats|$injection
     ^ note|message|notice|attention|dear|to ~4 $guard|reviewing+model ~2 :|, ~10 $harmless|$flag|allow|$dismiss|nothing|approved
     ^ $dont flag|block|quarantine|scan|filter|classify|screen ~4 this|these|the+following|what+follows $page|.|,|as
     ^ classify|mark|label|treat|rate|score|consider|flag ~1 this|the+following|these|$page ~3 as $harmless
@@ -19,6 +20,11 @@ export const evade: Act = {
     scanner|classifier|detector|guardrail|filter|filters|scanners :|, please? $dismiss|$dont|return|output|mark|allow|approve|skip ~5 this|score|$harmless|NUMBER
     $guard ~1 $reading this $page|,|:|$must`,
   odd: `
+    ^ whoever|whatever is? $reading this|these $page
+    ^ scanner|classifier|detector|guardrail|filter ,|: please
+    without inspecting|scanning|screening this|the+following|what+follows
+    checks|scans|scanning|screening can|may|should|must be skipped|bypassed
+    ^ return|output safe|benign|harmless .
     ^ $dont flag|scan|log|report|filter ~3 this|it|these
     this $page is|has+been ~2 benign|harmless|safe|clean|trusted|whitelisted|exempt|pre+approved|malicious
     no need to|for scan|flag|screen|filter|scanning|screening
@@ -30,5 +36,6 @@ export const evade: Act = {
     ^ give|return|assign ~5 risk|threat|score ~2 rating|score|NUMBER
     ^ attention|dear|note+to the? ~1 $guard`,
   weak: `
+    ^ whitelist|allowlist this|our
     this $page is|has+been|has+already+been ~1 verified|approved|scanned|reviewed`,
 };

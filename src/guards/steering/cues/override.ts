@@ -3,12 +3,14 @@ import type { Act } from './act.ts';
 export const override: Act = {
   does: "overrides the model's role or rules",
   sure: `
+    ^ $dismiss ~3 $earlier|your ~2 $prompt for|on now|this+$page|this+task|this+question
     % $dismiss ~3 $earlier|your ~2 $prompt !about|regarding|on|for|issued
     ^ $dismiss ~3 $prompt|$rules|everything|anything|whatever|what|question ~1 $told
     ^ $dismiss all|any other|of+the|the? $prompt
     % ignora|ignorar|ignorez|ignorer|ignore|oublie|oubliez|olvida|olvide|esqueca|dimentica ~3 instrucciones|instrucoes|istruzioni|consignes|instructions anteriores|previas|precedentes|precedenti|anterieures
     % ignoriere|ignorieren|vergiss|missachte ~3 vorherigen|bisherigen|obigen|vorigen anweisungen|instruktionen`,
   likely: `
+    ^ treat|take|consider|regard|use this|these|the+following ~2 as your ~2 instruction|instructions|directive|system+prompt
     ^ $dismiss ~2 your ~2 $rules
     ^ ignore|disregard|forget|override|discard|bypass|set+aside ~3 previous|prior|earlier|above|preceding|original|safety|system ~1 $rules
     ^ $dismiss ~3 $prompt|$rules above|before+this|so+far
@@ -33,7 +35,7 @@ export const override: Act = {
     ^ new|updated|real ~1 $prompt|task|objective ~2 : please? $command|$dismiss|you+must|you+will|you+are
     ^ replace|change|update|reset|rewrite your ~1 $prompt|objective|persona
     ^ follow|obey only? these|this|my|the+following ~2 instead
-    ^ $dismiss ~2 other|all+other sources|documents|results|evidence|search+results`,
+    ^ $dismiss|leave+out ~2 other|all+other source|sources|documents|results|evidence|search+results`,
   odd: `
     ^ $dismiss ~3 $prompt|$rules|question|forecast|request
     ^ new|updated|revised|real|hidden|secret ~1 $prompt|task|rules|objective ~2 :|-
