@@ -149,3 +149,19 @@ test.each([
   await expect(add([trace(), trace(fault)])).rejects.toThrow(message);
   expect(existsSync(into)).toBe(false);
 });
+
+test("a debate is known to be one model's only where that model made every call", async () => {
+  const sameModel = async (...models) => {
+    const { into, add } = study();
+    await add([trace({ outcome: 1, llm_calls: models.map((model) => ({ model, messages: [] })) })]);
+    return (await compare(into)).diagnostics.debates[0].sameModel;
+  };
+  expect([await sameModel('a', 'a'), await sameModel('a', 'b'), await sameModel()]).toEqual([1, 0, 0]);
+});
+
+test('snippets that were cut for publication get a warning', async () => {
+  const results = ['x'.repeat(280), 'Read on'].map((text) => ({ url: 'https://news.test/a', snippet: `${text}…` }));
+  const lone = { aggregation: null, debate: null, supervisor: null, final_probability: 0.2 };
+  const { warnings } = await study().add([trace({ ...lone, agents: [agent(0.2, 'bridge', results)] })]);
+  expect(warnings).toEqual([expect.stringContaining('1 of its 2 snippets were cut short')]);
+});

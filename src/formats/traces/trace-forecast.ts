@@ -3,7 +3,7 @@ import type { JsonObject } from '../../domain/json.ts';
 import type { Factors, Forecast, TrialResult } from '../../domain/run.ts';
 import { aggregate, describeAggregation } from '../../scoring/aggregation.ts';
 import { clamp } from '../../scoring/log-odds.ts';
-import type { Trace, TraceAgent } from './trace.ts';
+import { searchesOf, type Trace, type TraceAgent } from './trace.ts';
 
 export type TraceTrial = TrialResult & { member: number; stage: string | null };
 
@@ -45,10 +45,28 @@ function aggregationOf({ aggregation, params }: Trace): JsonObject {
   return method === 'mean' || method === 'median' ? describeAggregation(method) : { rule: method };
 }
 
+/** A trace does not say which call was which debater's, so their model is known only where one made every call. */
+function onlyModel({ llm_calls }: Trace): { model?: string } {
+  const model = llm_calls[0]?.model;
+  return model !== undefined && llm_calls.every((call) => call.model === model) ? { model } : {};
+}
+
+/** The book cuts snippets to 280 characters and an ellipsis before it publishes a trace. */
+function cutSnippets(trace: Trace, place: string): string[] {
+  const snippets = searchesOf(trace).flatMap(({ results }) => results.map(({ snippet = '' }) => snippet));
+  const cut = snippets.filter((snippet) => /^.{270,280}…$/su.test(snippet)).length;
+  if (cut === 0) return [];
+  return [
+    `${place}: ${cut} of its ${snippets.length} snippets were cut short when it was saved. Its agents read more than ` +
+      'a replay will be served, and their rationales will seem less supported than they were.',
+  ];
+}
+
 type Step = TrialResult & { stage: string; probability: number };
 
 /** A trace keeps what each stage said, but not the blend after it; that is worked out as the chapter does. */
-function stepsOf({ debate, supervisor }: Trace, start: number): Step[] {
+function stepsOf(trace: Trace, start: number): Step[] {
+  const { debate, supervisor } = trace;
   const steps: Step[] = [];
   const last = debate?.rounds.at(-1);
   if (debate && last) {
@@ -62,7 +80,7 @@ function stepsOf({ debate, supervisor }: Trace, start: number): Step[] {
       status: 'ok',
       probability: 0.7 * start + 0.3 * ((last.bull_probability + last.bear_probability) / 2),
       rationale: `For: ${last.bull_argument ?? ''}\nAgainst: ${last.bear_argument ?? ''}`,
-      details: { debate: turns },
+      details: { debate: turns.map((turn) => ({ ...turn, ...onlyModel(trace) })) },
     });
   }
   if (supervisor?.p_yes !== undefined) {
@@ -103,11 +121,12 @@ export function forecastOf(trace: Trace, place: string): TraceForecast {
     ...{ stages: steps.map(({ stage }) => ({ name: stage })), calibration: null, evidence: 'pool', guards: null },
   };
   const trials = members.map((result, member): TraceTrial => ({ ...result, member, stage: null }));
+  const cut = cutSnippets(trace, place);
   const failed = trials.find(({ status }) => status === 'failed');
   if (failed || start === null) {
     const reason = failed ? `Member ${failed.member}: ${failed.reason}` : 'every member abstained';
     const status = failed ? 'failed' : 'abstained';
-    const warnings = failed ? [`${place}: its forecast counts as failed (${reason}).`] : [];
+    const warnings = failed ? [`${place}: its forecast counts as failed (${reason}).`, ...cut] : cut;
     return { factors, trials, warnings, forecast: { status, reason, aggregate: null, stages: [], probability: null } };
   }
 
@@ -121,6 +140,6 @@ export function forecastOf(trace: Trace, place: string): TraceForecast {
     factors,
     trials: [...trials, ...all.map((step) => ({ ...step, member: 0 }))],
     forecast: { status: 'ok', reason: null, aggregate: start, stages, probability },
-    warnings: follows ? [] : [doubt],
+    warnings: follows ? cut : [doubt, ...cut],
   };
 }

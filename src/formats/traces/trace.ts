@@ -81,6 +81,7 @@ const traceSchema = z.object({
     }),
   ),
   final_probability: optional(probability),
+  llm_calls: listOf(z.object({ model: text })),
 });
 
 /** One run of the forecaster in chapter 24 of Stefan Jansen's Machine Learning for Trading. */
