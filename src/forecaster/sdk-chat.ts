@@ -23,7 +23,9 @@ async function loadSdk<Sdk>(name: string, load: () => Promise<Sdk>): Promise<Sdk
 
 async function askOpenAi(endpoint: Endpoint, { model, system, messages, settings }: ChatRequest): Promise<ModelReply> {
   const { OpenAI } = await loadSdk('openai', () => import('openai'));
-  const client = new OpenAI({ baseURL: endpoint.baseURL, apiKey: keyFrom(endpoint.keyVariable) });
+  // The SDK would send the OpenAI account's ids from the environment to any other server too.
+  const account = endpoint.keyVariable === 'OPENAI_API_KEY' ? {} : { organization: null, project: null };
+  const client = new OpenAI({ baseURL: endpoint.baseURL, apiKey: keyFrom(endpoint.keyVariable), ...account });
   const completion = await client.chat.completions.create({
     model,
     messages: [{ role: 'system', content: system }, ...messages],

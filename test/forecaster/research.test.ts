@@ -1,5 +1,5 @@
 import { createForecaster } from 'samefacts/forecaster';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { InputError } from '../../src/domain/errors.ts';
 import { locateModel } from '../../src/forecaster/endpoints.ts';
 import { ARTICLES, article, FORECAST, QUESTION, SEARCH, scripted } from './servers.ts';
@@ -124,4 +124,15 @@ test.each([
   ['openrouter:a/b:free', 'a/b:free', expect.objectContaining({ keyVariable: 'OPENROUTER_API_KEY' })],
 ])('%s is located', (model, name, endpoint) => {
   expect(locateModel(model, {})).toEqual({ name, endpoint });
+});
+
+test("the OpenAI account's ids go only where its key goes", async () => {
+  vi.stubEnv('OPENAI_ORG_ID', 'org-mine');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { research, model } = await scripted([FORECAST]);
+  const params = { minEvidence: 0 };
+  await research({ params });
+  const endpoints = { openai: { api: 'openai', baseURL: `${model.origin}/v1`, keyVariable: 'OPENAI_API_KEY' } };
+  await (await scripted([], [], { endpoints })).research({ params });
+  expect(model.requests.map(({ headers }) => headers['openai-organization'])).toEqual([undefined, 'org-mine']);
 });
