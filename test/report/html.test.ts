@@ -70,6 +70,13 @@ test('every comparison keeps its leading question, however small its difference'
   ).toEqual(['q5', 'q40']);
 });
 
+test('a question whose miss the pipeline swallowed leads an invalid report, marked', () => {
+  const report = sampleReport({ careful: { edge: 0.2 }, broken: { edge: 0.3, problem: 'missed' } });
+  const invalid = pageOf({ ...report, problems: [{ config: 'broken', questions: ['q41'] }] });
+  const [first] = JSON.parse(invalid.getElementById('study').textContent).questions;
+  expect([first.id, first.forecasts[1][2], first.parts]).toEqual(['q41', 'problem', [null]]);
+});
+
 test('text stays text, in the markup, the charts and the data', () => {
   const tricky = pageOf(trickyReport());
   expect(tricky.querySelectorAll('img, [onerror]')).toHaveLength(0);

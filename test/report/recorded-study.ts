@@ -71,12 +71,11 @@ export async function recordedStudy() {
     shared,
   );
   try {
-    expect(await folder.run(['record', 'study.mjs', '--config', 'careful', '--config', 'hasty'])).toMatchObject({
-      code: 0,
-    });
+    const record = await folder.run(['record', 'study.mjs', '--config', 'careful', '--config', 'hasty']);
+    expect(record).toMatchObject({ code: 0 });
     const replay = await folder.run(['replay', 'study.mjs', '--json', '--output', 'report.html']);
     expect(replay).toMatchObject({ code: 0 });
-    return { ...folder, report: replay.json() };
+    return { ...folder, recorded: record.stdout, report: replay.json() };
   } finally {
     await Promise.all([search.stop(), model.stop()]);
   }

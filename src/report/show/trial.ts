@@ -2,8 +2,13 @@ import type { TrialRecord, TrialStep } from '../../run/inspect/trial-record.ts';
 import { type Block, list, section } from '../blocks.ts';
 import { SERVED_AS } from '../content/serving.ts';
 import { counted, series, whole } from '../figures.ts';
+import { clip } from '../plain-text.ts';
 import { decisionSentence } from './flagged.ts';
 import { documentItem, minute, resultWord, shortener, type View } from './pieces.ts';
+
+function opening(text: string, length: number, { full }: View): string {
+  return full ? text : clip(text, length);
+}
 
 function subjectOf({ kind, provider, query, method, url, answer }: TrialStep, view: View): string {
   if (kind === 'search') return `search "${shortener(view, 200)(query ?? '')}" (${provider})`;
@@ -23,7 +28,7 @@ function stepBlocks(step: TrialStep, view: View): Block[] {
     ...list(error === null ? [] : [error], 'warning'),
     ...list([
       ...documents.map((document) => documentItem(document, view)),
-      ...(answer?.text ? [shortener(view, 400)(answer.text)] : []),
+      ...(answer?.text ? [opening(answer.text, 400, view)] : []),
     ]),
   ];
 }
@@ -45,7 +50,7 @@ export function trialBlocks(trial: TrialRecord, view: View): Block[] {
       ? trial.requests.flatMap((step) => stepBlocks(step, view))
       : text('It made no request.')),
     ...section('Guards', list(trial.decisions.map(decisionSentence), 'warning')),
-    ...section('Rationale', text(rationale && shortener(view, 1200)(rationale))),
+    ...section('Rationale', text(rationale && opening(rationale, 1200, view))),
     ...section('Details', text(trial.details && shortener(view, 400)(JSON.stringify(trial.details)))),
     ...section('Standard error', text(stderr)),
   ];

@@ -20,10 +20,18 @@ export function wrap(text: string, width: number): string[] {
   return wrapAnsi(plainText(text).replaceAll('\t', ' '), Math.max(1, width), { hard: true }).split('\n');
 }
 
+/** An address on a line of its own stays whole, so that it can be clicked or copied. */
+function wrapLine(line: string, width: number): string[] {
+  return /^https?:\/\/\S+$/.test(line) ? [line] : wrap(line, width);
+}
+
 /** `text` wrapped beside `lead`, with later lines indented to match. */
 export function hang(lead: string, text: string, width: number): string[] {
   const indent = stringWidth(lead);
-  return wrap(text, width - indent).map((line, index) => ((index === 0 ? lead : ' '.repeat(indent)) + line).trimEnd());
+  return plainText(text)
+    .split('\n')
+    .flatMap((line) => wrapLine(line, width - indent))
+    .map((line, index) => ((index === 0 ? lead : ' '.repeat(indent)) + line).trimEnd());
 }
 
 /** Takes columns from the widest column of words until the table fits. Figures are never wrapped. */
