@@ -128,7 +128,9 @@ describe('show', () => {
 });
 
 test('record says what it froze and what to run next, and gives no verdict', () => {
-  expect(study.recorded).toMatch(/^Recorded 24 questions in study\.db\.\n {2}It holds 48 searches, 73 documents and 192 model calls\./);
+  expect(study.recorded).toMatch(
+    /^Recorded 24 questions in study\.db\.\n {2}It holds 48 searches, 73 documents and 192 model calls\./,
+  );
   expect(study.recorded).toContain(study.report.recording.evidenceDigest);
   expect(study.recorded).toContain('samefacts replay study.mjs');
   expect(study.recorded).not.toContain('worse than');
