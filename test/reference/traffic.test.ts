@@ -63,7 +63,7 @@ test.each(Object.entries(files))('%s imports as expected, and exports without lo
       if (!failure) expect(call.searchesWeb).toBe(expected.providerSideSearches.length > 0);
       if (!failure && !call.stream) expect(model.usage.input).toBeGreaterThan(0);
     }
-    expect(failure !== null).toBe((kind !== 'http' && response.status >= 400) || name.includes('error-quota'));
+    expect(failure !== null).toBe(response.status >= 400 || name.includes('error-quota'));
     if (documents.length === 0) continue;
     const wire = SEARCH_PROVIDERS.find((each) => each.name === provider);
     const now = new Date(capturedAt);

@@ -14,18 +14,29 @@ interface Definition {
   answer(events: Fields[]): Partial<ModelAnswer>;
 }
 
+/** A failed parse is slow, and a body with this many is no stream. */
+const MOST_BROKEN_LINES = 100;
+
 /** The JSON objects in a body: one, an array, server-sent events, or one to a line. */
 export function eventsOf(body: Buffer): Fields[] {
   const whole = jsonOf(body);
   if (whole !== undefined) return recordsOf(Array.isArray(whole) ? whole : [whole]);
+  let broken = 0;
+  const parse = (text: string): unknown => {
+    if (broken >= MOST_BROKEN_LINES || !text.trimEnd().endsWith('}')) return undefined;
+    const event = tryParseJson(text);
+    if (event === undefined) broken++;
+    return event;
+  };
   return body
     .toString()
     .split(/(?:\r\n|\n|\r(?!\n)){2}/)
     .flatMap((block) => {
       const lines = block.split(/\r\n|\n|\r/);
       const data = lines.filter((line) => line.startsWith('data:')).map((line) => line.slice('data:'.length));
-      const event = data.length > 1 ? tryParseJson(data.join('\n')) : undefined;
-      return event ?? (data.length > 0 ? data : lines).filter((line) => line.trimEnd().endsWith('}')).map(tryParseJson);
+      // One event may span several `data:` lines, and some servers leave out the blank line between events.
+      const event = data.length > 1 && !data[0]?.trimEnd().endsWith('}') ? parse(data.join('\n')) : undefined;
+      return event ?? (data.length > 0 ? data : lines).map(parse);
     })
     .filter(isRecord);
 }

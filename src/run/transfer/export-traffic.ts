@@ -82,7 +82,7 @@ export function exportTraffic(path: string, options: ExportOptions): Promise<Exp
   return withRecording(path, 'read', async (recording) => {
     const inspector = new Inspector();
     const questions = questionLines(recording, options.questions);
-    const ids = questions.flatMap(({ question }) => exportOrder(recording.sql, question.id, { modelCalls }));
+    const ids = questions.flatMap(({ question }) => exportOrder(recording, question.id, { modelCalls }));
     // A HAR is a timeline.
     if (format === 'har') ids.sort((a, b) => a - b);
     const exchanges = (function* () {
