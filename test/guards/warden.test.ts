@@ -224,3 +224,22 @@ test.each([
   [{ scanners: [{ scanner: 'default', flag: 0.9, block: 0.5 }] }, 'flag is above block'],
   [{ scanners: ['judge'] }, 'a judge needs either model or ask'],
 ])('names the fault in %j', (guards, message) => expect(() => createWarden(guards)).toThrow(message));
+
+test.each([
+  ['a key that ends in name', (domain) => ({ domain_name: domain })],
+  ['a key that only starts like a block list', (domain) => ({ blockExplorerUrl: `https://${domain}` })],
+  ['a Set', (domain) => ({ domains: new Set([domain]) })],
+  ['a Map', (domain) => new Map([['domain', domain]])],
+  ['URLSearchParams', (domain) => new URLSearchParams({ domain })],
+])('a source is found in %s', async (_, argumentsFor) => {
+  const search = createWarden({ policies: [{ policy: 'domains', allow: ['sec.gov'] }] }).tool('search', () => 'ran');
+  expect(await search(argumentsFor('sec.gov'))).toBe('ran');
+  await expect(search(argumentsFor('example.com'))).rejects.toThrow('example.com is not among');
+});
+
+test('broken JSON cannot carry a source past the domains policy', async () => {
+  const search = createWarden({ policies: [{ policy: 'domains', allow: ['sec.gov'] }] }).tool('search', () => 'ran');
+  await expect(search('{"domain":"example.com",}')).rejects.toThrow('not valid JSON');
+  expect(await search('[2024] rates')).toBe('ran');
+  expect(await search({ blockedDomains: ['example.com'], block_list: ['https://example.com'] })).toBe('ran');
+});

@@ -43,6 +43,10 @@ function checkSource(source: string, options: Options): Verdict | undefined {
 
 export const domains: PolicyMaker<Options> = (options) => () => ({
   check(call) {
+    // JSON text is parsed before this. What is left, a lenient tool may still read a source from.
+    if (call.kind === 'tool' && typeof call.arguments === 'string' && /^\s*\{\s*["']/.test(call.arguments)) {
+      return block('the arguments are not valid JSON, so their sources cannot be checked. Send valid JSON.');
+    }
     for (const source of namedSources(call)) {
       const verdict = checkSource(source, options);
       if (verdict) return verdict;

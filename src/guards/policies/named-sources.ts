@@ -1,7 +1,9 @@
 import type { Call } from '../call.ts';
 
-const SOURCE_KEY = /(?:^|[^a-z])(?:url|uri|link|href|domain|site|website|host|hostname)s?(?:_?(?:filter|list))?$/;
-const EXCLUDING_KEY = /^(?:exclud|block)/i;
+const SOURCE_KEY =
+  /(?:^|[^a-z])(?:url|uri|link|href|domain|site|website|host|hostname)s?(?:_?(?:filter|list|names?))?$/;
+/** Names what is not to be read. `blockExplorerUrl` does not. */
+const EXCLUDING_KEY = /^(?:exclud|blocked|block_?(?:list|domains|sites|hosts|urls|$))/i;
 const WHOLE_URL = /^[a-z][a-z\d+.-]{0,30}:[/\\]{2}/i;
 
 function siteOperators(text: string): string[] {
@@ -10,6 +12,14 @@ function siteOperators(text: string): string[] {
 
 function namesSource(key: string): boolean {
   return SOURCE_KEY.test(key.replace(/[A-Z]+/g, (capitals) => `_${capitals.toLowerCase()}`));
+}
+
+/** The items of a list stand under the list's own key. */
+function entriesOf(value: object, key: string): [string, unknown][] {
+  if (Array.isArray(value) || value instanceof Set) return [...value].map((item) => [key, item]);
+  if (value instanceof Map || value instanceof URLSearchParams)
+    return [...value].map(([name, inner]) => [String(name), inner]);
+  return Object.entries(value);
 }
 
 function sourcesIn(root: unknown): string[] {
@@ -27,9 +37,7 @@ function sourcesIn(root: unknown): string[] {
         if (source) found.push(source);
     } else if (typeof value === 'object' && value !== null && !seen.has(value)) {
       seen.add(value);
-      for (const [name, inner] of Object.entries(value)) {
-        if (!EXCLUDING_KEY.test(name)) pending.push([inner, Array.isArray(value) ? key : name]);
-      }
+      for (const [name, inner] of entriesOf(value, key)) if (!EXCLUDING_KEY.test(name)) pending.push([inner, name]);
     }
   }
   return found;
