@@ -1,4 +1,5 @@
-import { statSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { InputError, SamefactsError } from '../../domain/errors.ts';
@@ -37,6 +38,8 @@ async function load(path: string, modifiedAt: number): Promise<Exports> {
 export async function importModule(path: string): Promise<Exports> {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new InputError(`No file at ${typedPath(path)}. Check the path.`);
+  // Node would turn each accent of a Windows-1252 prompt into U+FFFD without a word.
+  if (!isUtf8(readFileSync(path))) throw new InputError(`${typedPath(path)} is not UTF-8. Save it as UTF-8.`);
   try {
     return await load(path, stats.mtimeMs);
   } catch (error) {
