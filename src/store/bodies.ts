@@ -47,8 +47,10 @@ export class Bodies {
   }
 
   get(hash: string): Buffer {
-    const row = this.#sql.statement('SELECT * FROM bodies WHERE hash = ?').get(hash) as BodyRow | undefined;
-    const body = row && decodeBody(row);
+    const row = this.#sql.statement('SELECT size, data FROM bodies WHERE hash = ?').raw().get(hash) as
+      | [number, Buffer]
+      | undefined;
+    const body = row && decodeBody({ hash, size: row[0], data: row[1] });
     if (!body) throw damaged(this.#sql.path, `body ${hash.slice(0, 12)} ${row ? 'fails its hash' : 'is missing'}`);
     return body;
   }

@@ -5,6 +5,12 @@ import { damaged } from './sqlite.ts';
 export type Value = string | number | null;
 export type Row = Record<string, Value>;
 
+interface Selection {
+  statement: Statement;
+  columns: string[];
+  table: string | null | undefined;
+}
+
 /** 64 bits of SHA-256 over a row's other columns, in table order, as a JSON array. */
 export function checksumOf(values: readonly unknown[]): string {
   return sha256(JSON.stringify(values)).slice(0, 16);
@@ -28,8 +34,10 @@ export class Connection {
   readonly path: string;
   readonly #statements = new Map<string, Statement>();
   readonly #tables = new Map<string, { columns: string[]; put: Statement }>();
+  readonly #selections = new Map<string, Selection>();
   readonly #lastIds = new Map<string, number>();
   readonly #savepoint: (work: () => unknown) => unknown;
+  #lost: unknown;
 
   constructor(db: Database, path: string) {
     this.db = db;
@@ -45,15 +53,14 @@ export class Connection {
 
   /** The rows of a `SELECT *` on one table, each checked against its checksum. */
   rows<Shape>(sql: string, ...parameters: Value[]): Shape[] {
-    const statement = this.statement(sql);
-    const rows = statement.all(...parameters) as Row[];
-    for (const row of rows) {
-      const values = Object.values(row);
-      if (values.pop() !== checksumOf(values)) {
-        throw damaged(this.path, `row ${values[0]} of ${statement.columns()[0]?.table} fails its checksum`);
-      }
-    }
-    return rows as Shape[];
+    const { statement, columns, table } = this.#selection(sql);
+    return (statement.all(...parameters) as Value[][]).map((values) => {
+      if (values.pop() !== checksumOf(values))
+        throw damaged(this.path, `row ${values[0]} of ${table} fails its checksum`);
+      const row: Row = {};
+      for (let at = 0; at < values.length; at++) row[columns[at] as string] = values[at] as Value;
+      return row as Shape;
+    });
   }
 
   /** Inserts a row, or rewrites the one with its primary key. Call it inside `write`. */
@@ -73,15 +80,37 @@ export class Connection {
   /** Runs `work` all or nothing, within the open transaction. It is durable only after `commit`. */
   write<Result>(work: () => Result): Result {
     if (!this.db.inTransaction) this.statement('BEGIN IMMEDIATE').run();
-    return this.#savepoint(work) as Result;
+    return this.#unlessLost(() => this.#savepoint(work) as Result);
   }
 
   commit(): void {
-    if (this.db.inTransaction) this.statement('COMMIT').run();
+    this.#unlessLost(() => this.db.inTransaction && this.statement('COMMIT').run());
   }
 
   rollback(): void {
     if (this.db.inTransaction) this.statement('ROLLBACK').run();
+  }
+
+  /** On a full disk SQLite drops the whole transaction, other callers' writes included, so none may then succeed. */
+  #unlessLost<Result>(work: () => Result): Result {
+    if (this.#lost) throw this.#lost;
+    try {
+      return work();
+    } catch (error) {
+      if (!this.db.inTransaction) this.#lost = error;
+      throw error;
+    }
+  }
+
+  /** Rows come as arrays, which the driver makes in half the time that it takes over objects. */
+  #selection(sql: string): Selection {
+    const known = this.#selections.get(sql);
+    if (known) return known;
+    const statement = this.db.prepare(sql).raw();
+    const info = statement.columns();
+    const selection = { statement, columns: info.map(({ name }) => name), table: info[0]?.table };
+    this.#selections.set(sql, selection);
+    return selection;
   }
 
   #table(name: string): { columns: string[]; put: Statement } {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Bodies } from './bodies.ts';
 import { Connection } from './connection.ts';
 import { evidenceDigest, questionDigest } from './digests.ts';
@@ -25,6 +26,7 @@ export class Recording {
   readonly trials: Trials;
   readonly runs: Runs;
   readonly #file: OpenFile;
+  #committing: Promise<void> | undefined;
 
   constructor(path: string, access: Access) {
     try {
@@ -55,6 +57,21 @@ export class Recording {
     this.sql.commit();
   }
 
+  /** As `commit`, at the end of this turn of the event loop, so that exchanges which arrive together share one. */
+  commitSoon(): void {
+    this.#committing ??= nextTurn().then(() => {
+      this.#committing = undefined;
+      this.commit();
+    });
+    // Whoever waits for it gets its error.
+    this.#committing.catch(() => {});
+  }
+
+  /** The commit that `commitSoon` asked for, while it is still to come. */
+  get committing(): Promise<void> | undefined {
+    return this.#committing;
+  }
+
   close(): void {
     if (!this.sql.db.open) return;
     try {
@@ -73,6 +90,8 @@ export async function withRecording<Result>(
 ): Promise<Result> {
   const recording = new Recording(path, access);
   try {
+    // One transaction is a steady view of the file, and saves locking it again for every statement.
+    if (access === 'read') recording.sql.db.exec('BEGIN');
     const result = await work(recording);
     recording.commit();
     return result;

@@ -2,10 +2,9 @@ import { STATUS_CODES } from 'node:http';
 import { getResponse, HttpHandler } from 'msw';
 import { type HeaderMap, type HttpRequest, NO_BODY } from '../domain/http.ts';
 import { LIMITS } from '../domain/limits.ts';
+import { PlainResponse, toBufferedResponse } from './buffered-response.ts';
 import { type Reply, type Responder, refusal } from './responder.ts';
 
-// MSW's http interceptor wraps the global in a proxy that copies every header list.
-const PlainResponse = Response;
 const NO_CONTENT = [101, 103, 204, 205, 304];
 
 /** What a front door already knows of a request, so that the handler need not read it back out of a stream. */
@@ -36,6 +35,8 @@ export function headerPairs(headers: HeaderMap): [string, string][] {
 function toResponse({ status, headers, body }: Reply, method: string): Response {
   const bodiless = NO_CONTENT.includes(status) || method === 'HEAD';
   const init = { status: Math.min(status, 599), statusText: STATUS_CODES[status] ?? '', headers: headerPairs(headers) };
+  const isBuffered = !bodiless && Buffer.isBuffer(body) && status <= 599;
+  if (isBuffered) return toBufferedResponse(body, init);
   const response = new PlainResponse(bodiless ? null : body, init);
   // Some sites answer 999, which a Response cannot be made with.
   return status > 599 ? Object.defineProperty(response, 'status', { value: status }) : response;

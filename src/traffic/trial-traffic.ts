@@ -16,6 +16,8 @@ import { inContext, type TrialContext } from './trial-context.ts';
 
 /** A chained request starts a turn of the event loop after the body before it was read. */
 const QUIET_TURNS = 2;
+/** A replay needs no I/O, so a pipeline that polls for ever would otherwise keep its own time limit from firing. */
+const REQUESTS_A_TURN = 100;
 
 /** The life of one trial's traffic: it answers while the trial runs, waits for what is in flight, and then refuses. */
 export class TrialTraffic implements TrialContext {
@@ -24,6 +26,7 @@ export class TrialTraffic implements TrialContext {
   readonly #gateway: Gateway;
   readonly #pending = new Set<Promise<unknown>>();
   readonly #abandoning = new AbortController();
+  #served = 0;
   #state: 'running' | 'finished' | 'dismissed' = 'running';
 
   constructor(serving: Serving, question: QuestionTraffic, trial: ServedTrial) {
@@ -101,7 +104,9 @@ export class TrialTraffic implements TrialContext {
       return this.#refuse({ kind: 'escape', message });
     }
     try {
-      return await this.#gateway.serve(request, options, onRelay);
+      const reply = await this.#gateway.serve(request, options, onRelay);
+      if (++this.#served % REQUESTS_A_TURN === 0) await nextTurn();
+      return reply;
     } catch (error) {
       if (error instanceof NetworkFailure) throw error;
       if (!this.abandoned.aborted) this.stop(error);

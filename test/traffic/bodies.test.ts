@@ -190,3 +190,28 @@ test('odd but real replies survive: no content, HEAD, status 999, and a header i
   const expected = [204, 200, 999].map((status) => [status, '日本.pdf', 2]);
   expect(await roundTrip(server, ask)).toMatchObject({ live: expected, replayed: expected });
 });
+
+test('a replayed Response behaves as a real one, however it is read', async () => {
+  const server = await loopback((_, response) =>
+    response.setHeader('content-type', 'application/json').end('\ufeff{"a":"é"}'),
+  );
+  const ask = async () => {
+    const [twice, cloned, streamed, blob] = await Promise.all([1, 2, 3, 4].map((n) => fetch(`${server.origin}/${n}`)));
+    const copy = cloned.clone();
+    return [
+      [
+        twice instanceof Response,
+        twice.bodyUsed,
+        await twice.json(),
+        twice.bodyUsed,
+        await outcome(twice.text()),
+        await outcome(twice.blob()),
+      ],
+      [await cloned.text(), await copy.json(), copy.url, await outcome((async () => copy.clone())())],
+      [await new Response(streamed.body, streamed).text(), streamed.bodyUsed, await outcome(streamed.json())],
+      (await blob.blob()).type,
+    ];
+  };
+  const real = await ask();
+  expect(await roundTrip(server, ask)).toMatchObject({ live: real, replayed: real });
+});

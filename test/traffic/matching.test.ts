@@ -235,3 +235,12 @@ test('a token that one trial fetched serves any question, and is fetched afresh 
   await server.stop();
   expect((await replay(scenario(questions(3).reverse()))).trusted).toBe(true);
 });
+
+test('a trial that polls for an answer that never came is told so', async () => {
+  const poll = async (origin) => {
+    while ((await fetch(origin)).ok);
+  };
+  expect(reasons((await replayOf((origin) => fetch(origin), poll)).report)).toContain(
+    'more often than when it was recorded',
+  );
+});

@@ -42,10 +42,11 @@ function redirected(request: Request, known: Known, status: number, location: UR
 }
 
 function located(response: Response, url: string, wasRedirected: boolean): Response {
+  const { clone } = response;
   return Object.defineProperties(response, {
     url: { value: url, configurable: true },
     redirected: { value: wasRedirected, configurable: true },
-    clone: { value: () => located(Response.prototype.clone.call(response), url, wasRedirected), configurable: true },
+    clone: { value: () => located(clone.call(response), url, wasRedirected), configurable: true, writable: true },
   });
 }
 

@@ -24,13 +24,17 @@ export class DocumentFilter {
     this.#dropsAfter = dropsAfter;
   }
 
+  get mayWithhold(): boolean {
+    return this.#guard?.screen !== undefined || this.#dropsAfter !== undefined;
+  }
+
   /** What to serve in place of an exchange's own reply, where some of that is withheld. */
   async replacement(
     seen: InspectedRequest,
     exchange: Exchange,
     entry: LoggedRequest,
   ): Promise<HttpResponse | undefined> {
-    if (exchange.failure || (!this.#guard?.screen && this.#dropsAfter === undefined)) return undefined;
+    if (exchange.failure) return undefined;
     if (!('lookup' in seen)) return exchange.kind === 'http' ? this.#screenPage(exchange, entry) : undefined;
     const all = this.#question.recording.documents.of(exchange);
     const shown = await this.#screen(all.map((document, rank) => ({ ref: [exchange.id, rank], document })));

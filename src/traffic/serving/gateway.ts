@@ -79,7 +79,8 @@ export class Gateway {
     if (recorded?.failure) count.failures++;
     const goesLive = !recorded && !isSynthesised && (live === 'all' || (live === 'models' && seen.kind === 'model'));
 
-    const admission = await this.#host.guard?.admit(guardedCall(ask, goesLive && !this.#recorder.isCovered(ask)));
+    const { guard } = this.#host;
+    const admission = guard && (await guard.admit(guardedCall(ask, goesLive && !this.#recorder.isCovered(ask))));
     if (admission?.refusal !== undefined) return refusal(admission.refusal, 403);
     let usage: Usage | null = null;
     try {
@@ -87,15 +88,19 @@ export class Gateway {
       if (!recorded && !goesLive) return await this.#unrecorded(ask, entry);
       const result = await this.#obtain(ask, recorded, onRelay);
       if (!recorded && result.exchange.failure) count.failures++;
+      if (this.#question.recording.committing) await this.#question.recording.committing;
       usage = result.exchange.model?.usage ?? null;
       this.#note(ask, entry, result);
-      return (await this.#filter.replacement(seen, result.exchange, entry)) ?? (await result.reply());
+      const replacement = this.#filter.mayWithhold
+        ? await this.#filter.replacement(seen, result.exchange, entry)
+        : undefined;
+      return replacement ?? (await result.reply());
     } finally {
       admission?.settle?.(usage);
     }
   }
 
-  async #obtain(ask: Ask, recorded: Exchange | undefined, onRelay: (reply: Reply) => void): Promise<Recorded> {
+  #obtain(ask: Ask, recorded: Exchange | undefined, onRelay: (reply: Reply) => void): Recorded | Promise<Recorded> {
     if (!recorded) {
       const buffers = ask.seen.kind === 'http' && this.#host.guard?.screen !== undefined;
       return this.#recorder.obtain(ask, buffers ? {} : { onRelay });

@@ -43,10 +43,10 @@ export class QuestionTraffic {
     return this.#rekey(sample).get(key) ?? [];
   }
 
-  /** Stores an exchange durably. */
+  /** Stores an exchange. No trial may have it, or anything made from it, until `recording.committing` resolves. */
   add(exchange: Omit<NewExchange, 'question'>): Exchange {
     const stored = this.recording.exchanges.add({ ...exchange, question: this.id });
-    this.recording.commit();
+    this.recording.commitSoon();
     const index = this.#rekeyed.get(stored.sample);
     index?.set(stored.key, [...(index.get(stored.key) ?? []), stored]);
     this.#pool = undefined;

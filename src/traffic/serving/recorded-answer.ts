@@ -2,6 +2,9 @@ import type { Exchange } from '../../domain/exchange.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
 import type { Ask, ServedTrial, Serving } from './serving.ts';
 
+/** Past this, a trial is waiting for an answer that will never come, and a miss tells it so. */
+const MOST_EXTRA_POLLS = 1000;
+
 /** `record` tries every failure again. `replay` tries a model's failure again only where its trial did not get over it. */
 function isRetried({ recording }: QuestionTraffic, failed: Exchange, live: Serving['live']): boolean {
   if (live !== 'models' || failed.kind !== 'model') return live === 'all';
@@ -45,6 +48,8 @@ export function recordedAnswer(
     return question.recording.exchanges.tokensWithKey(slot.key).find(({ failure }) => failure === null);
   }
   // A trial that polls for longer than the recorded one did keeps getting the last answer.
-  const repeatsLast = answers[0]?.kind === 'token' || (seen.kind !== 'model' && live !== 'all');
+  const repeatsLast =
+    answers[0]?.kind === 'token' ||
+    (seen.kind !== 'model' && live !== 'all' && occurrence < answers.length + MOST_EXTRA_POLLS);
   return answers[occurrence] ?? (repeatsLast ? answers.at(-1) : undefined);
 }

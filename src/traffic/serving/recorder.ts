@@ -54,7 +54,7 @@ export class Recorder {
       const answers = this.#answers(ask.slot);
       if (answers[0]?.kind === 'token') return this.renewToken(ask, answers[0]);
       const exchange = answers[ask.occurrence];
-      if (exchange) return this.#reused(exchange);
+      if (exchange) return { exchange, live: false, reply: () => storedReply(this.#question.recording, exchange) };
       const flight = this.#question.flights(ask.slot)[ask.occurrence - answers.length];
       if (!flight) return this.#fly(ask, options);
       await flight;
@@ -76,34 +76,30 @@ export class Recorder {
     return this.#question.exchanges(slot).filter(({ failure }) => failure === null);
   }
 
-  #reused(exchange: Exchange): Recorded {
-    return { exchange, live: false, reply: () => storedReply(this.#question.recording, exchange) };
-  }
-
   async #fly(ask: Ask, options: RecordOptions): Promise<Recorded> {
     const earlier = this.#question.flights(ask.slot).at(-1);
     const land = this.#question.takeOff(ask.slot);
-    let recorded: Recorded | undefined;
     let result: LiveResult | undefined;
+    let cut: LiveResult['cutShort'] = { cause: 'network', message: 'the exchange could not be stored' };
     try {
       // A trial's identical requests for evidence, made at once, are one call; its identical model calls are samples.
       const twin = earlier && ask.seen.kind !== 'model' ? await earlier : undefined;
+      const isShared = twin?.failure === null && twin.kind !== 'token';
       const started = performance.now();
-      if (twin?.failure === null && twin.kind !== 'token') {
-        const response = this.#question.recording.exchanges.response(twin);
-        recorded = this.#reused(this.#store(ask, { response, cutShort: null }, 0).exchange);
-        return recorded;
-      }
-      result = await this.#call(ask, options);
+      result = isShared
+        ? { response: this.#question.recording.exchanges.response(twin), cutShort: null }
+        : await this.#call(ask, options);
       const durationMs = performance.now() - started;
       // Stored in the order asked, so that a replay hands each sample to the same caller.
       await earlier;
-      recorded = this.#store(ask, result, durationMs);
-      return recorded;
+      const recorded = this.#store(ask, result, durationMs);
+      land(recorded.exchange);
+      await this.#question.recording.committing;
+      cut = result.cutShort;
+      return { ...recorded, live: !isShared };
     } finally {
-      land(recorded?.exchange);
+      land(undefined);
       const { signal } = ask.options;
-      const cut = recorded ? result?.cutShort : { message: 'the exchange could not be stored' };
       result?.endRelay?.(cut ? (signal?.aborted ? signal.reason : new NetworkFailure(cut)) : undefined);
     }
   }
