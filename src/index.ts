@@ -20,6 +20,7 @@ export { RefusedError } from './guards/wrap-tool.ts';
 export { readPublished } from './providers/dates.ts';
 export { defineProvider, type ProviderDefinition } from './providers/define-provider.ts';
 export type { FoundDocument, SearchTerms } from './providers/search-terms.ts';
+export { type ReportFormat, renderReport } from './report/formats.ts';
 export { type Acceptance, type AcceptOptions, accept } from './run/accept.ts';
 export { type AttributeOptions, type AttributionResult, attribute, planAttribution } from './run/attribute.ts';
 export { type CheckOptions, type CheckReport, check } from './run/check.ts';

@@ -29,7 +29,7 @@ export function withTrialOptions(command: Command, configHelp = 'run only this c
 export function withComparisonOptions(command: Command): Command {
   return command
     .option('--baseline <name>', 'compare against this configuration (default: the first)')
-    .option('--metric <name>', "brier or log (default: the scenario's)")
+    .option('--metric <name>', "brier or log (default: the scenario's, or brier)")
     .option('--margin <number>', 'the largest difference that counts as none', numberFromZero)
     .option('--by <field>', 'also split by this field of the questions (repeatable)', collect)
     .option('--output <file>', 'also write .html, .md, .json, .csv or JUnit .xml (repeatable)', collect)

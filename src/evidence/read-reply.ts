@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { NewExchange } from '../domain/exchange.ts';
 import { type HttpResponse, jsonOf } from '../domain/http.ts';
+import { LIMITS } from '../domain/limits.ts';
 import { failureOf } from '../providers/complaint.ts';
 import { type InspectedRequest, labelsOf } from './request-role.ts';
 
@@ -16,6 +17,12 @@ const TRANSIENT_STATUSES = [407, 408, 425, 429];
 const CREDENTIAL_STATUSES = [401, 402, 403];
 
 const statusLine = (status: number): string => `${status} ${STATUS_CODES[status] ?? ''}`.trim();
+
+/** A result is written out again in pool answers, which would overflow the stack. */
+function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth > LIMITS.nesting || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
+}
 
 /** What a redacted reply holds. A page's 404 is evidence like any other; a provider's error never is. */
 export function readReply(inspected: InspectedRequest, response: HttpResponse, capturedAt: Date): Reading {
@@ -42,5 +49,8 @@ export function readReply(inspected: InspectedRequest, response: HttpResponse, c
   }
   const result = inspected.provider.readResponse(response, inspected.request, capturedAt);
   if ('error' in result || byStatus) return { ...nothing, error: 'error' in result ? result.error : byStatus };
+  if ('documents' in result && result.documents.some(({ source }) => isTooDeep(source?.item))) {
+    return { ...nothing, unreadable: `a result is nested over the limit of ${LIMITS.nesting} levels` };
+  }
   return { ...nothing, ...result };
 }

@@ -5,7 +5,7 @@ import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import axios from 'axios';
 import * as undici from 'undici';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { loopback } from '../support/loopback.ts';
 import { post, questions, reasons, roundTrip, study, warnings } from '../support/study.ts';
 import { workspace } from '../support/workspace.ts';
@@ -190,4 +190,17 @@ test('a request that is not awaited still belongs to its trial', async () => {
   });
   expect(sql('SELECT count(*) AS n FROM exchanges WHERE trial = 1')).toEqual([{ n: 2 }]);
   expect(report).toMatchObject({ trusted: true, configs: [{ evidence: { exact: 2 } }] });
+});
+
+test("a route to loopback goes direct, whatever the user's proxy", async () => {
+  const [server, proxy] = [await loopback(() => ({})), await loopback(() => ({}))];
+  vi.stubEnv('HTTP_PROXY', proxy.origin);
+  const scenario = {
+    live: { routes: { 'http://search.invalid': server.origin } },
+    pipeline: () => axios.get('http://search.invalid').then(() => 0.5),
+  };
+  const { record, sql } = study(scenario);
+  await record().finally(() => vi.unstubAllEnvs());
+  expect([server.requests.length, proxy.requests.length]).toEqual([1, 0]);
+  expect(sql('SELECT url FROM exchanges')).toEqual([{ url: 'http://search.invalid/' }]);
 });

@@ -122,14 +122,14 @@ export async function executeTrial(bench: Bench, job: TrialJob, isStopped: () =>
     bench.running.delete(traffic),
   );
 
-  const expectsTraffic = (): boolean =>
-    !stage &&
-    !scenario.settings.allowSilentTrials &&
-    bench.serving.live !== 'all' &&
-    recording.exchanges.hasAny(question.id);
-  for (const problem of endProblems(traffic, { result, expectsTraffic, isCommand: bench.pipeline.isCommand })) {
-    traffic.ledger.report(problem);
-  }
+  const mustAsk = !stage && !scenario.settings.allowSilentTrials;
+  const circumstances = {
+    result,
+    isCommand: bench.pipeline.isCommand,
+    expectsEvidence: mustAsk && job.config.factors.evidence !== 'none',
+    expectsTraffic: () => mustAsk && bench.serving.live !== 'all' && recording.exchanges.hasAny(question.id),
+  };
+  for (const problem of endProblems(traffic, circumstances)) traffic.ledger.report(problem);
   const { scrubber } = scenario.inspector.secrets;
   const { problems, ...counts } = traffic.ledger.close();
   const trial: Trial = { ...place, ...counts, ...scrubber.json({ ...result, problems }) };

@@ -6,6 +6,8 @@ export interface Circumstances {
   result: TrialResult;
   /** Whether the recording says that this trial ought to have made requests. */
   expectsTraffic(): boolean;
+  /** Whether its configuration gives it any evidence to ask for. */
+  expectsEvidence: boolean;
   /** Whether it ran code whose traffic could go round us. */
   isCommand: boolean;
 }
@@ -13,7 +15,7 @@ export interface Circumstances {
 /** The problems that show only once a trial has ended. */
 export function endProblems(
   { ledger, guard }: TrialTraffic,
-  { result, expectsTraffic, isCommand }: Circumstances,
+  { result, expectsTraffic, expectsEvidence, isCommand }: Circumstances,
 ): Problem[] {
   const problems: Problem[] = (guard?.decisions ?? [])
     .filter(({ enforced, reason }) => enforced && reason.startsWith(GUARD_FAILED))
@@ -32,6 +34,15 @@ export function endProblems(
     problems.push({
       kind: mayHaveEscaped ? 'escape' : 'unobserved',
       message: `It made no visible request, although the recording has some for this question. ${cause} If it needs none, set \`allowSilentTrials: true\`.`,
+    });
+  }
+  const { requests } = ledger;
+  if (isCommand && expectsEvidence && requests.length > 0 && requests.every(({ kind }) => kind === 'model')) {
+    problems.push({
+      kind: 'unobserved',
+      message:
+        'It called a model, but asked for no evidence. If it searches, that client ignores the proxy (aiohttp needs ' +
+        'trust_env=True) and may have gone live. If it need not, set `allowSilentTrials: true`.',
     });
   }
   return problems;

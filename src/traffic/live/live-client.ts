@@ -24,18 +24,29 @@ export interface LiveResponse {
 const HOP_HEADER =
   /^(host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|content-length|x-interceptors-.*)$/;
 
-async function openDispatcher(): Promise<Dispatcher> {
+const LOOPBACK = /^(127\.|localhost$|\[::1\]$)/;
+
+/** `direct` hosts are reached without the user's proxy. */
+async function openDispatcher(direct: string[]): Promise<Dispatcher> {
   const { Agent, EnvHttpProxyAgent } = await import('undici');
   const variable = (name: string): string | undefined => {
     const environment = usersEnvironment();
-    const value = environment[name] || environment[name.toUpperCase()];
-    return value ? value.replace(/^(?!\w+:\/\/)/, 'http://') : undefined;
+    return environment[name] || environment[name.toUpperCase()] || undefined;
   };
-  const [httpProxy, httpsProxy] = [variable('http_proxy'), variable('https_proxy')];
+  const [httpProxy, httpsProxy] = ['http_proxy', 'https_proxy'].map((name) =>
+    variable(name)?.replace(/^(?!\w+:\/\/)/, 'http://'),
+  );
+  const exempt = variable('no_proxy') ?? '';
   // The trial's time limit is the only one: a reasoning model may think for many minutes.
   const patience = { headersTimeout: 0, bodyTimeout: 0 };
-  if (!httpProxy && !httpsProxy) return new Agent(patience);
-  return new EnvHttpProxyAgent({ ...patience, httpProxy, httpsProxy, proxyTunnel: false });
+  if (exempt === '*' || (!httpProxy && !httpsProxy)) return new Agent(patience);
+  return new EnvHttpProxyAgent({
+    ...patience,
+    httpProxy,
+    httpsProxy,
+    noProxy: [exempt, ...direct].join(),
+    proxyTunnel: false,
+  });
 }
 
 function flatten(headers: Dispatcher.ResponseData['headers']): HeaderMap {
@@ -70,7 +81,7 @@ export class LiveClient {
   async #send({ method, url: href, headers: given, body }: HttpRequest, signal: AbortSignal): Promise<LiveResponse> {
     const url = new URL(href);
     const kept = Object.entries(given).filter(([name]) => !HOP_HEADER.test(name));
-    this.#dispatcher ??= openDispatcher();
+    this.#dispatcher ??= openDispatcher(this.#loopbackRoutes());
     const dispatcher = await this.#dispatcher;
     const pace = this.#paceOf(url);
     await pace.enter(signal);
@@ -97,6 +108,14 @@ export class LiveClient {
       pace.leave();
       throw error;
     }
+  }
+
+  /** No proxy can reach a server on this machine. */
+  #loopbackRoutes(): string[] {
+    return [...this.#routes.values()]
+      .map((origin) => new URL(origin))
+      .filter(({ hostname }) => LOOPBACK.test(hostname))
+      .map(({ host }) => host);
   }
 
   #paceOf(url: URL): HostPace {
