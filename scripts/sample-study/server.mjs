@@ -31,6 +31,8 @@ export async function startSampleServer({ size = 3, spoil = () => false } = {}) 
     response.setHeader('content-type', 'application/json');
     if (!(await spoil(asked.at(-1), response))) response.end(JSON.stringify(answer(request.url, body, size)));
   });
+  // On a starved machine, closing an idle connection can race with its reuse, and fail a trial.
+  server.keepAliveTimeout = 0;
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   const stop = () => {
     server.close();
