@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -5,6 +6,7 @@ import { launchChromium } from '../../scripts/chromium.mjs';
 import { renderHtml } from '../../src/report/html.ts';
 import { recordedStudy } from '../report/recorded-study.ts';
 import { everyVerdict, sampleReport, trickyReport } from '../report/sample-reports.ts';
+import { ROOT } from '../support/workspace.ts';
 
 let browser;
 let study;
@@ -67,6 +69,17 @@ test('two clicks lead from the verdict to the document behind it', async () => {
 
   await page.goBack();
   await page.locator('dialog').waitFor({ state: 'hidden' });
+});
+
+test("the demo's report leads from its verdict to a document too", async () => {
+  const { code } = await study.run(['compare', join(ROOT, 'recordings/demo.db'), '--output', 'demo.html']);
+  expect(code).toBe(0);
+  const page = await open({ path: study.path('demo.html') });
+  expect(await page.locator('.notice').innerText()).toContain('Simulated');
+  await expectUsable(page);
+  await page.locator('.verdict.good a').last().click();
+  await page.locator('dialog .document summary').first().click();
+  expect(await page.locator('dialog .document .text').first().isVisible()).toBe(true);
 });
 
 test('the same path works from the keyboard alone', async () => {
