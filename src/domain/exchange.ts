@@ -75,3 +75,10 @@ export interface Exchange extends ExchangeFacts {
 export function sampleOf(generation: number, repeat: number, memberOrStage: number | string): string {
   return `${generation}/${repeat}/${memberOrStage}`;
 }
+
+/** The same repeat and member in each earlier generation. */
+export function earlierSamples(sample: string): string[] {
+  return Array.from({ length: Number.parseInt(sample, 10) || 0 }, (_, generation) =>
+    sample.replace(/^\d+/, `${generation}`),
+  );
+}

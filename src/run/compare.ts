@@ -33,7 +33,7 @@ function outdated({ configs, inspector }: LoadedScenario, headers: RunHeader[]):
     );
     if (edited.length === 0) return [];
     return [
-      `Run ${id} of "${config}" has another ${edited.map(([factor]) => factor).join(' and ')} than the scenario now gives it. Run \`samefacts replay\` to bring it up to date.`,
+      `Run ${id} of "${config}" differs from the scenario in ${edited.map(([factor]) => factor).join(' and ')}. Run \`samefacts replay\` to bring it up to date.`,
     ];
   });
 }

@@ -204,3 +204,10 @@ test('runs that saw different evidence are not compared', async () => {
   await replay();
   expect((await compare()).trusted).toBe(true);
 });
+
+test('a configuration left behind by --fresh is stale, and is told why', async () => {
+  const { record, replay } = await agent({ configs: { base: {}, other: { prompt: 'B' } } });
+  await record();
+  await replay({}, { fresh: true, configs: ['other'] });
+  expect(reasons(await replay({}, { offline: true }))).toContain('only before `--fresh`');
+});

@@ -1,4 +1,4 @@
-import type { Exchange } from '../../domain/exchange.ts';
+import { type Exchange, earlierSamples } from '../../domain/exchange.ts';
 import { parseRequest } from '../../domain/http.ts';
 import { nearestRequest, textDistance } from '../../evidence/nearest-request.ts';
 import { identityOf } from '../../evidence/request-key.ts';
@@ -22,6 +22,13 @@ export function explainMiss(question: QuestionTraffic, seen: InspectedRequest, s
   const recorded = exchanges.ofQuestion(question.id, sample);
   const failed = recorded.findLast(({ key, failure }) => key === seen.key && failure);
   if (failed?.failure) return `It failed when it was recorded (${failed.failure.message}).`;
+
+  if (
+    !recorded.some(({ key }) => key === seen.key) &&
+    earlierSamples(sample).some((earlier) => exchanges.withKey(question.id, earlier, seen.key).length > 0)
+  ) {
+    return 'It was recorded only before `--fresh` started a new generation of samples.';
+  }
 
   const name = nameOfRequest(seen);
   const candidates = recorded

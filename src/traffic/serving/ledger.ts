@@ -91,7 +91,7 @@ export class Ledger {
         exchange.kind === 'model'
           ? 'Run `samefacts record` again for a recorded configuration, or else `replay`,'
           : 'Run `samefacts record` again';
-      const message = `A request failed, ${nameOf(exchange)}: ${exchange.failure?.message.replace(/\.$/, '')}. ${retry} to retry it.`;
+      const message = `A request failed, ${nameOf(exchange)}: ${exchange.failure?.message.replace(/\.$/, '')}. ${retry} to retry it, and then \`accept\` the new run.`;
       this.report({ kind: 'upstream-error', message });
     }
     return {

@@ -1,0 +1,36 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { configSchema, scenarioSchema } from '../../src/run/scenario/schema.ts';
+import { ROOT } from '../support/workspace.ts';
+
+const pages = [
+  join(ROOT, 'README.md'),
+  ...readdirSync(join(ROOT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => join(ROOT, 'docs', name)),
+];
+const prose = (page) => readFileSync(page, 'utf8').replace(/^```.*?^```/gms, '');
+const anchorsOf = (page) =>
+  [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+test('every link in the manual leads somewhere', () => {
+  const broken = pages.flatMap((page) =>
+    [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
+});
+
+test('the reference names every key of a scenario', () => {
+  const page = prose(join(ROOT, 'docs/scenarios.md'));
+  const keys = Object.keys({ ...scenarioSchema.shape, ...configSchema.shape }).filter((key) => key !== '$schema');
+  expect(keys.filter((key) => !page.includes(`| \`${key}`))).toEqual([]);
+});
