@@ -1,4 +1,5 @@
 import { counted, roughly, series, whole } from '../domain/phrasing.ts';
+import { SIGNIFICANCE } from '../scoring/paired-test.ts';
 import type { Contrast } from './comparison.ts';
 
 function sampleSize(contrast: Contrast): string | undefined {
@@ -7,6 +8,12 @@ function sampleSize(contrast: Contrast): string | undefined {
   const reach = `These ${counted(questions, 'question')} can detect a difference of about ${roughly(detectable)}`;
   if (questionsNeeded === null || questionsNeeded <= questions) return `${reach}.`;
   return `${reach}; detecting ${margin} would take about ${whole(Number(roughly(questionsNeeded)))}${clusters < questions ? ', in clusters of the same size' : ''}.`;
+}
+
+function lostToCorrection({ p, pAdjusted, withheld, reasons }: Contrast): string | undefined {
+  if (withheld || reasons.length > 0 || p === null || pAdjusted === null) return undefined;
+  if (p >= SIGNIFICANCE || pAdjusted < SIGNIFICANCE) return undefined;
+  return `The interval leaves out zero, but p = ${roughly(p)} becomes ${roughly(pAdjusted)} once it is corrected for the other comparisons.`;
 }
 
 function repeats({ noise }: Contrast): string | undefined {
@@ -32,13 +39,13 @@ function cautious({ cautiousInterval, verdict, margin, withheld }: Contrast): st
   const undone = decided ? low <= 0 && high >= 0 : verdict === 'equivalent' && Math.max(-low, high) > margin;
   const consequence = undone ? `, and would not support "${verdict}"` : '';
   return [
-    `The 95% interval may be too narrow, as it is with skewed differences or few or unequal clusters. The cautious one allows for that${consequence}.`,
+    `The 95% interval may be too narrow, as it is with skewed differences, few or unequal clusters, or a fitted calibration. The cautious one allows for that${consequence}.`,
   ];
 }
 
 /** Adds what the figures mean for the user's next step, once the verdict is settled. */
 export function withAdvice(contrast: Contrast): Contrast {
   if (contrast.verdict === 'invalid') return contrast;
-  const notes = [sampleSize, repeats, severalFactors].flatMap((advise) => advise(contrast) ?? []);
+  const notes = [lostToCorrection, sampleSize, repeats, severalFactors].flatMap((advise) => advise(contrast) ?? []);
   return { ...contrast, notes, warnings: [...contrast.warnings, ...cautious(contrast)] };
 }

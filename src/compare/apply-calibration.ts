@@ -11,10 +11,14 @@ import type { ConfigSummary } from './config-summary.ts';
 export interface Answered {
   question: Question;
   probability: number;
+  /** Set by a fitted calibration: what the fit on every question makes of it. */
+  inSample?: number;
 }
 
 export interface Calibrated {
   summary: ConfigSummary['calibration'];
+  /** How many values were fitted, if any were. */
+  fittedValues?: number;
   reasons: string[];
   warnings: string[];
 }
@@ -46,6 +50,11 @@ function fitWarnings({ fixed, atBoundary, outOfSample }: CalibrationFit, outcome
     warnings.push('Out of sample the calibration was certain and wrong at least once, which dominates the log score.');
   }
   return warnings;
+}
+
+function valuesIn(fixed: FixedCalibration): number {
+  if (fixed.method === 'isotonic') return new Set(fixed.points.map(([, level]) => level)).size;
+  return fixed.method === 'platt' ? 2 : 1;
 }
 
 function applyCurve(fixed: FixedCalibration, forecasts: readonly Answered[]): void {
@@ -103,10 +112,15 @@ export function applyCalibration(spec: JsonObject | null, forecasts: readonly An
     fit.fixed,
     forecasts.filter(({ question }) => question.outcome === undefined),
   );
-  for (const [i, forecast] of resolved.entries()) forecast.probability = fit.outOfSample[i] as number;
+  const inSample = curveOf(fit.fixed);
+  for (const [i, forecast] of resolved.entries()) {
+    forecast.inSample = inSample(forecast.probability);
+    forecast.probability = fit.outOfSample[i] as number;
+  }
   const { validation, brierBefore, brierInSample, fixed, spread, atBoundary } = fit;
   return {
     summary: { method: options.method, validation, brierBefore, brierInSample, fixed, spread, atBoundary },
+    fittedValues: valuesIn(fixed),
     reasons: [],
     warnings: fitWarnings(fit, outcomes),
   };

@@ -110,6 +110,11 @@ export function attributeRuns(input: Combinations): Attribution {
     reasons,
     warnings: [
       ...(thin ? [`The shares' intervals cannot be trusted. ${thin}`] : []),
+      ...(trusted && factors.includes('calibration') && sheets.some(({ fittedValues }) => fittedValues > 0)
+        ? [
+            "The calibration's share has too narrow an interval and too small a p: they leave out how the fit would vary on other questions.",
+          ]
+        : []),
       ...sheets.slice(1, -1).flatMap(({ name, warnings }) => warnings.map((warning) => `${name}: ${warning}`)),
     ],
   };

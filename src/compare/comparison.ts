@@ -37,7 +37,7 @@ export const contrastSchema = z.object({
   identical: z.boolean(),
   /** The verdict is `inconclusive` because the sample cannot support one; `reasons` says why. */
   withheld: z.boolean(),
-  /** Why the verdict is invalid or withheld, as sentences. */
+  /** Why the verdict is invalid, withheld, or `equivalent` although p is small, as sentences. */
   reasons: z.array(z.string()),
   /** With repeats: the share of the variance that is the model's own noise, and the standard error without it. */
   noise: z.object({ modelShare: z.number(), floor: z.number(), moreRepeatsHelp: z.boolean() }).nullable(),

@@ -5,6 +5,7 @@ import { intoClusters, type PairedQuestion } from '../scoring/pairs.ts';
 import { withAdvice } from './advice.ts';
 import type { Contrast } from './comparison.ts';
 import type { Relation } from './entrant.ts';
+import { fitError } from './fit-error.ts';
 import type { Line, Sheet } from './sheet.ts';
 
 /** Two sheets to compare. */
@@ -49,7 +50,8 @@ function coverageWarnings({ baseline, candidate }: Match, shared: number): strin
 
 function contrastOf(match: Match, criterion: Criterion, within: (question: Question) => boolean): Contrast {
   const shared = sharedLines(match);
-  const questions = pairedQuestions(shared.filter(([line]) => within(line.question)));
+  const lines = shared.filter(([line]) => within(line.question));
+  const questions = pairedQuestions(lines);
   const { changed, warnings } = match.relation;
   const names = { baseline: match.baseline.name, candidate: match.candidate.name, changed };
   const reasons = whyNotComparable(match, shared.length);
@@ -69,7 +71,7 @@ function contrastOf(match: Match, criterion: Criterion, within: (question: Quest
   }
   return {
     ...names,
-    ...pairedTest(questions, criterion),
+    ...pairedTest(questions, criterion, fitError([match.baseline, match.candidate], lines, criterion.metric)),
     notes: [],
     warnings: [...coverageWarnings(match, shared.length), ...warnings],
   };

@@ -4,7 +4,6 @@ import { NEGLIGIBLE } from '../scoring/clustered-mean.ts';
 import { mean } from '../scoring/moments.ts';
 import { pairUp } from '../scoring/pairs.ts';
 import type { Contrast } from './comparison.ts';
-import { pairedQuestions } from './contrast.ts';
 import type { GateCheck } from './gate-result.ts';
 import type { Line } from './sheet.ts';
 
@@ -21,10 +20,15 @@ export function changedLines(lines: readonly [Line, Line][]): [Line, Line][] {
   return lines.filter(differs);
 }
 
-/** The difference if every question had resolved against the candidate. It needs no statistics. */
+/** The difference if every question resolved against the candidate: over those scored now, or once all are. */
 function worstCase(lines: readonly [Line, Line][], { metric }: Contrast): number {
-  const pairs = pairedQuestions(lines).map((question) => pairUp(question, metric));
-  return mean(pairs.map((pair) => Math.max(pair.ifNo, pair.ifYes)));
+  const worst = ([from, to]: [Line, Line]): number => {
+    const { ifNo, ifYes } = pairUp({ baseline: from.probabilities, candidate: to.probabilities, outcome: 0 }, metric);
+    return Math.max(ifNo, ifYes);
+  };
+  const scored = lines.filter(([line]) => line.scored);
+  const open = lines.filter(([line]) => line.question.outcome === undefined);
+  return Math.max(mean(scored.map(worst)), mean([...scored, ...open].map(worst)));
 }
 
 const signed = (value: number): string => `${value > 0 ? '+' : ''}${roughly(value)}`;
@@ -44,7 +48,13 @@ function onTheMerits(lines: readonly [Line, Line][], contrast: Contrast, failOn:
   if (withheld && worstCase(lines, contrast) <= margin) {
     return { status: 'pass', message: `${moved}, and no outcomes could take it past the margin of ${margin}.` };
   }
-  if (verdict === 'worse') return { status: 'fail', message: `It regressed. ${moved}, against a margin of ${margin}.` };
+  // A sample too thin for a verdict can still hold a change that is too large to be in doubt.
+  const [low = -Infinity, high = Infinity] = withheld ? (contrast.cautiousInterval ?? interval ?? []) : [];
+  if (high < 0) {
+    return { status: 'pass', message: `${moved}, which is a gain even allowing for the thin sample.` };
+  }
+  if (verdict === 'worse' || low > margin)
+    return { status: 'fail', message: `It regressed. ${moved}, against a margin of ${margin}.` };
   const needed =
     (questionsNeeded ?? 0) > questions
       ? ` It would take about ${whole(Number(roughly(questionsNeeded ?? 0)))} questions.`

@@ -12,6 +12,7 @@ import { changedLines, identical, type Ruling, rule } from './gate-rule.ts';
 import { relateRuns, seenDifferently } from './relate-runs.ts';
 import { isStale } from './run-validity.ts';
 import { type Sheet, sheetsOf } from './sheet.ts';
+import { behavedDifferently } from './unreached-factors.ts';
 
 /** Most checks find nothing changed, which takes only the forecasts. `load` brings the rest. */
 export interface AcceptedRun extends Pick<Run, 'id' | 'factors'> {
@@ -60,6 +61,26 @@ function againstAccepted(run: Run, accepted: AcceptedRun | undefined, input: Gat
   return { status: 'stale', message: `It has no accepted run. Make one with \`${replay}\`, and commit the recording.` };
 }
 
+/** Evidence that has grown, as when another configuration is recorded, is the same evidence to trials that it left alone. */
+function movedQuestions(accepted: Run, run: Run): string[] {
+  const disturbed = behavedDifferently(accepted, run);
+  const reworded = seenDifferently(accepted, run, 'questionHash');
+  return [
+    ...new Set([...seenDifferently(accepted, run, 'evidenceDigest').filter((id) => disturbed.has(id)), ...reworded]),
+  ];
+}
+
+/** What can move a forecast without being a factor. */
+function otherCauses(accepted: Run, run: Run): string[] {
+  const failures = ({ trials }: Run): number =>
+    trials.filter(({ problems }) => problems.some(({ kind }) => kind === 'upstream-error')).length;
+  return [
+    accepted.repeats !== run.repeats && 'repeats',
+    accepted.generation !== run.generation && "the model's samples",
+    failures(run) < failures(accepted) && 'requests that failed in the accepted run and are now answered',
+  ].filter((cause) => cause !== false);
+}
+
 function judgeChange(run: Run, accepted: Run, input: GateInput): Finding {
   const { study, command } = input;
   const refresh = `run \`${command('replay', run.config)}\`, then \`${command('accept', run.config)}\`, and commit the recording.`;
@@ -74,9 +95,7 @@ function judgeChange(run: Run, accepted: Run, input: GateInput): Finding {
 
   const lines = sharedLines({ baseline, candidate });
   const changedQuestions = changedLines(lines).length;
-  const moved = [
-    ...new Set(seenDifferently(accepted, run, 'evidenceDigest').concat(seenDifferently(accepted, run, 'questionHash'))),
-  ];
+  const moved = movedQuestions(accepted, run);
   if (changedQuestions > 0 && moved.length > 0) {
     const why = `Its forecasts changed, but so did the evidence or wording of ${counted(moved.length, 'question')} (${firstFew(moved)}), so the runs cannot be compared.`;
     return { ...stale(why), changedQuestions };
@@ -89,9 +108,12 @@ function judgeChange(run: Run, accepted: Run, input: GateInput): Finding {
   const { status, message } = rule(lines, comparison, study.gate.failOn);
   const added = run.citations.size - questions.length;
   const uncovered = added > 0 ? ` The accepted run lacks ${counted(added, 'question')}; to cover all, ${refresh}` : '';
-  const causes = [...relation.changed, ...(accepted.generation === run.generation ? [] : ["the model's samples"])];
+  const causes = [...relation.changed, ...otherCauses(accepted, run)];
   const cause = changedQuestions > 0 && causes.length > 0 ? `Changed: ${series(causes)}. ` : '';
-  const next = status === 'pass' ? uncovered : ` If the change is intended, ${refresh}`;
+  const removed = accepted.citations.size - questions.length;
+  const unchecked =
+    removed > 0 ? ` The scenario no longer lists ${counted(removed, 'question')} of the accepted run.` : '';
+  const next = status === 'pass' ? unchecked + uncovered : ` If the change is intended, ${refresh}`;
   return { status, message: cause + message + next, changedQuestions, comparison };
 }
 

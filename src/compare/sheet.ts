@@ -2,7 +2,7 @@ import { counted, firstFew } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
 import type { FailurePolicy, ResultStatus } from '../domain/run.ts';
 import { groupBy } from '../scoring/group-by.ts';
-import { applyCalibration, type Calibrated } from './apply-calibration.ts';
+import { type Answered, applyCalibration, type Calibrated } from './apply-calibration.ts';
 import type { Entrant } from './entrant.ts';
 
 /** One question, as one entrant is scored on it. */
@@ -12,6 +12,8 @@ export interface Line {
   statuses: ResultStatus[];
   /** For each repeat: calibrated, or what stands in for an abstention or a failure. */
   probabilities: number[];
+  /** The same, but for a fitted calibration, whose fit has here seen this question. */
+  inSample: number[];
   /** It counts toward the scores: it is resolved, and the policy on failures has not dropped it. */
   scored: boolean;
 }
@@ -21,6 +23,8 @@ export interface Sheet {
   name: string;
   lines: Map<string, Line>;
   calibration: Calibrated['summary'];
+  /** How many values its calibration took from these outcomes. */
+  fittedValues: number;
   reasons: string[];
   warnings: string[];
 }
@@ -62,7 +66,7 @@ function sheetOf(entrant: Entrant, questions: ReadonlyMap<string, Question>, onF
       const ifFailed = onFailure === 'worst' && question.outcome !== undefined ? 1 - question.outcome : NO_OPINION;
       const repeats = forecasts
         .sort((a, b) => a.repeat - b.repeat)
-        .map(({ status, probability }) => ({
+        .map(({ status, probability }): Answered & { status: ResultStatus } => ({
           question,
           status,
           probability: status === 'failed' ? ifFailed : (probability ?? NO_OPINION),
@@ -75,12 +79,14 @@ function sheetOf(entrant: Entrant, questions: ReadonlyMap<string, Question>, onF
     question,
     statuses: repeats.map((repeat) => repeat.status),
     probabilities: repeats.map((repeat) => repeat.probability),
+    inSample: repeats.map((repeat) => repeat.inSample ?? repeat.probability),
     scored: question.outcome !== undefined,
   }));
   return {
     name: entrant.name,
     lines: new Map(lines.map((line) => [line.question.id, line])),
     calibration: calibrated.summary,
+    fittedValues: calibrated.fittedValues ?? 0,
     reasons: entrant.reasons.length > 0 ? entrant.reasons : calibrated.reasons,
     warnings: [...entrant.warnings, ...warningsAbout(lines, onFailure, strangers), ...calibrated.warnings],
   };

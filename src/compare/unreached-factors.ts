@@ -18,6 +18,17 @@ const placeOf = ({ question, repeat, member, stage }: Trial): string =>
 const behaviourOf = ({ requestsHash, status, probability, confidence, rationale, reason }: Trial): string =>
   JSON.stringify([requestsHash, status, probability, confidence, rationale, reason]);
 
+/** The questions on which some trial of either run asked or answered otherwise than its twin, or has none. */
+export function behavedDifferently(from: Run, to: Run): Set<string> {
+  const unmatched = (run: Run, other: Run): string[] => {
+    const twins = new Map(other.trials.map((trial) => [placeOf(trial), behaviourOf(trial)]));
+    return run.trials
+      .filter((trial) => twins.get(placeOf(trial)) !== behaviourOf(trial))
+      .map((trial) => trial.question);
+  };
+  return new Set([...unmatched(from, to), ...unmatched(to, from)]);
+}
+
 /** The factors that were changed for some trials, none of which then made a different request or gave a different result. */
 export function unreachedFactors(from: Run, to: Run): Visible[] {
   const settings = ({ factors }: Run, factor: Visible): string => canonicalJson([factors[factor], factors.stages]);

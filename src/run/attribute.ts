@@ -41,8 +41,10 @@ async function runCombinations(
   return { factors, runs: await runConfigs(session, configs, { command: 'attribute' }) };
 }
 
-function warningsOf({ warnings, configs, comparisons }: Comparison): string[] {
+function warningsOf({ warnings, configs, comparisons }: Comparison, said: readonly string[]): string[] {
+  const doubts = comparisons.flatMap(({ verdict, reasons }) => (verdict === 'invalid' ? [] : reasons));
   return [
+    ...doubts.filter((doubt) => !said.some((warning) => warning.includes(doubt))),
     ...warnings,
     ...configs.flatMap((config) => config.warnings.map((warning) => `${config.name}: ${warning}`)),
     ...comparisons.flatMap((contrast) => contrast.warnings),
@@ -77,7 +79,11 @@ export async function attribute(scenario: ScenarioSource, options: AttributeOpti
     comparison.warnings.push(...session.warnings);
     const command = ['attribute', ...scenarioWords(session), from, to, '--offline', '--metric', attribution.metric];
     const report = buildReport({ comparison, recording, runs: ends, questions, study, attribution, command });
-    return { ...attribution, warnings: [...attribution.warnings, ...warningsOf(comparison)], report };
+    return {
+      ...attribution,
+      warnings: [...attribution.warnings, ...warningsOf(comparison, attribution.warnings)],
+      report,
+    };
   });
 }
 

@@ -1,8 +1,8 @@
-import { clusteredMean, NEGLIGIBLE } from './clustered-mean.ts';
-import { tQuantile, Z_95, Z_POWER } from './distributions.ts';
+import { type ClusteredMean, clusteredMean, NEGLIGIBLE } from './clustered-mean.ts';
+import { tQuantile, twoSidedP, Z_95, Z_POWER } from './distributions.ts';
 import { holm } from './holm.ts';
 import type { Metric } from './loss.ts';
-import { differencesOf, intoClusters, type PairedQuestion, pairUp } from './pairs.ts';
+import { differencesOf, intoClusters, type Pair, type PairedQuestion, pairUp } from './pairs.ts';
 import { type RepeatNoise, repeatNoise } from './repeat-noise.ts';
 import { cautiousInterval, tooFew, tooFewUpsets } from './small-samples.ts';
 import type { Interval } from './wilson.ts';
@@ -33,6 +33,7 @@ export interface PairedTest extends Criterion {
   identical: boolean;
   /** The sample cannot support a verdict; `reasons` says why. */
   withheld: boolean;
+  /** Why the verdict is withheld, or is `equivalent` although p is small. */
   reasons: string[];
   noise: RepeatNoise | null;
 }
@@ -54,11 +55,24 @@ export const NO_FIGURES = {
   identical: false,
 } as const;
 
+const FIT_EXPLAINS_IT =
+  'The fit is too uncertain to say which is better: a calibration fitted to this many questions moves the score by as much by chance.';
+
+const isWithin = (margin: number, [low, high]: Interval): boolean => low >= -margin && high <= margin;
+
+/** Why a lead that the t test calls significant may have the wrong sign, if it may. */
+function doubtAboutSign(clusters: readonly Pair[][], estimate: ClusteredMean, fitError: number): string | undefined {
+  const { mean: difference, standardError, p } = estimate;
+  if (p === null || standardError === null || p >= SIGNIFICANCE) return undefined;
+  const withFit = twoSidedP(difference / Math.hypot(standardError, fitError), clusters.length - 1);
+  return withFit >= SIGNIFICANCE ? FIT_EXPLAINS_IT : tooFewUpsets(clusters, difference);
+}
+
 function verdictOf(test: Omit<PairedTest, 'verdict'>): PairedTest['verdict'] {
-  const { withheld, pAdjusted, difference, interval, margin } = test;
+  const { withheld, pAdjusted, difference, interval, margin, reasons } = test;
   if (withheld || pAdjusted === null || difference === null || !interval) return 'inconclusive';
-  if (pAdjusted < SIGNIFICANCE) return difference < 0 ? 'better' : 'worse';
-  return interval[0] >= -margin && interval[1] <= margin ? 'equivalent' : 'inconclusive';
+  if (pAdjusted < SIGNIFICANCE && reasons.length === 0) return difference < 0 ? 'better' : 'worse';
+  return isWithin(margin, interval) ? 'equivalent' : 'inconclusive';
 }
 
 function questionsToDetect(margin: number, standardError: number, questions: number, clusters: number): number | null {
@@ -68,8 +82,15 @@ function questionsToDetect(margin: number, standardError: number, questions: num
   return Math.ceil((needed * questions) / clusters);
 }
 
-/** One candidate against the baseline, as if it were the only one: see `correctTogether`. */
-export function pairedTest(questions: readonly PairedQuestion[], { metric, margin }: Criterion): PairedTest {
+/**
+ * One candidate against the baseline, as if it were the only one: see `correctTogether`. `fitError` is the standard
+ * error that fitting a calibration adds, which the spread of the differences does not show.
+ */
+export function pairedTest(
+  questions: readonly PairedQuestion[],
+  { metric, margin }: Criterion,
+  fitError = 0,
+): PairedTest {
   const pairs = questions.map((question) => pairUp(question, metric));
   const clusters = intoClusters(pairs);
   const base = { metric, margin, questions: pairs.length, clusters: clusters.length, ...NO_FIGURES };
@@ -77,12 +98,11 @@ export function pairedTest(questions: readonly PairedQuestion[], { metric, margi
     const reasons = ['No question that both sides forecast has an outcome yet.'];
     return { ...base, verdict: 'inconclusive', withheld: true, reasons };
   }
-  const { mean: difference, standardError, interval, p } = clusteredMean(differencesOf(clusters));
+  const estimate = clusteredMean(differencesOf(clusters));
+  const { mean: difference, standardError, interval, p } = estimate;
   const identical = pairs.every((pair) => Math.abs(pair.ifNo) <= NEGLIGIBLE && Math.abs(pair.ifYes) <= NEGLIGIBLE);
-  const significant = p !== null && p < SIGNIFICANCE;
-  const reason = identical
-    ? undefined
-    : (tooFew(clusters) ?? (significant ? tooFewUpsets(clusters, difference) : undefined));
+  const thin = identical ? undefined : tooFew(clusters);
+  const reason = thin ?? doubtAboutSign(clusters, estimate, fitError);
   const test: Omit<PairedTest, 'verdict'> = {
     ...base,
     difference,
@@ -96,7 +116,9 @@ export function pairedTest(questions: readonly PairedQuestion[], { metric, margi
   };
   if (identical) test.detectable = 0;
   else if (standardError !== null && interval && clusters.length > 1) {
-    const cautious = cautiousInterval(clusters, difference);
+    const cautious = cautiousInterval(clusters, difference, fitError);
+    // The sign of a lead can be in doubt while it is plainly too small to matter.
+    if (!thin && isWithin(margin, cautious)) test.withheld = false;
     const degrees = clusters.length - 1;
     const reach = Math.max(cautious[1] - difference, difference - cautious[0]);
     if (reach > NOTABLY_WIDER * (interval[1] - difference)) test.cautiousInterval = cautious;

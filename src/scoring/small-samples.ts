@@ -35,9 +35,9 @@ function ifChancesWere(clusters: readonly Pair[][], chanceOf: (pair: Pair) => nu
 }
 
 /** An interval that holds up where differences are skewed or clusters unequal. It takes two clusters. */
-export function cautiousInterval(clusters: readonly Pair[][], difference: number): Interval {
+export function cautiousInterval(clusters: readonly Pair[][], difference: number, fitError: number): Interval {
   const modelled = ifChancesWere(clusters, (pair) => (mean(pair.baseline) + mean(pair.candidate)) / 2);
-  const error = Math.max(modelled.error, jackknifeError(differencesOf(clusters), difference));
+  const error = Math.hypot(Math.max(modelled.error, jackknifeError(differencesOf(clusters), difference)), fitError);
   const t = tQuantile(0.975, Math.max(1, effectiveClusters(clusters) - 1));
   // The Cornish-Fisher shift of a t statistic, applied only to the end that it moves outward.
   const shift = (clamp(modelled.skewness, -1, 1) * (2 * Z_95 ** 2 + 1)) / 6;
@@ -76,7 +76,7 @@ export function tooFewUpsets(clusters: readonly Pair[][], difference: number): s
   const expected = ifChancesWere(clusters, (pair) => mean(pair[trailing]));
   if (Math.abs(difference - expected.mean) > Z_95 * expected.error) return undefined;
   return (
-    `Too few upsets for a verdict: ${upsets} of ${clusters.length} ${unitOf(clusters)} went the ${trailing}'s way, ` +
+    `Too few upsets to say which is better: ${upsets} of ${clusters.length} ${unitOf(clusters)} went the ${trailing}'s way, ` +
     `which would be no surprise even if the ${trailing}'s probabilities were exactly right.`
   );
 }

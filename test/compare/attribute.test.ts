@@ -87,3 +87,13 @@ test('the command prints the contract', async () => {
   expect([result.code, factors.map(({ factor }) => factor)]).toEqual([0, ['params', 'calibration']]);
   expect(factors[0].share + factors[1].share).toEqual(close(difference));
 });
+
+test("a fitted calibration's share, and a lead without upsets, come with a warning", async () => {
+  const { scenario } = await recordedStudy({
+    plain: { model: 'big', prompt: 'careful' },
+    fitted: { extends: 'plain', calibration: 'exponent' },
+  });
+  const { warnings } = await attribute(scenario(), { from: 'plain', to: 'fitted' });
+  expect(warnings.join('\n')).toMatch(/calibration's share has too narrow an interval/);
+  expect(warnings.join('\n')).toMatch(/Too few upsets/);
+});

@@ -70,6 +70,47 @@ test('evidence that grew since acceptance matters only if a forecast changed', (
   expect([onNewEvidence(0.7), onNewEvidence(0.8)]).toEqual(['pass', 'stale']);
 });
 
+test('evidence that grew does not hide a broken rule, where every trial did as before', () => {
+  const run = { ...runOf('a', 0.3, { factors: { aggregation: { rule: 'median' } } }), trials: before.trials };
+  run.citations.get('q0').evidenceDigest = 'grown';
+  expect(gate([run], [before])).toMatchObject({
+    exitCode: 1,
+    checks: [{ message: expect.stringMatching(/regressed/) }],
+  });
+  run.citations.get('q0').questionHash = 'reworded';
+  expect(gate([run], [before]).exitCode).toBe(3);
+});
+
+test('with too few of one outcome for a verdict, a plain regression still fails and a plain gain passes', () => {
+  const questions = questionsOf(40, (i) => ({ outcome: Number(i < 4) }));
+  const saying = (probability) => runOf('a', (i) => (i % 2 ? probability : 1 - probability));
+  for (const failOn of ['margin', 'worse']) {
+    const [broken] = gate([saying(0.9)], [saying(0.1)], { questions, failOn }).checks;
+    expect(broken).toMatchObject({
+      status: 'fail',
+      message: expect.stringMatching(/regressed/),
+      comparison: { withheld: true },
+    });
+  }
+  expect(gate([saying(0.1)], [saying(0.9)], { questions }).exitCode).toBe(0);
+  const quiet = questionsOf(40, () => ({ outcome: 0 }));
+  expect(gate([saying(0.005)], [saying(0.08)], { questions: quiet }).checks[0].status).toBe('fail');
+});
+
+test('one resolved question does not vouch for large changes to the open ones', () => {
+  const questions = questionsOf(40, (i) => (i > 0 ? { outcome: undefined } : {}));
+  expect(gate([runOf('a', (i) => (i > 0 ? 0.1 : 0.701))], [before], { questions }).exitCode).toBe(1);
+  expect(gate([runOf('a', 0.701)], [before], { questions }).exitCode).toBe(0);
+});
+
+test('it names removed questions, changed repeats and retried requests', () => {
+  const said = (run, accepted) => gate([run], [accepted]).checks[0].message;
+  expect(said(runOf('a', 0.7, { count: 30 }), before)).toMatch(/no longer lists 10 questions/);
+  expect(said(runOf('a', 0.7, { repeats: 2 }), before)).toMatch(/Changed: repeats/);
+  const degraded = runOf('a', 0.6, { trial: () => ({ problems: [{ kind: 'upstream-error', message: '503' }] }) });
+  expect(said(before, degraded)).toMatch(/Changed: requests that failed/);
+});
+
 test('an added question does not move a fitted calibration', () => {
   const options = { factors: { calibration: { method: 'platt' } } };
   const right = (i) => (i % 5 === 0 ? 0.3 : 0.8);

@@ -68,11 +68,21 @@ test.each([
 });
 
 test('boldness is not called better until the absence of upsets is itself surprising', () => {
-  expect(judge(alternating(20), 0.95, 0.99)).toMatchObject({
+  expect(judge(alternating(20), 0.95, 0.99).verdict).toBe('equivalent');
+  expect(judge(alternating(20), 0.9, 0.99)).toMatchObject({
     withheld: true,
     reasons: [expect.stringMatching(/upsets/)],
   });
   expect(judge(alternating(200), 0.95, 0.99).verdict).toBe('better');
+});
+
+test('a lead whose sign is in doubt is equivalent if even the cautious interval is within the margin', () => {
+  const outcomes = alternating(50);
+  const sure = (limit) => (i) => (i < 10 ? limit : 0.7);
+  const clipped = judge(outcomes, sure(0.995), sure(0.98));
+  expect(clipped.p).toBeLessThan(0.05);
+  expect(clipped).toMatchObject({ verdict: 'equivalent', withheld: false, reasons: [expect.stringMatching(/upsets/)] });
+  expect(judge(outcomes, sure(0.995), sure(0.98), { margin: 0.0001 })).toMatchObject({ withheld: true });
 });
 
 test("repeats tell the model's noise from the questions'", () => {
