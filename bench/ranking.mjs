@@ -17,8 +17,8 @@ function plainBm25({ documents }) {
     rank(query) {
       const scores = documents.map(() => 0);
       for (const term of new Set(termsOf(query))) {
-        const matches = index.matches(new Map([[term, 1]]));
-        for (const [at, match] of matches) scores[at] += match * index.rarity(matches.size);
+        const { holders, strengths } = index.matches(new Map([[term, 1]]));
+        for (const at of holders) scores[at] += strengths[at] * index.rarity(holders.length);
       }
       return [...scores.keys()].sort((a, b) => scores[b] - scores[a]);
     },

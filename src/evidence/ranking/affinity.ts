@@ -45,17 +45,17 @@ export function askedBy({ words }: RecordedSearch, { variants }: QueryTerm): num
 
 /** The log-likelihood of the query under a search's results. It links a paraphrase to a search that shares no word. */
 function resultsFit({ results }: RecordedSearch, terms: QueryTerm[]): number {
-  const weights = results.map((_, rank) => rankWeight(rank));
-  const total = 1 + sum(weights);
-  const presence = ({ matches }: QueryTerm): number => {
+  let [total, fit] = [1, 0];
+  for (let rank = 0; rank < results.length; rank++) total += rankWeight(rank);
+  for (const { matches, weight } of terms) {
     let present = 0;
-    results.forEach((index, rank) => {
-      const match = matches.get(index);
-      if (match) present += (weights[rank] ?? 0) * match ** EMPHASIS;
-    });
-    return present / total;
-  };
-  return sum(terms.map((term) => term.weight * Math.log(UNSEEN + presence(term))));
+    for (let rank = 0; rank < results.length; rank++) {
+      const match = matches.strengths[results[rank] ?? 0];
+      if (match) present += rankWeight(rank) * match ** EMPHASIS;
+    }
+    fit += weight * Math.log(UNSEEN + present / total);
+  }
+  return fit;
 }
 
 /** Which recorded searches a new query stands for, judged by their words and by what they returned. */

@@ -32,11 +32,22 @@ function bestFirst(indexes: number[], scores: number[]): number[] {
   return indexes.toSorted((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
 }
 
+/** The start of `bestFirst`, without sorting the rest. */
+function bestFew(indexes: number[], scores: number[], count: number): number[] {
+  let best = bestFirst(indexes.slice(0, count), scores);
+  for (const index of indexes.slice(count)) {
+    if ((scores[index] ?? 0) > (scores[best[count - 1] ?? 0] ?? 0))
+      best = bestFirst([...best, index], scores).slice(0, count);
+  }
+  return best;
+}
+
 function textScores(size: number, terms: QueryTerm[], weightOf: (term: QueryTerm) => number): number[] {
   const scores = Array<number>(size).fill(0);
   for (const term of terms) {
     const weight = weightOf(term);
-    for (const [index, match] of term.matches) scores[index] = (scores[index] ?? 0) + weight * match;
+    const { holders, strengths } = term.matches;
+    for (const index of holders) scores[index] = (scores[index] ?? 0) + weight * (strengths[index] ?? 0);
   }
   return scores;
 }
@@ -62,9 +73,7 @@ function liftAimed(order: number[], terms: QueryTerm[], related: Affinity[], tex
     Math.max(0, 1 - sum(related.map(({ search, share }) => share * askedBy(search, term))) / 0.9);
   const novel = textScores(order.length, terms, (term) => term.weight * newness(term));
   const aim = novel.map((score, index) => score + AIMED.wholeQuery * (text[index] ?? 0));
-  const aimed = bestFirst(order, aim)
-    .slice(0, AIMED.places)
-    .filter((index) => (novel[index] ?? 0) > AIMED.leastMatch);
+  const aimed = bestFew(order, aim, AIMED.places).filter((index) => (novel[index] ?? 0) > AIMED.leastMatch);
   const front = new Set([...new Set([...aimed, ...order.slice(0, AIMED.among)])].slice(0, AIMED.among));
   return [...order.filter((index) => front.has(index)), ...order.filter((index) => !front.has(index))];
 }
@@ -82,7 +91,7 @@ function textRanker({ documents, searches }: Pool, fixed: number[]): (query: str
   const lookUp = (word: string): QueryTerm => {
     const variants = variantsOf(word);
     const matches = index.matches(variants);
-    return { variants, matches, weight: index.rarity(matches.size) };
+    return { variants, matches, weight: index.rarity(matches.holders.length) };
   };
   return (query) => {
     const terms = queryTermsOf(query)

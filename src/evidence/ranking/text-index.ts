@@ -11,8 +11,13 @@ const LEAST_RARITY = 0.1;
 const POOL_CHARACTERS = 500_000;
 const LEAST_CHARACTERS = 4000;
 
-/** How well one word of a query matches each document that holds it, from 0 to 1. */
-export type Matches = Map<number, number>;
+/** How well one word of a query matches the pool's documents. */
+export interface Matches {
+  /** The indexes of the documents that hold it. */
+  holders: number[];
+  /** For every document, from 0 to 1. */
+  strengths: Float64Array;
+}
 
 export interface TextIndex {
   words: string[];
@@ -50,7 +55,7 @@ export function createTextIndex(documents: Document[]): TextIndex {
     rarity: (holders) =>
       LEAST_RARITY + Math.log((documents.length + 1) / (holders + 0.5)) / Math.log(documents.length + 1),
     matches(variants) {
-      const found: Matches = new Map();
+      const found: Matches = { holders: [], strengths: new Float64Array(documents.length) };
       for (const [word, sureness] of variants) {
         const list = postings.get(word) ?? [];
         for (let at = 0; at < list.length; at += 2) {
@@ -58,7 +63,9 @@ export function createTextIndex(documents: Document[]): TextIndex {
           const match =
             (sureness * count) /
             (count + SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * (lengths[index] ?? 0)) / usual));
-          if (match > (found.get(index) ?? 0)) found.set(index, match);
+          const earlier = found.strengths[index] ?? 0;
+          if (earlier === 0) found.holders.push(index);
+          if (match > earlier) found.strengths[index] = match;
         }
       }
       return found;
