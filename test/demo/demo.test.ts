@@ -1,18 +1,20 @@
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { loopback } from '../support/loopback.ts';
 import { samefacts, workspace } from '../support/workspace.ts';
 
 const verdictsOf = ({ comparisons }) =>
   Object.fromEntries(comparisons.map(({ candidate, verdict }) => [candidate, verdict]));
 
-function emptyFolder() {
+function emptyFolder(env = {}) {
   const space = workspace();
   mkdirSync(space.path('tmp'));
-  return { ...space, demo: (...args) => space.run(['demo', ...args], { TMPDIR: space.path('tmp') }) };
+  return { ...space, demo: (...args) => space.run(['demo', ...args], { ...env, TMPDIR: space.path('tmp') }) };
 }
 
-test('the demo tells its story, says that it is simulated, and leaves nothing behind', async () => {
-  const { demo, dir } = emptyFolder();
+test('the demo tells its story, says that it is simulated, needs no network and leaves nothing behind', async () => {
+  const proxy = await loopback(() => ({}));
+  const { demo, dir } = emptyFolder({ http_proxy: proxy.origin, no_proxy: '', NO_PROXY: '' });
   const { code, stdout } = await demo();
   expect(code).toBe(0);
   expect(stdout).toMatch(
@@ -20,6 +22,7 @@ test('the demo tells its story, says that it is simulated, and leaves nothing be
   );
   expect(stdout).not.toMatch(/undefined|NaN/);
   expect(readdirSync(dir, { recursive: true })).toEqual(['tmp']);
+  expect(proxy.requests).toEqual([]);
 });
 
 test("the demo's figures bear the story out, and are those of the shipped recording", async () => {
