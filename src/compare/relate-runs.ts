@@ -58,10 +58,9 @@ function recordedShare(run: Run): number | undefined {
 function homeAdvantage(from: Run, to: Run): string[] {
   const [a, b] = [recordedShare(from), recordedShare(to)];
   if (a === undefined || b === undefined || Math.abs(a - b) < LOPSIDED) return [];
-  const [home, away] = a > b ? [from, to] : [to, from];
-  const [most, least] = [Math.max(a, b), Math.min(a, b)].map((share) => Math.floor(100 * share));
+  // Nothing of the candidate's own, so that a report can say it once for all the candidates that it fits.
   return [
-    `${home.config} got recorded answers to ${most}% of its requests for evidence and ${away.config} to ${least}%; the rest came from the pool. To serve both alike, replay with --evidence ranked.`,
+    `The baseline got recorded answers to ${Math.floor(100 * a)}% of its requests for evidence, and the candidate to a ${b < a ? 'smaller' : 'larger'} share; the rest came from the pool. To serve both sides alike, replay with --evidence ranked.`,
   ];
 }
 

@@ -105,5 +105,7 @@ test('when only one side had its recorded answers, it points to ranked', () => {
     });
   const warnings = (from, to) => compare([served('a', from), served('b', to)]).comparisons[0].warnings;
   expect(warnings('live', 'pool')).toEqual(saying(/--evidence ranked/));
+  const [first, second] = compare([served('a', 'live'), served('b', 'pool'), served('c', 'pool')]).comparisons;
+  expect(second.warnings).toEqual(first.warnings);
   expect([warnings('live', 'exact'), warnings('pool', 'pool')]).toEqual([[], []]);
 });
