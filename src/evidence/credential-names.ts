@@ -27,7 +27,8 @@ const PLACEHOLDER = new RegExp(
 );
 const ONE_WORD = /^([A-Za-z][a-z]{0,14}|[A-Z]{1,15})$/;
 const SHORTEST_SECRET = 8;
-const SHORTEST_UNNAMED_SECRET = 12;
+/** `key` is the likeliest of these names to select a record, so it takes more to be believed. */
+const SHORTEST_BARE_KEY = 12;
 
 const squash = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
 
@@ -61,6 +62,7 @@ export function credentialField(
     return 'certain';
   }
   if (!POSSIBLE_FIELD.test(squashed)) return undefined;
-  const opaque = value.length >= SHORTEST_UNNAMED_SECRET && looksSecret(value) && !/\s|^\d{4}-\d\d-\d\d/.test(value);
+  const isLongEnough = squashed !== 'key' || value.length >= SHORTEST_BARE_KEY;
+  const opaque = isLongEnough && looksSecret(value) && !/\s|^\d{4}-\d\d-\d\d/.test(value);
   return opaque || isPlaceholder(value) ? 'guessed' : undefined;
 }

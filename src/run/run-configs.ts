@@ -30,13 +30,14 @@ function trialsPerForecast(configs: readonly ResolvedConfig[]): number {
   return configs.reduce((total, { factors }) => total + factors.stages.length, new Set(members).size);
 }
 
-function capturedNothing({ recording, scenario }: Session, questions: readonly Question[]): Problem[] {
-  if (
-    scenario.settings.allowSilentTrials ||
-    questions.length === 0 ||
-    questions.some(({ id }) => recording.exchanges.hasAny(id))
-  )
-    return [];
+function capturedNothing(
+  { recording, scenario }: Session,
+  questions: readonly Question[],
+  { liveCalls }: Progress,
+): Problem[] {
+  const isExcused = scenario.settings.allowSilentTrials || questions.length === 0;
+  if (isExcused || questions.some(({ id }) => recording.exchanges.hasAnswers(id))) return [];
+  if (liveCalls > 0) return [{ kind: 'starved', message: 'The recording captured nothing: every request failed.' }];
   const message =
     'The recording captured nothing: the pipeline made no visible request. Its client may ignore the proxy, run in ' +
     'another process, or answer from a cache. If it needs none, set `allowSilentTrials: true`.';
@@ -114,7 +115,8 @@ export async function runConfigs(
   const problems = [
     ...executor.problems,
     ...session.strays.takeProblems(),
-    ...(command === 'record' ? capturedNothing(session, questions) : []),
+    // Where every trial failed, their own errors say why.
+    ...(command === 'record' && progress.failed < progress.done ? capturedNothing(session, questions, progress) : []),
   ];
   const runs = builders.map((builder) => {
     for (const problem of problems) builder.report(problem);

@@ -2,7 +2,7 @@ import { sha256 } from '../domain/hash.ts';
 import type { Connection } from './connection.ts';
 
 /** What a question with no evidence is cited by. */
-export const EMPTY_DIGEST: string = sha256('');
+const EMPTY_DIGEST: string = sha256('');
 
 /** SHA-256 over one line an answer, `key occurrence status body-hash`, sorted. Times and failures play no part. */
 export function questionDigest(sql: Connection, question: string): string {

@@ -137,14 +137,13 @@ export class Exchanges {
     return this.#where("question = ? AND sample = '' ORDER BY key, id LIMIT 1", question)[0]?.capturedAt;
   }
 
-  /** Whether a question has any exchange at all. */
-  hasAny(question: string): boolean {
-    return this.#sql.statement('SELECT 1 FROM exchanges WHERE question = ? LIMIT 1').get(question) !== undefined;
-  }
-
-  /** Whether any request was ever answered, as opposed to failing. */
-  hasAnswers(): boolean {
-    return this.#sql.statement('SELECT 1 FROM exchanges WHERE failure IS NULL LIMIT 1').get() !== undefined;
+  /** Whether any of a question's requests was answered, if only until the client hung up. */
+  hasAnswers(question: string): boolean {
+    const answered = "(failure IS NULL OR (failure ->> 'cause' = 'aborted' AND status > 0))";
+    return (
+      this.#sql.statement(`SELECT 1 FROM exchanges WHERE question = ? AND ${answered} LIMIT 1`).get(question) !==
+      undefined
+    );
   }
 
   request({ method, url, requestHeaders, requestHash }: Exchange): HttpRequest {

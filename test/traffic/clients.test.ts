@@ -204,3 +204,9 @@ test("a route to loopback goes direct, whatever the user's proxy", async () => {
   expect([server.requests.length, proxy.requests.length]).toEqual([1, 0]);
   expect(sql('SELECT url FROM exchanges')).toEqual([{ url: 'http://search.invalid/' }]);
 });
+
+test('a recording in which every request failed is not trusted, although the pipeline carried on', async () => {
+  const server = await loopback((_, response) => response.writeHead(503).end());
+  const report = await study({ pipeline: () => fetch(server.origin).then(() => 0.5) }).record();
+  expect(reasons(report)).toContain('every request failed');
+});

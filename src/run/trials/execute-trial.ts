@@ -127,7 +127,7 @@ export async function executeTrial(bench: Bench, job: TrialJob, isStopped: () =>
     result,
     isCommand: bench.pipeline.isCommand,
     expectsEvidence: mustAsk && job.config.factors.evidence !== 'none',
-    expectsTraffic: () => mustAsk && bench.serving.live !== 'all' && recording.exchanges.hasAny(question.id),
+    expectsTraffic: () => mustAsk && bench.serving.live !== 'all' && recording.exchanges.hasAnswers(question.id),
   };
   for (const problem of endProblems(traffic, circumstances)) traffic.ledger.report(problem);
   const { scrubber } = scenario.inspector.secrets;
