@@ -1,6 +1,7 @@
 import { canonicalJson } from '../domain/json.ts';
 import { type Question, questionHash } from '../domain/question.ts';
 import type { Problem, Progress, Run, RunHeader } from '../domain/run.ts';
+import { loadHandler } from '../traffic/doors/answer.ts';
 import type { ResolvedConfig } from './scenario/resolve-configs.ts';
 import type { Session } from './session.ts';
 import { questionsInShard } from './shard.ts';
@@ -103,6 +104,8 @@ export async function runConfigs(
   );
   recording.commit();
   advance({});
+  // Loaded during a request, it could make a client's short time-out fire where the recorded one did not.
+  if (questions.some(({ id }) => recording.exchanges.hasAnswers(id))) await loadHandler();
 
   const queue = questions.values();
   const worker = async (): Promise<void> => {

@@ -32,10 +32,9 @@ export class TrialTraffic implements TrialContext {
   constructor(serving: Serving, question: QuestionTraffic, trial: ServedTrial) {
     this.guard = trial.makeGuard?.();
     this.#serving = serving;
-    setMaxListeners(0, this.#abandoning.signal);
     this.#gateway = new Gateway(serving, question, trial, {
       guard: this.guard,
-      abandoned: this.#abandoning.signal,
+      abandoned: () => this.abandoned,
       background: (work) => this.track(work.catch((error) => error instanceof NetworkFailure || this.stop(error))),
     });
   }
@@ -44,8 +43,9 @@ export class TrialTraffic implements TrialContext {
     return this.#gateway.ledger;
   }
 
-  /** Fires when the trial is given up on. */
+  /** Fires when the trial is given up on. A signal is costly to make, and most replayed trials never ask for it. */
   get abandoned(): AbortSignal {
+    setMaxListeners(0, this.#abandoning.signal);
     return this.#abandoning.signal;
   }
 

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { InputError } from '../../domain/errors.ts';
 import type { Pipeline, PipelineInput } from '../../domain/pipeline.ts';
 import { inContext, OURS } from '../../traffic/trial-context.ts';
+import type { TrialTraffic } from '../../traffic/trial-traffic.ts';
 import { typedPath } from '../command-line.ts';
-import type { CommandTrial } from '../command-pipeline.ts';
 import { codeHash } from './code-hash.ts';
 import { defaultOf, importModule } from './import-module.ts';
 import type { LoadedScenario } from './load-scenario.ts';
@@ -12,7 +12,7 @@ export interface LoadedPipeline {
   /** A command's traffic reaches us only if its client heeds the proxy. */
   isCommand: boolean;
   code: string;
-  run(input: PipelineInput, trial: CommandTrial): unknown;
+  run(input: PipelineInput, traffic: TrialTraffic, keepStderr: (text: string) => void): unknown;
   close(): Promise<void>;
 }
 
@@ -38,7 +38,8 @@ export async function loadPipeline({ settings, file, folder, place, stages }: Lo
     return {
       isCommand: true,
       code: codeHash({ scenario, files, texts: [...pipeline.command.slice(1), ...stages.values()] }),
-      run: (input, trial) => inContext(OURS, () => command.run(input, trial)),
+      run: (input, { respond, abandoned: signal }, keepStderr) =>
+        inContext(OURS, () => command.run(input, { respond, signal, keepStderr })),
       close: () => inContext(OURS, () => command.close()),
     };
   }

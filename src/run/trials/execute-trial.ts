@@ -60,7 +60,7 @@ function invoke(
   if (stage)
     return session.scenario.stages.get(stage.name)?.(structuredClone({ ...stage.input, question, config, repeat }));
   const input = structuredClone({ question, config, member, repeat });
-  return pipeline.run(input, { respond: traffic.respond, signal: traffic.abandoned, keepStderr });
+  return pipeline.run(input, traffic, keepStderr);
 }
 
 async function resultOf(

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../domain/limits.ts';
-import { answer, type Known } from '../handler.ts';
 import type { TrialContext } from '../trial-context.ts';
+import type { Known } from '../web-messages.ts';
+import { answer } from './answer.ts';
 import type { Door } from './door.ts';
 
 type Fetch = typeof globalThis.fetch;

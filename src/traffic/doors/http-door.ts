@@ -1,7 +1,7 @@
 import { ClientRequest } from 'node:http';
 import { getRawRequest } from '@mswjs/interceptors';
 import { ClientRequestInterceptor } from '@mswjs/interceptors/ClientRequest';
-import { answer } from '../handler.ts';
+import { answer } from './answer.ts';
 import type { Door } from './door.ts';
 
 const RealClientRequest = ClientRequest;

@@ -2,8 +2,8 @@ import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
 import { stringify } from 'node:querystring';
 import type { Dispatcher } from 'undici';
-import { answer } from '../handler.ts';
 import type { TrialContext } from '../trial-context.ts';
+import { answer } from './answer.ts';
 import type { Door } from './door.ts';
 
 type Options = Dispatcher.DispatchOptions;

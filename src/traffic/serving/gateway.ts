@@ -16,7 +16,7 @@ import { widen } from './widen.ts';
 
 interface Host {
   guard: TrialGuard | undefined;
-  abandoned: AbortSignal;
+  abandoned(): AbortSignal;
   /** Holds the trial open for work that no client is waiting on. */
   background(work: Promise<unknown>): void;
 }

@@ -33,9 +33,9 @@ export class Recorder {
   readonly #serving: Serving;
   readonly #question: QuestionTraffic;
   readonly #trial: ServedTrial;
-  readonly #abandoned: AbortSignal;
+  readonly #abandoned: () => AbortSignal;
 
-  constructor(serving: Serving, question: QuestionTraffic, trial: ServedTrial, abandoned: AbortSignal) {
+  constructor(serving: Serving, question: QuestionTraffic, trial: ServedTrial, abandoned: () => AbortSignal) {
     this.#serving = serving;
     this.#question = question;
     this.#trial = trial;
@@ -109,7 +109,7 @@ export class Recorder {
     const whole = ({ body, ...head }: HttpResponse): LiveResponse => ({ ...head, body: [body] });
     return liveCall({
       send: (upstream) => (live ? live().then(whole) : this.#serving.client.send(raw, upstream)),
-      signals: [signal, this.#abandoned],
+      signals: [signal, this.#abandoned()],
       relays:
         onRelay && !('lookup' in seen) ? { onRelay, slowJson: seen.kind === 'model' && seen.call.stream } : undefined,
       redact: (status, headers) => {
@@ -122,7 +122,7 @@ export class Recorder {
   #store(ask: Ask, { response, cutShort }: LiveResult, durationMs: number): Recorded {
     const { inspector, recording } = this.#question;
     // Our own hanging up says nothing about the server or the client, so it is not logged.
-    if (cutShort && this.#abandoned.aborted) throw new NetworkFailure({ message: 'the trial has ended' });
+    if (cutShort && this.#abandoned().aborted) throw new NetworkFailure({ message: 'the trial has ended' });
     const { error, unreadable, ...capture } = inspector.capture(ask.seen, response, new Date());
     const fault = cutShort ?? (error === null ? null : { cause: 'error' as const, message: error });
     const failure: Failure | null = fault && {

@@ -1,0 +1,54 @@
+import { STATUS_CODES } from 'node:http';
+import { type HeaderMap, type HttpRequest, NO_BODY } from '../domain/http.ts';
+import { LIMITS } from '../domain/limits.ts';
+import { PlainResponse, toBufferedResponse } from './buffered-response.ts';
+import type { Reply, Responder } from './responder.ts';
+
+const NO_CONTENT = [101, 103, 204, 205, 304];
+
+/** What a front door already knows of a request, so that the handler need not read it back out of a stream. */
+export interface Known {
+  body?: Buffer;
+  signal?: AbortSignal;
+}
+
+async function readBody({ body }: Request): Promise<Buffer> {
+  if (!body) return NO_BODY;
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > LIMITS.bodyBytes) break;
+  }
+  return Buffer.concat(chunks);
+}
+
+function headerPairs(headers: HeaderMap): [string, string][] {
+  return Object.entries(headers).flatMap(([name, value]) =>
+    value.split('\n').map((line): [string, string] => [name, line]),
+  );
+}
+
+/** A plain Response: MSW's own would fill a cookie jar that every trial shares. */
+export function toResponse({ status, headers, body }: Reply, method: string): Response {
+  const bodiless = NO_CONTENT.includes(status) || method === 'HEAD';
+  const init = { status: Math.min(status, 599), statusText: STATUS_CODES[status] ?? '', headers: headerPairs(headers) };
+  const isBuffered = !bodiless && Buffer.isBuffer(body) && status <= 599;
+  if (isBuffered) return toBufferedResponse(body, init);
+  const response = new PlainResponse(bodiless ? null : body, init);
+  // Some sites answer 999, which a Response cannot be made with.
+  return status > 599 ? Object.defineProperty(response, 'status', { value: status }) : response;
+}
+
+/** A responder's answer to a web Request, as a web Response. */
+export async function respondTo(request: Request, respond: Responder, known: Known = {}): Promise<Response> {
+  const { method, url } = request;
+  const read: HttpRequest = {
+    method,
+    url,
+    headers: Object.fromEntries(request.headers),
+    body: known.body ?? (await readBody(request)),
+  };
+  return toResponse(await respond(read, { signal: known.signal ?? request.signal }), method);
+}
