@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { afterEach, expect, test, vi } from 'vitest';
+import { sampleOf } from '../../src/domain/exchange.ts';
 import { defineProvider } from '../../src/providers/define-provider.ts';
 import { exportTraffic } from '../../src/run/transfer/export-traffic.ts';
 import { importTraffic } from '../../src/run/transfer/import-traffic.ts';
@@ -57,6 +58,23 @@ test.each(['e.jsonl', 'e.jsonl.gz', 'e.har'])(
   },
 );
 
+test("a HAR keeps each model call's repeat and member", async () => {
+  const { exported, path, write } = await recorded();
+  const lines = `${await exported('e.jsonl', { modelCalls: true })}`;
+  const sample = sampleOf(0, 1, 2);
+  write('member.jsonl', lines.replace(JSON.stringify(sampleOf(0, 0, 0)), JSON.stringify(sample)));
+  await importTraffic([path('member.jsonl')], { into: path('member.db') });
+  await exported('e.har', { modelCalls: true }, 'member.db');
+  await importTraffic([path('e.har')], { into: path('back.db') });
+  expect((await contentsOf(path('back.db'))).filter(({ kind }) => kind === 'model')).toMatchObject([{ sample }]);
+});
+
+test('an export of some questions does not claim the digest of all', async () => {
+  const { path } = await recorded();
+  const options = { output: path('e.jsonl'), format: 'jsonl', questions: ['q2'] };
+  expect(await exportTraffic(path('r.db'), options)).toMatchObject({ digest: null, modelCallsLeftOut: 0 });
+});
+
 test('the lines do not depend on the recorded order, and a new search adds one line', async () => {
   const lines = async (entries) => `${await (await recorded(entries)).exported('e.jsonl')}`.split('\n');
   const before = await lines(ENTRIES);
@@ -89,6 +107,10 @@ test("a user's own provider, its noise and a later outcome come back without the
   await withRecording(path('r.db'), 'write', ({ questions }) =>
     questions.addOutcome({ question: 'q1', outcome: 1, source: 'resolve', note: null, at: '2026-03-01T00:00:00.000Z' }),
   );
+  await exported('e.har');
+  expect((await importTraffic([path('e.har')], { into: path('har.db') })).digest).toBe(digest);
+  expect((await contentsOf(path('har.db')))[0]).toMatchObject({ provider: 'wiki', documents: [{ url: 'doc-1' }] });
+
   await exported('e.jsonl');
   expect(await back('e.jsonl')).toMatchObject({ digest, warnings: [] });
   expect((await contentsOf(path('back.db')))[0]).toMatchObject({
@@ -151,7 +173,8 @@ test('the commands: import, export to a file and to standard output, and their r
     run(['export', 'r.db', '--output', 'e.txt']),
     run(['export', 'r.db', '--question', 'q11']),
   ]);
-  expect(saved.json()).toMatchObject({ exchanges: 6, digest: imported.json().digest });
+  expect(saved.json()).toMatchObject({ exchanges: 6, modelCallsLeftOut: 1, digest: imported.json().digest });
+  expect(piped.stderr).toContain('Left out 1 model call; --model-calls');
   expect(`${gunzipSync(readFileSync(path('out/e.jsonl.gz')))}`).toBe(piped.stdout);
   expect(odd).toMatchObject({ code: 2, stderr: expect.stringContaining('.jsonl or .har') });
   expect(unknown).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('Did you mean "q1"?') });

@@ -217,3 +217,12 @@ test('a wrong option is named', async () => {
   await expect(imported(file, { capturedAt: 'soon' })).rejects.toThrow('--captured-at');
   await expect(imported(file, { question: ' ' })).rejects.toThrow('--question is empty');
 });
+
+test("a scenario's ignored hosts are left out, and counted", async () => {
+  const scenario = { recording: 'unused.db', configs: { only: {} }, evidence: { ignoreHosts: ['*.traces.example'] } };
+  const tracing = entry({ url: 'https://api.traces.example/runs', json: { span: 1 } });
+  const mixed = await imported({ 'q1.har': har(tracing, searchEntry('rates'), tracing) }, { scenario });
+  expect(mixed.exchanges.map(({ query }) => query)).toEqual(['rates']);
+  expect(mixed.digest).toBe((await imported({ 'q1.har': har(searchEntry('rates')) })).digest);
+  expect(mixed.warnings).toEqual([expect.stringMatching(/left out 2 entries: .*evidence\.ignoreHosts/)]);
+});

@@ -29,7 +29,7 @@ export const register: Register = (program) => {
     .option('--output <file>', 'a .jsonl or .har file, with .gz to compress it (default: standard output)')
     .addOption(new Option('--format <format>', "instead of the file's ending").choices(['jsonl', 'har']))
     .option('--question <id>', 'only this question (repeatable)', collect)
-    .option('--model-calls', 'add the model calls')
+    .option('--model-calls', 'add the model calls, which are left out otherwise')
     .option('--json', 'print what was written as JSON; needs --output')
     .action(async (recording: string, { output, question, modelCalls, json, ...options }: Options) => {
       const format = options.format ?? formatOf(output);
@@ -50,6 +50,10 @@ export const register: Register = (program) => {
       else if (output !== undefined)
         process.stderr.write(
           `Wrote ${output}: ${counted(exported.exchanges, 'exchange')} of ${counted(exported.questions, 'question')}\n`,
+        );
+      if (exported.modelCallsLeftOut > 0)
+        process.stderr.write(
+          `Left out ${counted(exported.modelCallsLeftOut, 'model call')}; --model-calls adds them.\n`,
         );
     });
 };

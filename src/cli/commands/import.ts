@@ -19,7 +19,7 @@ export const register: Register = (program) => {
     .requiredOption('--into <recording>', 'the recording to add to; it is made if there is none')
     .option('--question <id>', "the question to file the evidence under (default: the file's own, or its name)")
     .option('--provider <name>', 'the search API that a self-hosted server in these files speaks')
-    .option('--scenario <file>', 'apply its own providers, sources and redaction rules')
+    .option('--scenario <file>', 'apply its own providers, sources, ignored hosts and redaction rules')
     .option('--captured-at <date>', 'when the traffic was captured, for a file that does not say')
     .option('--json', 'print the result as JSON')
     .action(async (files: string[], { json, ...options }: Options) => {

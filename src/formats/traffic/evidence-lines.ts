@@ -5,10 +5,10 @@ import { type HeaderMap, jsonOf } from '../../domain/http.ts';
 import { canonicalJson, isRecord, tryParseJson } from '../../domain/json.ts';
 import type { Outcome, Question } from '../../domain/question.ts';
 import { knownKeys, validate } from '../../domain/validate.ts';
-import { readPublished } from '../../providers/dates.ts';
 import { parseJson } from '../parse-data.ts';
 import type { ExportedExchange, ImportedExchange } from './format.ts';
 import { fromBase64, recordedRequest, recordedResponse } from './recorded-message.ts';
+import { hash, STATED_FACTS, time } from './stated-facts.ts';
 
 const VERSION = 1;
 export const FIRST_LINE = /^\s*\{[^{}]{0,40}"samefacts"\s*:\s*"evidence"/;
@@ -20,12 +20,7 @@ export interface QuestionLine {
   digest?: string;
 }
 
-const hash = z.string().regex(/^[0-9a-f]{64}$/, 'expected a SHA-256 hash');
 const outcome = z.literal([0, 1]).optional();
-const time = z
-  .string()
-  .transform((text) => readPublished(text, new Date()))
-  .pipe(z.string('expected a date and time'));
 const message = {
   headers: z.record(z.string(), z.string()).default({}),
   json: z.unknown().optional(),
@@ -44,29 +39,9 @@ const exchangeLine = knownKeys({
   provider: z.string().optional(),
   query: z.string().optional(),
   capturedAt: time,
-  key: hash.optional(),
-  sample: z.string().optional(),
-  failure: knownKeys({
-    cause: z.enum(['error', 'network', 'aborted']),
-    message: z.string(),
-    code: z.string().optional(),
-    attempt: z.int().min(0),
-  }).optional(),
+  ...STATED_FACTS,
   request: knownKeys({ method: z.string(), url: z.string(), ...message }),
   response: knownKeys({ status: z.int(), ...message }),
-  lookup: knownKeys({
-    kind: z.enum(['search', 'fetch']),
-    query: z.string().nullable(),
-    documents: z.array(
-      knownKeys({
-        url: z.string().min(1),
-        title: z.string().nullable(),
-        text: z.string(),
-        published: time.nullable(),
-        page: z.string().optional(),
-      }),
-    ),
-  }).optional(),
 });
 
 /** The most readable spelling that gives back the same bytes. */

@@ -1,9 +1,13 @@
 import { InputError } from '../../domain/errors.ts';
 import { isRecord, tryParseJson } from '../../domain/json.ts';
+import { knownKeys, validate } from '../../domain/validate.ts';
 import { readPublished } from '../../providers/dates.ts';
 import { type Fields, fieldsOf, recordsOf, spellingOf, textOf } from '../../providers/fields.ts';
 import type { ImportedExchange, ReadOptions, TrafficFormat } from './format.ts';
 import { fromBase64, recordedRequest, recordedResponse } from './recorded-message.ts';
+import { STATED_FACTS } from './stated-facts.ts';
+
+const statedFacts = knownKeys(STATED_FACTS).optional();
 
 const headersOf = ({ headers }: Fields): [unknown, unknown][] =>
   recordsOf(headers).map(({ name, value }) => [name, value]);
@@ -40,7 +44,7 @@ function whyUnusable(request: Fields, response: Fields): string | undefined {
 }
 
 function exchangeOf(entry: unknown, place: string, { skip }: ReadOptions): ImportedExchange[] {
-  const { request, response, startedDateTime, _question, _provider } = fieldsOf(entry);
+  const { request, response, startedDateTime, _question, _provider, _samefacts } = fieldsOf(entry);
   if (!isRecord(request) || !isRecord(response))
     throw new InputError(`${place}: it needs a "request" and a "response". Mend or remove this entry.`);
   const reason = whyUnusable(request, response);
@@ -65,6 +69,7 @@ function exchangeOf(entry: unknown, place: string, { skip }: ReadOptions): Impor
     capturedAt: readPublished(startedDateTime, new Date()) ?? undefined,
     question: textOf(_question),
     provider: textOf(_provider),
+    stated: validate(statedFacts, _samefacts, `${place}._samefacts`),
   };
   for (const [{ headers }, { mimeType }] of [
     [exchange.request, postData],

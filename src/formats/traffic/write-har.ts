@@ -19,6 +19,7 @@ function entryOf({ question, provider, capturedAt, durationMs, stated, request, 
   return {
     _question: question,
     _provider: provider,
+    _samefacts: stated,
     startedDateTime: capturedAt,
     time: durationMs,
     request: {

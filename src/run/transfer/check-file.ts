@@ -32,6 +32,8 @@ export interface CheckedFile extends TrafficFile {
   timeOf(exchange: ImportedExchange): Date;
 }
 
+const IGNORED = "on a host in the scenario's evidence.ignoreHosts";
+
 function statedTime({ capturedAt, response }: ImportedExchange): Date | undefined {
   const time = capturedAt ?? readPublished(response.headers.date, new Date());
   return time ? new Date(time) : undefined;
@@ -42,6 +44,9 @@ export async function checkFile(path: string, options: FileOptions, inspector: I
   const skipped = new Map<string, number>();
   const skip = (reason: string): void => void skipped.set(reason, (skipped.get(reason) ?? 0) + 1);
   const file = await readTraffic(path, { provider: options.provider, skip });
+  // A trace's run refers to each of its searches by position.
+  const isIgnored = (entry: QuestionLine | ImportedExchange): boolean =>
+    'request' in entry && file.format !== traceFormat.name && inspector.ignored.covers(entry.request.url);
   const name = basename(path).replace(/(?<=.)(\.(har|ya?ml|jsonl?|ndjson|txt))?(\.gz)?$/i, '');
   const questionOf = ({ question }: ImportedExchange): string => options.question ?? question ?? name;
 
@@ -56,6 +61,10 @@ export async function checkFile(path: string, options: FileOptions, inspector: I
       continue;
     }
     count++;
+    if (isIgnored(entry)) {
+      skip(IGNORED);
+      continue;
+    }
     try {
       inspector.learn(entry);
     } catch (cause) {
@@ -83,5 +92,8 @@ export async function checkFile(path: string, options: FileOptions, inspector: I
   const timeOf = (exchange: ImportedExchange): Date =>
     statedTime(exchange) ?? given ?? lastCaptured.get(questionOf(exchange)) ?? new Date();
   const namedByFile = options.question === undefined && ownIds.size === 0;
-  return { ...file, path, questions, lastCaptured, namedByFile, isUndated, warnings, questionOf, timeOf };
+  async function* entries(): AsyncGenerator<QuestionLine | ImportedExchange> {
+    for await (const entry of file.entries()) if (!isIgnored(entry)) yield entry;
+  }
+  return { ...file, entries, path, questions, lastCaptured, namedByFile, isUndated, warnings, questionOf, timeOf };
 }

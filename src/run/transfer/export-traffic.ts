@@ -24,8 +24,9 @@ export interface ExportOptions {
 export interface Exported {
   questions: number;
   exchanges: number;
-  /** The recording's evidence digest. */
-  digest: string;
+  modelCallsLeftOut: number;
+  /** The evidence digest that the file imports back with; null for only some of the questions. */
+  digest: string | null;
 }
 
 function questionLines(recording: Recording, wanted: string[] | undefined): QuestionLine[] {
@@ -82,7 +83,9 @@ export function exportTraffic(path: string, options: ExportOptions): Promise<Exp
   return withRecording(path, 'read', async (recording) => {
     const inspector = new Inspector();
     const questions = questionLines(recording, options.questions);
-    const ids = questions.flatMap(({ question }) => exportOrder(recording, question.id, { modelCalls }));
+    const inOrder = (modelCalls: boolean): number[] =>
+      questions.flatMap(({ question }) => exportOrder(recording, question.id, { modelCalls }));
+    const ids = inOrder(modelCalls);
     // A HAR is a timeline.
     if (format === 'har') ids.sort((a, b) => a - b);
     const exchanges = (function* () {
@@ -93,6 +96,11 @@ export function exportTraffic(path: string, options: ExportOptions): Promise<Exp
         ? writeHar(exchanges, createRequire(import.meta.url)('../../../package.json').version)
         : writeEvidenceLines(inspector.secrets.scrubber.json(questions), exchanges);
     await writePieces(output, pieces);
-    return { questions: questions.length, exchanges: ids.length, digest: recording.evidenceDigest() };
+    return {
+      questions: questions.length,
+      exchanges: ids.length,
+      modelCallsLeftOut: modelCalls ? 0 : inOrder(true).length - ids.length,
+      digest: questions.length === recording.questions.list().length ? recording.evidenceDigest() : null,
+    };
   });
 }

@@ -1,9 +1,11 @@
 import { type NewExchange, sampleOf } from '../../domain/exchange.ts';
 import { type HttpRequest, type HttpResponse, jsonOf } from '../../domain/http.ts';
 import { isRecord } from '../../domain/json.ts';
-import { type Capture, Inspector, type InspectorSettings } from '../../evidence/inspector.ts';
+import { type Capture, Inspector } from '../../evidence/inspector.ts';
 import type { ImportedExchange } from '../../formats/traffic/format.ts';
 import { SEARCH_APIS } from '../../providers/index.ts';
+import { IgnoredHosts } from '../../traffic/serving/ignored-hosts.ts';
+import type { ScenarioSettings } from './scenario-settings.ts';
 
 export type Prepared = Omit<NewExchange, 'question'> & Pick<Capture, 'unreadable'>;
 
@@ -26,13 +28,15 @@ function providerByShape(body: Buffer): string | undefined {
 /** Recognises, redacts and keys a file's exchanges just as live ones are, with no scenario to name their hosts. */
 export class ImportInspector {
   readonly inspector: Inspector;
-  readonly #settings: InspectorSettings;
+  readonly ignored: IgnoredHosts;
+  readonly #settings: ScenarioSettings;
   readonly #provider: string | undefined;
   readonly #bySource = new Map<string, Inspector>();
 
   /** `provider` is the format of any search on a host that no provider claims. */
-  constructor(settings: InspectorSettings, provider: string | undefined) {
+  constructor(settings: ScenarioSettings, provider: string | undefined) {
     this.inspector = new Inspector(settings);
+    this.ignored = new IgnoredHosts(settings.ignoreHosts);
     this.#settings = settings;
     this.#provider = provider;
   }

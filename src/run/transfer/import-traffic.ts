@@ -16,7 +16,7 @@ import { type ImportedRun, storeTraceRuns } from './store-trace-runs.ts';
 export interface ImportOptions extends FileOptions {
   /** The recording, which is made if there is none. */
   into: string;
-  /** A scenario whose own providers, sources and redaction rules apply. */
+  /** A scenario whose own providers, sources, ignored hosts and redaction rules apply. */
   scenario?: ScenarioSource | undefined;
 }
 

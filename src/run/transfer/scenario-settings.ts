@@ -3,8 +3,10 @@ import { intercept } from '../../traffic/interception.ts';
 import { Strays } from '../../traffic/strays.ts';
 import { loadScenario, type ScenarioSource } from '../scenario/load-scenario.ts';
 
+export type ScenarioSettings = InspectorSettings & { ignoreHosts?: readonly string[] };
+
 /** How a scenario recognises and redacts traffic. Its code loads with the network closed, as it does for a replay. */
-export async function settingsOf(scenario: ScenarioSource): Promise<InspectorSettings> {
+export async function settingsOf(scenario: ScenarioSource): Promise<ScenarioSettings> {
   const undo = intercept(new Strays());
   try {
     const { settings, inspector } = await loadScenario(scenario);
