@@ -76,6 +76,24 @@ describe('show', () => {
     });
   });
 
+  test('a search with no query has null for one, and is not shown as empty quotes', async () => {
+    const { run } = workspace({
+      'news.json': JSON.stringify({
+        status: 'ok',
+        totalResults: 1,
+        articles: [{ url: 'https://a.example/', title: 'Rain', description: 'Rain fell.' }],
+      }),
+    });
+    await run(['import', 'news.json', '--into', 'r.db']);
+    const [all, found, question] = await Promise.all(
+      [['--json'], ['--search', 'rain', '--json'], ['--question', 'news']].map((more) =>
+        run(['show', 'r.db', ...more]),
+      ),
+    );
+    expect([all.json().searches[0].query, found.json().matches[0].query]).toEqual([null, null]);
+    expect(question.stdout).toContain('A search with no query (newsapi): 1 document');
+  });
+
   test("leads from a question to a trial's timeline", async () => {
     const { forecasts, searches } = await show({ question: 'q7', json: true });
     expect(searches.map(({ query }) => query).sort()).toEqual(['q7 official', 'q7 rumour']);

@@ -42,6 +42,20 @@ describe('a comparison', () => {
     expect(widest(plain(everyVerdict({ by: ['topic'] }), width))).toBeLessThanOrEqual(width);
   });
 
+  test('never gives a plain total of tokens or cost where replies went uncounted', () => {
+    const report = sampleReport({ all: { edge: 0.2 }, some: { edge: 0.1 }, none: { edge: 0.3 } });
+    for (const [at, config] of report.configs.entries()) {
+      const counted = [4, 1, 0][at];
+      config.modelCalls = { live: 4, replayed: 0, stale: 0 };
+      config.models = [{ model: 'small', calls: 4, uncounted: 4 - counted }];
+      config.tokens = { input: 100 * counted, cachedInput: 0, output: 10 * counted };
+      config.cost = { total: counted, live: counted };
+    }
+    expect(flowing(report)).toContain(
+      'all 4 0 400 40 4.0000 4.0000 some 4 0 ≥100 ≥10 ≥1.0000 ≥1.0000 none 4 0 unknown unknown unknown unknown ≥ and',
+    );
+  });
+
   test('passes on no escape code or control character', () => {
     const text = plain(trickyReport());
     expect(text).toContain('日本語');

@@ -181,3 +181,14 @@ test('the theme follows the system until it is switched, and print is light and 
   await page.getByRole('button', { name: 'Dark' }).click();
   expect(await isWhite()).toBe(true);
 });
+
+test.each([
+  [1400, { abstained: 1, unresolved: 2 }],
+  [400, {}],
+])('at %i pixels, failures and abstentions are in view beside the verdict', async (width, counts) => {
+  const report = everyVerdict();
+  Object.assign(report.configs[1], counts);
+  const page = await open({ path: study.write(`counts-${width}.html`, renderHtml(report, null)), width });
+  const scores = page.locator('.scroll', { hasText: 'failed' }).first();
+  expect(await scores.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+});

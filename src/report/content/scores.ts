@@ -13,16 +13,18 @@ function score(pick: (config: ConfigSummary) => number | null | undefined): (con
 
 const brier = (config: ConfigSummary): string => (config.valid ? decimal(config.brier) : 'invalid');
 
-/** The scores that most readers need. Failures and abstentions always have a column once there is one. */
-export function mainScores(report: Report): Table {
+/**
+ * The scores that most readers need. Failures and abstentions always have a column once there is one; `narrow` makes
+ * room for them by leaving out the lesser scores.
+ */
+export function mainScores(report: Report, { narrow = false } = {}): Table {
   const any = (count: 'unresolved' | 'abstained'): boolean => report.configs.some((config) => config[count] > 0);
   return table(report.configs, {
     config: ({ name }) => name,
     ...(hasScores(report) && {
       '>Brier': brier,
       '>log': score(({ logScore }) => logScore),
-      '>ECE': score(({ ece }) => ece),
-      '>sharpness': score(({ sharpness }) => sharpness),
+      ...(!narrow && { '>ECE': score(({ ece }) => ece), '>sharpness': score(({ sharpness }) => sharpness) }),
     }),
     '>resolved': ({ questions }) => whole(questions),
     ...(any('unresolved') && { '>open': ({ unresolved }) => whole(unresolved) }),

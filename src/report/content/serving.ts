@@ -33,6 +33,17 @@ export function serving({ configs }: Report): Block[] {
   return used.includes('pool') ? [counts, { kind: 'text', text: POOL_LIMIT, tone: 'quiet' }] : [counts];
 }
 
+const UNCOUNTED =
+  '≥ and "unknown" mark replies that gave no token counts. An OpenAI stream gives them only with stream_options.include_usage.';
+
+const hasUncounted = ({ models = [] }: ConfigSummary): boolean => models.some(({ uncounted }) => uncounted > 0);
+
+/** A total that leaves out some replies is only a floor, and one that leaves out all of them is no figure. */
+function total(config: ConfigSummary, figure: string): string {
+  if (!hasUncounted(config)) return figure;
+  return config.models?.every(({ calls, uncounted }) => uncounted === calls) ? 'unknown' : `≥${figure}`;
+}
+
 /** Prices are in the scenario's own currency, so amounts carry no sign. */
 export function cost({ configs }: Report): Block[] {
   const any = (count: (config: ConfigSummary) => number | undefined): boolean => configs.some(count);
@@ -43,12 +54,16 @@ export function cost({ configs }: Report): Block[] {
       '>live calls': ({ modelCalls }) => whole(modelCalls?.live),
       '>reused': ({ modelCalls }) => whole(modelCalls?.replayed),
       ...(any(({ modelCalls }) => modelCalls?.stale) && { '>stale': ({ modelCalls }) => whole(modelCalls?.stale) }),
-      '>tokens in': ({ tokens }) => whole(tokens?.input),
-      '>out': ({ tokens }) => whole(tokens?.output),
+      '>tokens in': (config) => total(config, whole(config.tokens?.input)),
+      '>out': (config) => total(config, whole(config.tokens?.output)),
       ...(configs.some(({ cost }) => cost) && {
-        '>cost': ({ cost }) => (cost ? decimal(cost.total) : NONE),
-        '>of it live': ({ cost }) => (cost ? decimal(cost.live) : NONE),
+        '>cost': (config) => (config.cost ? total(config, decimal(config.cost.total)) : NONE),
+        '>of it live': (config) => {
+          const paid = decimal(config.cost?.live);
+          return config.cost && config.modelCalls?.live ? total(config, paid) : paid;
+        },
       }),
     }),
+    ...(configs.some(hasUncounted) ? [{ kind: 'text', text: UNCOUNTED, tone: 'quiet' } as const] : []),
   ];
 }

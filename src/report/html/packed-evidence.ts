@@ -43,7 +43,7 @@ function forPage({ asOf, documents, trials, sides }: QuestionEvidence, longest: 
           kind,
           served: SERVED_AS[served],
           spoils: served === 'missed' || served === 'stale',
-          asked: kind === 'model' ? '' : short(query ?? `${method} ${url}`),
+          asked: kind === 'model' ? '' : short(query || `${method} ${url}`),
           documents,
         })),
     })),

@@ -46,7 +46,7 @@ export function verdictSection(report: Report): Content[] {
     return card(finding, contrast && why(report, contrast));
   });
   const plot = forestPlot(estimates(comparisons), differencesTitle(report), margin);
-  const scores = htmlBlocks([mainScores(report), ...scoreCaveats(report)]);
+  const scores = htmlBlocks([mainScores(report, { narrow: true }), ...scoreCaveats(report)]);
   const scoresFitLeft = Boolean(plot) && cards.length === 1;
   return [
     gate &&

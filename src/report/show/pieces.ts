@@ -15,6 +15,10 @@ export function shortener({ full }: View, length: number): (text: string) => str
   return (text) => (full ? text : clip(oneLine(text), length));
 }
 
+export function quotedQuery(query: string | null, view: View): string {
+  return query ? `"${shortener(view, 200)(query)}"` : 'with no query';
+}
+
 export function minute(iso: string | null | undefined): string {
   return iso ? iso.slice(0, 16).replace('T', ' ') : NONE;
 }

@@ -3,13 +3,13 @@ import type { QuestionRecord } from '../../run/inspect/question-record.ts';
 import type { RecordedSearch } from '../../run/inspect/recorded-searches.ts';
 import { type Block, list, section, table } from '../blocks.ts';
 import { counted } from '../figures.ts';
-import { documentItem, minute, outcomeWord, resultWord, shortener, type View } from './pieces.ts';
+import { documentItem, minute, outcomeWord, quotedQuery, resultWord, shortener, type View } from './pieces.ts';
 
 function searchBlocks({ provider, query, status, error, documents }: RecordedSearch, view: View): Block[] {
   const result =
     error === null ? counted(documents.length, 'document') : `failed${status > 0 ? ` with ${status}` : ''}`;
   return [
-    { kind: 'heading', text: `"${shortener(view, 200)(query ?? '')}" (${provider}): ${result}` },
+    { kind: 'heading', text: `${query ? '' : 'A search '}${quotedQuery(query, view)} (${provider}): ${result}` },
     ...list(error === null ? [] : [error], 'warning'),
     ...list(documents.map((document) => documentItem(document, view))),
   ];

@@ -4,14 +4,14 @@ import { SERVED_AS } from '../content/serving.ts';
 import { counted, series, whole } from '../figures.ts';
 import { clip } from '../plain-text.ts';
 import { decisionSentence } from './flagged.ts';
-import { documentItem, minute, resultWord, shortener, type View } from './pieces.ts';
+import { documentItem, minute, quotedQuery, resultWord, shortener, type View } from './pieces.ts';
 
 function opening(text: string, length: number, { full }: View): string {
   return full ? text : clip(text, length);
 }
 
 function subjectOf({ kind, provider, query, method, url, answer }: TrialStep, view: View): string {
-  if (kind === 'search') return `search "${shortener(view, 200)(query ?? '')}" (${provider})`;
+  if (kind === 'search') return `search ${quotedQuery(query, view)} (${provider})`;
   return kind === 'model' ? `model ${answer?.model ?? url}` : `${method} ${url}`;
 }
 

@@ -7,7 +7,7 @@ import { evidenceOf } from './recorded-searches.ts';
 
 export interface Match extends Pick<Document, 'url' | 'title' | 'published'> {
   question: string;
-  /** The query that found it best; null for a fetched page. */
+  /** The query that found it best; null for a fetched page, or a search with no query. */
   query: string | null;
   excerpt: string;
   score: number;
@@ -62,7 +62,7 @@ export function findDocuments(
       if (score <= ((same ?? best[limit - 1])?.score ?? 0)) continue;
       const match = {
         question: exchange.question,
-        query: exchange.query,
+        query: exchange.query || null,
         url,
         title,
         published,

@@ -41,6 +41,7 @@ export function trialRecord(recording: Recording, id: number): TrialRecord {
     configs: configsOfTrials(recording, [id]).get(id) ?? [],
     requests: timeline.requests.map((step) => ({
       ...step,
+      query: step.query || null,
       ...outcomeOf(recording, step.exchange),
       documents: step.documents.flatMap((place) => shelf.documents[place] ?? []),
     })),
