@@ -91,7 +91,10 @@ export async function runConfigs(
     liveCalls: 0,
     failed: 0,
   };
-  const advance = (change: Partial<Progress>): void => options.onProgress?.({ ...Object.assign(progress, change) });
+  const advance = (change: Partial<Progress>): void => {
+    Object.assign(progress, change);
+    options.onProgress?.({ ...progress });
+  };
   const executor = new Executor(session, {
     ...plan,
     live: options.offline || !plan.stores ? 'nothing' : command === 'record' ? 'all' : 'models',
