@@ -15,7 +15,8 @@ const CERTAIN_FIELD = new RegExp(
     '(access|auth|authorization|refresh|session|security|bearer|private|subscription)token|^idtoken|' +
     '(client|app|consumer)secret|clientassertion|password|passwd|authorization|^x(amz|goog)(signature|credential))$',
 );
-const POSSIBLE_FIELD = /^(key|token|secret|auth|sig|signature|appid|jwt|assertion)$/;
+const POSSIBLE_FIELD =
+  /^((user|service|registration|licen[cs]e|developer|client|ws)?key|token|secret|auth|sig|signature|appid|jwt|assertion)$/;
 const CREDENTIAL_HEADER =
   /(^|[-_])(key|apikey|token|secret|auth|authorization|authentication|signature|password|credentials?|jwt|cookie)([-_]|$)/;
 const HARMLESS_HEADER = /idempotency|^sec-websocket|^surrogate-key$|cache-key$|(next|page|continuation)-token$/;
@@ -26,6 +27,8 @@ const PLACEHOLDER = new RegExp(
   'i',
 );
 const ONE_WORD = /^([A-Za-z][a-z]{0,14}|[A-Z]{1,15})$/;
+const WORDS = /^[A-Za-z][a-z]{0,14}([-_/. ]([A-Za-z][a-z]{0,14}|\d{1,4}))+$/;
+const SECRET_WORD = /^(sk|tvly)-|key|secret|token|pass/i;
 const SHORTEST_SECRET = 8;
 /** `key` is the likeliest of these names to select a record, so it takes more to be believed. */
 const SHORTEST_BARE_KEY = 12;
@@ -42,9 +45,14 @@ export function looksSecret(value: string): boolean {
   return value.length >= SHORTEST_SECRET && !isPlaceholder(value) && !ONE_WORD.test(value);
 }
 
+/** A slug or a setting, such as `us-election-2026`. Where its name leaves doubt, documents that repeat it keep it. */
+export function readsAsWords(value: string): boolean {
+  return WORDS.test(value) && !SECRET_WORD.test(value);
+}
+
 export function isCredentialHeader(name: string, extraNames: readonly string[]): boolean {
   if (extraNames.some((extra) => squash(extra) === squash(name))) return true;
-  return CREDENTIAL_HEADER.test(name) && !HARMLESS_HEADER.test(name);
+  return (CREDENTIAL_HEADER.test(name) || CERTAIN_FIELD.test(squash(name))) && !HARMLESS_HEADER.test(name);
 }
 
 /**

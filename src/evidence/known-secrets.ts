@@ -1,10 +1,18 @@
-import { isPlaceholder, looksSecret } from './credential-names.ts';
+import { isPlaceholder, looksSecret, readsAsWords } from './credential-names.ts';
 import { Scrubber } from './scrubber.ts';
 
 const SECRET_VARIABLE = /(API_?KEY|ACCESS_KEY|SECRET_KEY|TOKEN|SECRET|PASSWORD)$/i;
+/** Such as `SERPAPI_KEY`, but also `SORT_KEY` and `SSH_KEY`, so the value decides. */
+const POSSIBLE_VARIABLE = /(?<!PUBLIC|CACHE)_KEY$/i;
+const OPAQUE = /^(?=.*\d)\w[\w+/=-]{15,}$/;
 /** Signed URLs bring a new credential with every request, so only the latest are kept. */
 const MOST_REMEMBERED = 64;
 const SHORTEST_IN_ERRORS = 6;
+
+function isSecretVariable(name: string, value: string): boolean {
+  if (!looksSecret(value) || /^[\d.]+$/.test(value)) return false;
+  return SECRET_VARIABLE.test(name) || (POSSIBLE_VARIABLE.test(name) && OPAQUE.test(value) && !readsAsWords(value));
+}
 
 /** The credentials that one command has met: the user's own list, the environment's keys, and those seen in requests. */
 export class KnownSecrets {
@@ -14,7 +22,7 @@ export class KnownSecrets {
 
   constructor(declared: readonly string[], environment: NodeJS.ProcessEnv) {
     const fromEnvironment = Object.entries(environment).flatMap(([name, value = '']) =>
-      SECRET_VARIABLE.test(name) && looksSecret(value) && !/^[\d.]+$/.test(value) ? [value] : [],
+      isSecretVariable(name, value) ? [value] : [],
     );
     this.#standing = [...declared.filter((value) => !isPlaceholder(value)), ...fromEnvironment];
   }

@@ -2,7 +2,14 @@ import { unescape as decode } from 'node:querystring';
 import { InputError } from '../domain/errors.ts';
 import { type HeaderMap, type ParsedRequest, parseRequest } from '../domain/http.ts';
 import { LIMITS } from '../domain/limits.ts';
-import { credentialField, isCredentialHeader, looksSecret, REDACTED, type RedactionRules } from './credential-names.ts';
+import {
+  credentialField,
+  isCredentialHeader,
+  looksSecret,
+  REDACTED,
+  type RedactionRules,
+  readsAsWords,
+} from './credential-names.ts';
 import { replaceJsonFields } from './json-text.ts';
 import type { KnownSecrets } from './known-secrets.ts';
 
@@ -19,10 +26,24 @@ export interface Found {
 const IDENTIFYING_HEADER = /^(openai-(organization|project)|anthropic-organization-id|x-client-ip)$/;
 const MULTIPART_FIELD = /(content-disposition: form-data; name="([^"\r\n]*)"\r\n\r\n)([^\r\n]*)(?=\r\n--)/gi;
 const SHORTEST_COOKIE_SECRET = 16;
+const SESSION_COOKIE = /^[^=]*(sess|sid(?!e)|auth(?!or(?!i))|token)/i;
+const CREDENTIALS_OBJECT = /^(auth(entication|orization)?|credentials?)$/i;
+/** `fetch` labels a form that was written out by hand as plain text. */
+const UNLABELLED_FORM = /^[\w.-]+=\S*$/;
+const LARGEST_UNLABELLED_FORM = 64 * 1024;
+
+/** An address that is handed to a scraper may carry its own key, which is then removed by value. */
+function takeFromInnerUrl(value: string, rules: Rules, found: Found): void {
+  if (!/^https?:\/\/[^\s?]*\?\S+$/.test(value)) return;
+  for (const [name, inner] of new URLSearchParams(value.slice(value.indexOf('?')))) {
+    if (credentialField(name, inner, rules) === 'certain' && looksSecret(inner)) found.credentials.push(inner);
+  }
+}
 
 function take(name: string, value: string, rules: Rules, found: Found): boolean {
   const verdict = credentialField(name, value, rules);
-  if (verdict) found.credentials.push(withoutScheme(value));
+  if (!verdict) takeFromInnerUrl(value, rules, found);
+  else if (verdict === 'certain' || !readsAsWords(value)) found.credentials.push(withoutScheme(value));
   if (verdict === 'guessed' && looksSecret(value)) found.guessed.push(`${name}=${value}`);
   return verdict !== undefined;
 }
@@ -35,7 +56,9 @@ function credentialsInHeader(name: string, value: string): string[] {
     const values = pairs.map((pair) => pair.replace(/^[^=]*=/, '').trim());
     // Most cookies are settings, whose values a page may well repeat.
     return values.filter(
-      (text, at) => text.length >= SHORTEST_COOKIE_SECRET || /sess|sid|auth|token/i.test(pairs[at] ?? ''),
+      (text, at) =>
+        SESSION_COOKIE.test(pairs[at] ?? '') ||
+        (text.length >= SHORTEST_COOKIE_SECRET && !readsAsWords(text) && !/^https?:/.test(text)),
     );
   }
   const token = withoutScheme(value);
@@ -82,24 +105,28 @@ export function redactUrl(url: string, rules: Rules, found: Found = { credential
     .replace(/\?([^#>]*)/g, (_, query: string) => `?${redactPairs(query, rules, found)}`);
 }
 
-/** Below the top level only a name that is certain counts, and in a model call, where it is content, only with a secret. */
+/**
+ * Below the top level, a batch's items and an `auth` object, only a name that is certain counts; and in a model call,
+ * where it is content, only with a secret.
+ */
 function redactJson({ body, json }: ParsedRequest, rules: Rules, found: Found, isModelCall: boolean): Buffer {
   const fields = new Set<string>();
-  const visit = (value: unknown, depth: number): void => {
+  const visit = (value: unknown, depth: number, mayGuess: boolean): void => {
     if (typeof value !== 'object' || value === null) return;
     if (depth > LIMITS.nesting)
       throw new InputError(`A request's body is nested over the limit of ${LIMITS.nesting} levels. Flatten it.`);
     for (const [name, inner] of Object.entries(value)) {
-      if (typeof inner !== 'string') visit(inner, depth + 1);
+      if (typeof inner !== 'string')
+        visit(inner, depth + 1, Array.isArray(value) ? depth === 0 : !isModelCall && CREDENTIALS_OBJECT.test(name));
       else if (
-        depth === 0 ||
+        mayGuess ||
         (credentialField(name, inner, rules) === 'certain' && (!isModelCall || looksSecret(inner)))
       ) {
         if (take(name, inner, rules, found)) fields.add(`${name}\0${inner}`);
-      }
+      } else if (!isModelCall) takeFromInnerUrl(inner, rules, found);
     }
   };
-  visit(json, 0);
+  visit(json, 0, true);
   if (fields.size === 0) return body;
   const replace = (name: string, value: string): string | undefined =>
     fields.has(`${name}\0${value}`) ? REDACTED : undefined;
@@ -108,7 +135,10 @@ function redactJson({ body, json }: ParsedRequest, rules: Rules, found: Found, i
 
 function redactBody(request: ParsedRequest, rules: Rules, found: Found, isModelCall: boolean): Buffer {
   if (request.json !== undefined) return redactJson(request, rules, found, isModelCall);
-  if (request.form) return Buffer.from(redactPairs(request.body.toString('latin1'), rules, found), 'latin1');
+  const isForm =
+    request.form ||
+    (request.body.length <= LARGEST_UNLABELLED_FORM && UNLABELLED_FORM.test(request.body.toString('latin1')));
+  if (isForm) return Buffer.from(redactPairs(request.body.toString('latin1'), rules, found), 'latin1');
   if (!request.headers['content-type']?.startsWith('multipart/')) return request.body;
   const replace = (part: string, head: string, name: string, value: string): string =>
     take(name, value, rules, found) ? head + REDACTED : part;
