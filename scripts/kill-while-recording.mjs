@@ -19,25 +19,37 @@ const { kills, seed } = parseArgs({
   options: { kills: { type: 'string', default: '200' }, seed: { type: 'string', default: '1' } },
 }).values;
 const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
-const server = await startSampleServer({ size: 100 });
+let onRequest = () => {};
+const server = await startSampleServer({ size: 100, spoil: () => onRequest() });
 const folder = mkdtempSync(join(tmpdir(), 'samefacts-kills-'));
 const [recording, seen, scenarioFile] = ['sample.db', 'seen.txt', 'scenario.mjs'].map((name) => join(folder, name));
 const study = { recording, origin: server.origin, questions: 20 };
 const leftBeside = () => readdirSync(folder).filter((name) => name.startsWith('sample.db'));
 
-/** Records from nothing, and kills the command `delay` ms after its scenario has loaded. */
-async function recordUntil(delay) {
+/**
+ * Records from nothing, and kills the command `delay` ms after its `request`-th request, or for 0 after its scenario
+ * has loaded. It returns the times of those events and of the exit.
+ */
+async function recordUntil({ request, delay } = {}) {
   for (const name of leftBeside()) rmSync(join(folder, name));
   writeFileSync(seen, '');
   const child = spawn(process.execPath, [CLI, 'record', scenarioFile], { stdio: ['ignore', 'ignore', 'pipe'] });
-  const exit = once(child, 'exit');
-  await Promise.race([once(child.stderr, 'data'), exit]);
-  const start = performance.now();
-  const timer = delay === undefined ? undefined : setTimeout(() => child.kill('SIGKILL'), delay);
-  const [code, signal] = await exit;
-  clearTimeout(timer);
+  const times = [];
+  onRequest = () => {
+    if (times.push(performance.now()) - 1 === request) setTimeout(() => child.kill('SIGKILL'), delay);
+  };
+  child.stderr.once('data', onRequest);
+  const [code, signal] = await once(child, 'exit');
+  onRequest = () => {};
   if (!signal && code !== 0) throw new Error(`record exited with ${code}`);
-  return { killed: signal !== null, lasted: performance.now() - start };
+  return { killed: signal !== null, times: [...times, performance.now()] };
+}
+
+/** Counted in requests, so that a busy machine does not shift it. A tenth fall in start-up, and a tenth in closing. */
+function momentOf(chance, times) {
+  const last = times.length - 2;
+  const request = Math.max(0, Math.min(last, Math.round((chance.uniform() * 1.25 - 0.125) * last)));
+  return { request, delay: chance.uniform() * Math.max(10, times[request + 1] - times[request]) };
 }
 
 function storedRequests() {
@@ -69,16 +81,12 @@ async function faultsAfterKill(digest, looksFirst) {
 
 try {
   writeFileSync(scenarioFile, `${sampleScenarioFile({ ...study, seen })}console.error('loaded');\n`);
-  let { lasted } = await recordUntil();
+  const { times } = await recordUntil();
   const whole = await verify(recording);
   const tally = { kills: 0, failed: 0, exchanges: 0, before: 0, during: 0, after: 0 };
   for (let draw = 0; tally.kills < Number(kills); draw++) {
-    const ending = await recordUntil(chanceFor(seed, draw).uniform() * lasted);
-    // A kill that came too late does not count, and shows how long the command really takes.
-    if (!ending.killed) {
-      lasted = (lasted + ending.lasted) / 2;
-      continue;
-    }
+    // A kill that came too late does not count.
+    if (!(await recordUntil(momentOf(chanceFor(seed, draw), times))).killed) continue;
     const { faults, finished } = await faultsAfterKill(whole.evidenceDigest, tally.kills++ % 2 === 0);
     tally.exchanges += finished;
     tally[finished === 0 ? 'before' : finished < whole.counts.exchanges ? 'during' : 'after']++;

@@ -1,13 +1,14 @@
 import { InputError } from '../domain/errors.ts';
 import type { Outcome } from '../domain/question.ts';
 import { suggest } from '../domain/suggest.ts';
-import { cellOf, findColumn, findColumns, missingColumn } from './table/columns.ts';
+import { cellOf, findColumn, findColumns, missingColumn, plainName } from './table/columns.ts';
 import { CLUSTER, QUESTION_ID } from './table/known-columns.ts';
 import { warnOfNearTwins } from './table/near-twins.ts';
 import { findOutcomeColumn, OUTCOME } from './table/outcome-columns.ts';
+import { readProbabilities } from './table/probabilities.ts';
 import { readTable, type TableSource } from './table/read-table.ts';
 import { type Column, type Row, rowFault, shown, type Table } from './table/table.ts';
-import { clusterAt, idAt, outcomeAt, parseNumber, requiredTextAt, textAt } from './table/values.ts';
+import { clusterAt, idAt, outcomeAt, requiredTextAt, textAt } from './table/values.ts';
 
 export interface ForecastRow {
   question: string;
@@ -28,7 +29,8 @@ const COLUMNS = {
     names: [
       'probability',
       ...['prob', 'p', 'p_yes', 'prob_yes', 'probability_yes', 'predicted_probability', 'forecast_probability'],
-      ...['probability_percent', 'probability_pct', 'forecast', 'prediction', 'pred', 'y_prob', 'y_pred', 'percent'],
+      ...['probability_percent', 'probability_pct', 'probability_predicted'],
+      ...['proba', 'y_proba', 'y_prob', 'y_score', 'forecast', 'prediction', 'pred', 'y_pred', 'percent'],
     ],
     required: true,
   },
@@ -52,13 +54,13 @@ const COLUMNS = {
 /** The configuration's name in a table that has only one and so no column for it. */
 const ONLY_CONFIG = 'forecasts';
 
-function probabilityAt(table: Table, row: Row, column: string[]): number {
-  const value = cellOf(table, row, column);
-  const probability = parseNumber(value, /%|percent|pct/i.test(column[0] ?? ''));
-  if (probability !== undefined && probability >= 0 && probability <= 1) return probability;
-  const fault = value === undefined ? 'the probability is missing' : `${shown(value)} is not a probability`;
-  const forPercent = (probability ?? 0) > 1 ? ' For percentages, add % to each value or to the header.' : '';
-  throw rowFault(table, row, `${fault}. Write a number from 0 to 1.${forPercent}`);
+/** Where one "question" has several ids, the "id" column numbers the rows, and no two forecasts would pair up. */
+function refuseRowNumbers(table: Table, idColumn: string[], ids: string[]): void {
+  const question = findColumn(table, { names: ['question'] }, idColumn);
+  if (plainName(idColumn[0] ?? '') !== 'id' || question.length === 0 || new Set(ids).size < ids.length) return;
+  if (new Set(table.rows.map((row) => cellOf(table, row, question))).size === ids.length) return;
+  const fault = `${shown(idColumn[0])} differs on every row, but ${shown(question[0])} repeats`;
+  throw new InputError(`${table.name}: ${fault}. Name the one that tells questions apart "question_id".`);
 }
 
 /** Gathers a fact about each question, such as its outcome, that any of its rows may state but none may contradict. */
@@ -94,6 +96,8 @@ export async function readForecasts(
   const outcomeColumn = findOutcomeColumn(table);
   if (outcomeColumn.length === 0) throw missingColumn(table, OUTCOME);
   const ids = table.rows.map((row) => idAt(table, row, columns.question));
+  refuseRowNumbers(table, columns.question, ids);
+  const probabilities = readProbabilities(table, columns.probability);
   const outcomes = agreed(table, ids, 'outcome', (row) => outcomeAt(table, row, outcomeColumn));
   const clusters = agreed(table, ids, 'cluster', (row) => clusterAt(table, row, columns.cluster));
   const extras = fields.map((name) => {
@@ -120,7 +124,7 @@ export async function readForecasts(
     const repeat = repeats.get(pair) ?? 0;
     repeats.set(pair, repeat + 1);
     const [outcome, cluster] = [outcomes.get(question), clusters.get(question)];
-    const probability = probabilityAt(table, row, columns.probability);
+    const probability = probabilities[index] ?? Number.NaN;
     return {
       question,
       config,

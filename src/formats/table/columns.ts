@@ -1,12 +1,15 @@
 import { InputError } from '../../domain/errors.ts';
 import { type Column, isBlank, type Layout, type Row, rowFault, shown, type Table } from './table.ts';
 
+/** "P(No)" is not the probability, and "Outcome (predicted)" is not the outcome. */
+const CHANGES_MEANING = /^\W*(no|not|false)\W*$|predict|forecast|guess|expected/;
+
 /** A column's name without case, spacing, punctuation or a note in brackets: "As of (UTC)" is "asof". */
 export function plainName(name: string): string {
   return name
     .slice(0, 200)
     .toLowerCase()
-    .replace(/(?<=\S)\s*[([].*[)\]]\s*$/, '')
+    .replace(/(?<=\S)\s*[([].*[)\]]\s*$/, (note) => (CHANGES_MEANING.test(note) ? note : ''))
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
 

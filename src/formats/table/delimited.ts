@@ -10,9 +10,32 @@ function unwrapped(cell: string): string {
 /** "Total" may be a real id or text, so the row must also leave a cell empty or add up a column. */
 function isTotals({ cells }: Line, data: Line[]): boolean {
   if (!/^(grand )?(totals?|sum|average|mean):?$/i.test(cells[0]?.trim() ?? '')) return false;
+  if (data.slice(0, -1).some((line) => line.cells[0] === cells[0])) return false;
+  if (/^(Average|Mean)/.test(cells[0] ?? '')) return true;
   const sumAbove = (column: number): number =>
     data.slice(0, -1).reduce((sum, line) => sum + Number(line.cells[column]), 0);
   return cells.some((cell, column) => cell === '' || (Number(cell) > 0 && Number(cell) === sumAbove(column)));
+}
+
+/** Rows that are valid CSV, but more likely a slip: one that is short of cells, and two that quotes have joined. */
+function slipsIn(data: Line[], width: number, separator: string): string[] {
+  const separatorsIn = (text = ''): number => text.split(separator).length - 1;
+  const joinsRows = (cell: string, column: number): boolean => {
+    const parts = cell.includes('\n') ? cell.split('\n') : [];
+    return parts.length > 1 && separatorsIn(parts[0]) === width - 1 - column && separatorsIn(parts.at(-1)) === column;
+  };
+  const short = data.find(({ cells }) => cells.length < width);
+  const joined = data.find(({ cells }) => cells.some(joinsRows));
+  return [
+    ...(short
+      ? [
+          `line ${short.number}: it is short of cells, so its last columns are read as empty. Check that none has slipped.`,
+        ]
+      : []),
+    ...(joined
+      ? [`line ${joined.number}: a quoted cell runs on into what looks like another row. Check its quotes.`]
+      : []),
+  ];
 }
 
 /** CSV, TSV and their kin. */
@@ -53,5 +76,7 @@ export async function readDelimited(text: string, name: string, layout: Layout):
     return { number, cells: Object.fromEntries(named) };
   });
   for (const index of unnamed) table.warnings.push(`${name}: column ${index} has no name, so it is left out.`);
+  const width = names.findLastIndex(Boolean) + 1;
+  table.warnings.push(...slipsIn(data, width, header.separator).map((slip) => `${name}, ${slip}`));
   return table;
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../../domain/errors.ts';
-import { cellOf, plainName } from './columns.ts';
-import { type Column, shown, type Table } from './table.ts';
+import { cellOf, findColumn, plainName } from './columns.ts';
+import { type Column, type Row, rowFault, shown, type Table } from './table.ts';
 import { isUnresolved, parseYesNo } from './values.ts';
 
 /** "resolved" is not here: as often as not it says whether a question has resolved, not how. */
@@ -19,8 +19,7 @@ export function holdsOutcomes(table: Table, column: string): boolean {
   return said.filter((value) => parseYesNo(value) !== undefined).length * 2 >= said.length;
 }
 
-/** The column to score against: "outcome", or else the one that holds it under another name. */
-export function findOutcomeColumn(table: Table): string[] {
+function chooseColumn(table: Table): string[] {
   const [named = [], ...others] = OUTCOME.names.map((name) =>
     table.columns.filter((column) => plainName(column) === plainName(name)),
   );
@@ -38,4 +37,25 @@ export function findOutcomeColumn(table: Table): string[] {
   }
   if (first.length > 0) table.warnings.push(`${table.name}: ${shown(first[0])} is read as the outcome.`);
   return first;
+}
+
+/** Some exports write 0 for a question that is still open, and say so only under "resolved". */
+function refusePlaceholders(table: Table, outcome: string[]): void {
+  const status = findColumn(table, { names: ['resolved', 'is_resolved'] });
+  const says = (row: Row, column: string[]): number | undefined => parseYesNo(cellOf(table, row, column));
+  const isStatus = table.rows.some((row) => says(row, status) === 1 && says(row, outcome) === 0);
+  const open = table.rows.find((row) => says(row, status) === 0 && says(row, outcome) !== undefined);
+  if (!isStatus || !open) return;
+  throw rowFault(
+    table,
+    open,
+    `${shown(status[0])} says no, yet there is an outcome. Leave it empty until it is known.`,
+  );
+}
+
+/** The column to score against: "outcome", or else the one that holds it under another name. */
+export function findOutcomeColumn(table: Table): string[] {
+  const column = chooseColumn(table);
+  refusePlaceholders(table, column);
+  return column;
 }

@@ -62,6 +62,9 @@ export function leakingColumns(table: Table, columns: string[], outcomes: (Outco
       tells(column, TELLING) ||
       tells(column, TELLING_COLUMN) ||
       (tells(column, DOUBTFUL) && holdsOutcomes(table, column)) ||
+      (TELLING.test(wordsOf(column)) &&
+        table.rows.some((row) => parseYesNo(row.cells[column]) !== undefined) &&
+        holdsOutcomes(table, column)) ||
       mirrors(table, column, outcomes),
   );
 }
