@@ -1,10 +1,9 @@
-import type { HttpHandler } from 'msw';
 import { InputError } from '../domain/errors.ts';
 import type { Document } from '../domain/provider.ts';
 import type { VisibleQuestion } from '../domain/question.ts';
 import type { EvidenceMode } from '../domain/run.ts';
 import { knownKeys, validate } from '../domain/validate.ts';
-import { EvidenceHandler } from '../traffic/serve/evidence-handler.ts';
+import { EvidenceHandler, type HttpHandler } from '../traffic/serve/evidence-handler.ts';
 import { MissError } from '../traffic/serve/frozen-recording.ts';
 import { plainSearch, type SearchOptions } from '../traffic/serve/plain-search.ts';
 import { refusalIn } from '../traffic/serve/refusal-in.ts';

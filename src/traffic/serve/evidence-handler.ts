@@ -2,6 +2,8 @@ import { FrozenHandler } from '../handler.ts';
 import type { Responder } from '../responder.ts';
 import type { FrozenRecording } from './frozen-recording.ts';
 
+export type { HttpHandler } from 'msw';
+
 /** For a user's own `setupServer`. It answers at every origin of evidence, and leaves the rest to their handlers. */
 export class EvidenceHandler extends FrozenHandler {
   readonly #frozen: FrozenRecording;
