@@ -31,7 +31,7 @@ const scenario = defineScenario({
 });
 
 // This example records a simulated world first. In your own project, record once and commit the file.
-beforeAll(() => record(scenario).finally(simulation.stop));
+beforeAll(() => record(scenario).finally(simulation.stop), 120_000);
 afterAll(() => rmSync(folder, { recursive: true }));
 
 test('trimming the ensemble does no harm', async () => {

@@ -32,6 +32,12 @@ posix('the contract', () => {
     expect(await trialOf(sh('yes chatter | head -n 2000000; echo 0.25')).result).toBe(0.25);
   });
 
+  test('standard error is never cut in the middle of a word, which might be a key', async () => {
+    const { result, stderr } = trialOf(sh('yes sk-0123456789abcdef | head -n 2000 >&2; echo 0.5'));
+    await result;
+    expect(new Set(stderr[0].trim().split('\n'))).toEqual(new Set(['[...]', 'sk-0123456789abcdef']));
+  });
+
   test('the environment leaves no way round the proxy', async () => {
     vi.stubEnv('no_proxy', 'localhost');
     vi.stubEnv('NO_PROXY', '*');
@@ -48,6 +54,7 @@ posix('the contract', () => {
 posix('a command that goes wrong', () => {
   test.each([
     [['no-such-program'], /"no-such-program" was not found\. Install/],
+    [['python3 bot.py'], /make each argument its own item/],
     [['./LICENSE'], /may not be executed/],
     [sh('echo 0.5; echo "disk full" >&2; exit 3'), /exited with code 3: disk full/],
     [node('throw new RangeError("no members")'), /exited with code 1: RangeError: no members$/],

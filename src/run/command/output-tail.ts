@@ -1,3 +1,6 @@
+/** Stands for what was not kept. */
+export const CUT = '[...]';
+
 /** The end of a stream of any length, in bounded memory. */
 export class OutputTail {
   /** Bytes seen, kept or not. */
@@ -19,8 +22,10 @@ export class OutputTail {
     this.#held = this.#keep;
   }
 
+  /** A word that was cut is left out: it might be half a key, which redaction would not know. */
   text(): string {
-    return `${this.total > this.#keep ? '[...]' : ''}${this.#bytes().toString()}`;
+    const text = this.#bytes().toString();
+    return this.total > this.#keep ? text.replace(/^\S*/, CUT) : text;
   }
 
   /** The last line that is not blank. A carriage return ends a line too, as progress bars use it. */

@@ -1,7 +1,7 @@
 import { messageOf } from '../../domain/errors.ts';
 import { tryParseJson } from '../../domain/json.ts';
 import { LIMITS, megabytes } from '../../domain/limits.ts';
-import { OutputTail } from './output-tail.ts';
+import { CUT, OutputTail } from './output-tail.ts';
 import type { ProcessGroups } from './process-groups.ts';
 
 const RESULT_BYTES = 4 * 1024 * 1024;
@@ -39,7 +39,9 @@ function complaint(stderr: OutputTail): string {
 
 function cannotStart(error: NodeJS.ErrnoException, { command: [program], cwd }: CommandRun): string {
   if (error.code === 'ENOENT') {
-    return `was not found. Install ${program}, or give its path from ${cwd}. No shell is used: each argument is its own item in the list.`;
+    return program?.includes(' ')
+      ? 'was not found. No shell is used: make each argument its own item of the list.'
+      : `was not found. Install it, or give its path from ${cwd}.`;
   }
   if (error.code === 'EACCES') return 'may not be executed. Make it executable, or put its interpreter first.';
   return `could not start: ${messageOf(error)}`;
@@ -79,7 +81,8 @@ export function runCommand(groups: ProcessGroups, run: CommandRun): Promise<unkn
       const result = tryParseJson(line);
       if (result !== undefined) finish(() => resolve(result));
       else if (line === '') fail(`printed no result. ${HOW_TO_ANSWER}`);
-      else if (line.length >= RESULT_BYTES) fail(`printed a last line of over ${megabytes(RESULT_BYTES)}.`);
+      else if (stdout.total > RESULT_BYTES && line.startsWith(CUT))
+        fail(`printed a last line of over ${megabytes(RESULT_BYTES)}.`);
       else fail(`printed no result. ${HOW_TO_ANSWER} It was: ${quoted(line)}`);
     }
 
