@@ -67,10 +67,10 @@ try {
         scenario,
         JSON.stringify({ questions, recording, evidence, pipeline: { command }, configs: { only: {} } }),
       );
+      rmSync(recording, { force: true });
+      await rate(samefacts('record'));
       const rounds = [];
       for (let round = 0; round < Number(ROUNDS); round++) {
-        rmSync(recording, { force: true });
-        await rate(samefacts('record'));
         const [plain, replayed] = [await rate(command), await rate(samefacts('replay', '--offline'))];
         rounds.push({ plain, replayed, ratio: replayed / plain });
       }
