@@ -45,7 +45,8 @@ function search(request, response) {
 const context = await authority.contextFor('localhost');
 const servers = {
   http: createHttpServer(search),
-  https: createHttpsServer({ SNICallback: (_name, done) => done(null, context) }, search),
+  // With the default mark, Node may drop a quick client's connection: see src/traffic/proxy/tunnel.ts.
+  https: createHttpsServer({ highWaterMark: 1 << 20, SNICallback: (_name, done) => done(null, context) }, search),
 };
 
 async function rate([program, ...args]) {

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { HeaderMap } from '../domain/http.ts';
+import { type HeaderMap, NO_BODY } from '../domain/http.ts';
 import { answer } from './handler.ts';
 import { type Reply, type Responder, refusal } from './responder.ts';
 
@@ -20,6 +20,8 @@ const HOP_BY_HOP = new Set([
   'transfer-encoding',
   'upgrade',
 ]);
+
+const ANSWERED: Reply = { status: 204, headers: {}, body: NO_BODY };
 
 /** The request's body, or undefined once it passes `limit` bytes. Rejects when the client hangs up. */
 export function readBody(incoming: IncomingMessage, limit: number): Promise<Buffer | undefined> {
@@ -61,13 +63,12 @@ export async function relay(
 ): Promise<void> {
   const hungUp = new AbortController();
   outgoing.once('close', () => outgoing.writableFinished || hungUp.abort());
-  const request = new Request(url, { method: incoming.method, headers: headersOf(incoming) });
+  // Headers and bodies go round the handler's Request and Response: copying them in and out would only cost time.
   let reply: Reply | undefined;
-  const remembering: Responder = async (...asked) => {
-    reply = await respond(...asked);
-    return reply;
+  const carrying: Responder = async (request, options) => {
+    reply = await respond({ ...request, headers: headersOf(incoming) }, options);
+    return ANSWERED;
   };
-  const response = await answer(request, remembering, { body, signal: hungUp.signal });
-  // The reply is written as it was given: reading a whole body back out of a web stream would only cost time.
-  await writeReply(outgoing, reply ?? refusal('no handler answered', response.status));
+  await answer(new Request(url, { method: incoming.method }), carrying, { body, signal: hungUp.signal });
+  await writeReply(outgoing, reply ?? refusal('no handler answered'));
 }

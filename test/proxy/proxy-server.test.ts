@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { connect as connectTls } from 'node:tls';
 import { fetch, ProxyAgent } from 'undici';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { jsonResponse } from '../../src/domain/http.ts';
@@ -85,6 +86,22 @@ test.each([
   await (host === 'Host' ? once(socket, 'readable') : new Promise((resolve) => setTimeout(resolve, 100)));
   socket.write('{}');
   expect(await text(socket)).toMatch(expected);
+});
+
+test('a request that arrives while a large reply is still being written is served', async () => {
+  const sizes = [];
+  const { url } = proxy.admit(async ({ body }) => {
+    return { status: 200, headers: {}, body: Buffer.alloc(sizes.push(body.length) === 1 ? 20e6 : 1) };
+  });
+  const { socket } = await direct(url, { method: 'CONNECT', path: 'a.test:443' });
+  const secure = connectTls({ socket, servername: 'a.test', ca: proxy.certificate });
+  secure.write('GET / HTTP/1.1\r\nhost: a.test\r\n\r\n');
+  await once(secure, 'readable');
+  const head = 'POST / HTTP/1.1\r\nhost: a.test\r\nconnection: close\r\ncontent-length: 40000\r\n\r\n';
+  secure.write(head + 'x'.repeat(40_000));
+  await new Promise((resolve) => setTimeout(resolve, 100));
+  expect((await text(secure)).match(/HTTP\/1.1 200/g)).toHaveLength(2);
+  expect(sizes).toEqual([0, 40_000]);
 });
 
 test('a redirect is left for the client to follow', async () => {

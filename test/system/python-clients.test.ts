@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { loopback, tavilyReply } from '../support/loopback.ts';
+import { chatReply, loopback, tavilyReply } from '../support/loopback.ts';
 import { OPENAI_PYTHON, PYTHON } from '../support/programs.ts';
 import { secureLoopback } from '../support/secure-loopback.ts';
 import { ROOT, workspace } from '../support/workspace.ts';
@@ -133,4 +133,11 @@ test('a client that ignores the proxy does not pass', async () => {
   const { code, stdout } = await run('replay');
   expect(code).toBe(3);
   expect(stdout).toMatch(/HTTPS_PROXY|proxy/);
+});
+
+test('a search that goes round the proxy is suspected, although the model call was seen', async () => {
+  const upstream = await loopback(() => chatReply('0.5'));
+  const chat = '"/v1/chat/completions", json={"model": "m", "messages": [{"role": "user", "content": "x"}]}';
+  const calls = `session.trust_env = False; session.get(sys.argv[1]); requests.post(sys.argv[1] + ${chat})`;
+  expect((await script(upstream, swallowing(calls)).run('record')).stdout).toMatch(/asked for no evidence/);
 });

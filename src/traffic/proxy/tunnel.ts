@@ -1,9 +1,17 @@
 import type { Duplex } from 'node:stream';
 import { TLSSocket } from 'node:tls';
+import { LIMITS } from '../../domain/limits.ts';
 import type { Authority } from './authority.ts';
 import type { Session } from './session.ts';
 
 const TLS_HANDSHAKE = 0x16;
+
+const TLS_OPTIONS = {
+  isServer: true,
+  ALPNProtocols: ['http/1.1'],
+  // Node's HTTP server drops a TLS connection (HPE_PAUSED) if the next request comes while a reply above this is unflushed.
+  highWaterMark: 2 * LIMITS.bodyBytes,
+};
 
 const TRUST =
   "A client must speak HTTP/1.1 and trust the certificate file that SSL_CERT_FILE names: pass that path where it sets its own, as in Python's `verify=`";
@@ -41,7 +49,7 @@ export async function openTunnel(
   // Some clients tunnel http:// URLs too.
   if (first[0] !== TLS_HANDSHAKE) return { socket, origin: new URL(`http://${target}`).origin };
 
-  const secure = new TLSSocket(socket, { isServer: true, secureContext, ALPNProtocols: ['http/1.1'] });
+  const secure = new TLSSocket(socket, { ...TLS_OPTIONS, secureContext });
   return new Promise((resolve) => {
     // Node's own clients refuse a certificate by hanging up, which looks the same as a cancelled request.
     const hungUp = (): void => {
