@@ -97,11 +97,13 @@ test('a request that arrives while a large reply is still being written is serve
   const secure = connectTls({ socket, servername: 'a.test', ca: proxy.certificate });
   secure.write('GET / HTTP/1.1\r\nhost: a.test\r\n\r\n');
   await once(secure, 'readable');
-  const head = 'POST / HTTP/1.1\r\nhost: a.test\r\nconnection: close\r\ncontent-length: 40000\r\n\r\n';
-  secure.write(head + 'x'.repeat(40_000));
+  const head = 'POST / HTTP/1.1\r\nhost: a.test\r\nconnection: close\r\ncontent-length: 2000\r\n\r\n';
+  // Several TLS records in one packet.
+  secure.setMaxSendFragment(512);
+  secure.write(head + 'x'.repeat(2000));
   await new Promise((resolve) => setTimeout(resolve, 100));
   expect((await text(secure)).match(/HTTP\/1.1 200/g)).toHaveLength(2);
-  expect(sizes).toEqual([0, 40_000]);
+  expect(sizes).toEqual([0, 2000]);
 });
 
 test('a redirect is left for the client to follow', async () => {
