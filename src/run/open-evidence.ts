@@ -3,7 +3,7 @@ import type { Document } from '../domain/provider.ts';
 import type { VisibleQuestion } from '../domain/question.ts';
 import type { EvidenceMode } from '../domain/run.ts';
 import { knownKeys, validate } from '../domain/validate.ts';
-import { EvidenceHandler, type HttpHandler } from '../traffic/serve/evidence-handler.ts';
+import type { HttpHandler } from '../traffic/serve/evidence-handler.ts';
 import { MissError } from '../traffic/serve/frozen-recording.ts';
 import { plainSearch, type SearchOptions } from '../traffic/serve/plain-search.ts';
 import { refusalIn } from '../traffic/serve/refusal-in.ts';
@@ -40,6 +40,7 @@ const optionsSchema = knownKeys({ mode: modeSchema });
  * evidence.close();
  */
 export async function openEvidence(source: ScenarioSource, options: EvidenceOptions = {}): Promise<Evidence> {
+  const { EvidenceHandler } = await import('../traffic/serve/evidence-handler.ts');
   const frozen = await openFrozen(source, validate(optionsSchema, options, 'openEvidence').mode);
   const misses = new Set<string>();
   let isOpen = true;
