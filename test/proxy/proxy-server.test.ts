@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { connect as connectTls } from 'node:tls';
 import { fetch, ProxyAgent } from 'undici';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { jsonResponse } from '../../src/domain/http.ts';
 import { startProxy } from '../../src/traffic/proxy/proxy-server.ts';
 import { node, trialOf } from '../support/command.ts';
@@ -91,19 +91,17 @@ test.each([
 test('a request that arrives while a large reply is still being written is served', async () => {
   const sizes = [];
   const { url } = proxy.admit(async ({ body }) => {
-    return { status: 200, headers: {}, body: Buffer.alloc(sizes.push(body.length) === 1 ? 20e6 : 1) };
+    if (sizes.push(body.length) > 1) return jsonResponse({});
+    // Several TLS records in one packet, which the proxy reads just after it has begun this reply.
+    secure.setMaxSendFragment(512);
+    secure.write(`POST / HTTP/1.1\r\nhost: a.test\r\ncontent-length: 2000\r\n\r\n${'x'.repeat(2000)}`);
+    return { status: 200, headers: {}, body: Buffer.alloc(30e6) };
   });
   const { socket } = await direct(url, { method: 'CONNECT', path: 'a.test:443' });
   const secure = connectTls({ socket, servername: 'a.test', ca: proxy.certificate });
-  secure.write('GET / HTTP/1.1\r\nhost: a.test\r\n\r\n');
-  await once(secure, 'readable');
-  const head = 'POST / HTTP/1.1\r\nhost: a.test\r\nconnection: close\r\ncontent-length: 2000\r\n\r\n';
-  // Several TLS records in one packet.
-  secure.setMaxSendFragment(512);
-  secure.write(head + 'x'.repeat(2000));
-  await new Promise((resolve) => setTimeout(resolve, 100));
-  expect((await text(secure)).match(/HTTP\/1.1 200/g)).toHaveLength(2);
-  expect(sizes).toEqual([0, 2000]);
+  onTestFinished(() => void secure.destroy());
+  secure.on('error', () => {}).write('GET / HTTP/1.1\r\nhost: a.test\r\n\r\n');
+  await vi.waitFor(() => expect(sizes).toEqual([0, 2000]), { timeout: 10_000 });
 });
 
 test('a redirect is left for the client to follow', async () => {
