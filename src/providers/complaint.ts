@@ -35,6 +35,12 @@ export function complaintIn(body: unknown): string | undefined {
   return failed ? quote(wordsIn(body) ?? JSON.stringify(body)) : undefined;
 }
 
+/** Words in place of results, as a gateway or a spent plan sends them. No built-in API words a success that way. */
+export function excuseIn({ detail, message, msg }: Record<string, unknown>): string | undefined {
+  const words = wordsIn({ detail, message, msg });
+  return words && !/^(ok|success)\b|\bno (\w+ )?(results|matches)\b/i.test(words) ? quote(words) : undefined;
+}
+
 /** The status and the provider's own words, where the status is not a success. */
 export function failureOf({ status, body }: HttpResponse, json: unknown): string | undefined {
   if (status >= 200 && status < 300) return undefined;

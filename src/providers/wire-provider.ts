@@ -1,7 +1,7 @@
 import { type HttpResponse, jsonOf, jsonResponse, type ParsedRequest } from '../domain/http.ts';
 import { isRecord } from '../domain/json.ts';
 import type { Document, Lookup, LookupResult, SearchProvider } from '../domain/provider.ts';
-import { complaintIn, failureOf, quote } from './complaint.ts';
+import { complaintIn, excuseIn, failureOf, quote } from './complaint.ts';
 import { readPublished } from './dates.ts';
 import { type Fields, fieldsOf, optionsOf, textOf, withOption } from './fields.ts';
 
@@ -97,7 +97,7 @@ export function wireProvider({ endpoints, ...identity }: Definition): WireProvid
       const body = fieldsOf(json);
       const results = endpoint.results(body, asking);
       if (!Array.isArray(results) || results.length === 0) {
-        const error = endpoint.complaint ? endpoint.complaint(body) : complaintIn(body);
+        const error = (endpoint.complaint ?? complaintIn)(body) ?? excuseIn(body);
         if (error) return { error };
         return Array.isArray(results) ? { documents: [] } : unreadable(name, 'has no list of results', response);
       }

@@ -49,6 +49,13 @@ describe.each(SEARCHES.map((row) => [`${row[0]} ${row[1].url.pathname}`, ...row]
       expect(read(textResponse('<h1>Bad   gateway</h1>', 502))).toEqual({ error: 'HTTP 502: <h1>Bad gateway</h1>' });
     });
 
+    test('takes words in place of results for an error, unless they say that nothing matched', () => {
+      const empty = JSON.parse(write([]).body.toString());
+      expect(read(jsonResponse({ detail: 'Rate limit exceeded' }))).toEqual({ error: 'Rate limit exceeded' });
+      expect(read(jsonResponse({ ...empty, message: 'No credit' }))).toEqual({ error: 'No credit' });
+      expect(read(jsonResponse({ ...empty, message: 'No results found' }))).toEqual({ documents: [] });
+    });
+
     test('never takes a strange reply for no results', () => {
       for (const body of ['', '<html>Sign in</html>', '{"results":[{"url"', '{"hello":1}', '[]']) {
         expect(read(textResponse(body)).unreadable, body).toContain(name);

@@ -9,6 +9,7 @@ import { withEvidence } from '../../src/run/inspect/question-evidence.ts';
 import { reportSchema } from '../../src/run/report.ts';
 import { loopback, tavilyReply } from '../support/loopback.ts';
 import { workspace } from '../support/workspace.ts';
+import { entry, har, searchEntry } from '../transfer/traffic-files.ts';
 import { recordedStudy, STEERING } from './recorded-study.ts';
 
 let study;
@@ -92,6 +93,15 @@ describe('show', () => {
     );
     expect([all.json().searches[0].query, found.json().matches[0].query]).toEqual([null, null]);
     expect(question.stdout).toContain('A search with no query (newsapi): 1 document');
+  });
+
+  test('tells a reply that could not be read from one with no results', async () => {
+    const page = entry({ url: 'https://api.tavily.com/search', json: { query: 'a' }, content: { text: '<p>Sign in' } });
+    const { run } = workspace({ 'q.har': har(page, searchEntry('b', [])) });
+    await run(['import', 'q.har', '--into', 'r.db']);
+    const { searches } = (await run(['show', 'r.db', '--json'])).json();
+    expect(searches.map(({ unreadable }) => unreadable)).toEqual([expect.stringContaining('Sign in'), null]);
+    expect((await run(['show', 'r.db', '--question', 'q'])).stdout).toContain('is not JSON');
   });
 
   test("leads from a question to a trial's timeline", async () => {

@@ -5,12 +5,16 @@ import { type Block, list, section, table } from '../blocks.ts';
 import { counted } from '../figures.ts';
 import { documentItem, minute, outcomeWord, quotedQuery, resultWord, shortener, type View } from './pieces.ts';
 
-function searchBlocks({ provider, query, status, error, documents }: RecordedSearch, view: View): Block[] {
+function searchBlocks(search: RecordedSearch, view: View): Block[] {
+  const { provider, query, status, error, unreadable, documents } = search;
   const result =
     error === null ? counted(documents.length, 'document') : `failed${status > 0 ? ` with ${status}` : ''}`;
   return [
     { kind: 'heading', text: `${query ? '' : 'A search '}${quotedQuery(query, view)} (${provider}): ${result}` },
-    ...list(error === null ? [] : [error], 'warning'),
+    ...list(
+      [error, unreadable].filter((fault) => fault !== null),
+      'warning',
+    ),
     ...list(documents.map((document) => documentItem(document, view))),
   ];
 }
