@@ -81,5 +81,6 @@ test('the package depends on what the source imports, and on nothing else', () =
   const packages = files.flatMap(({ specifiers }) =>
     specifiers.flatMap((name) => name.match(/^(?!node:|\.)(@[^/]+\/)?[^/]+/)?.[0] ?? []),
   );
-  expect([...new Set(packages)].sort()).toEqual(Object.keys({ ...dependencies, ...peerDependencies }).sort());
+  const declared = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !name.startsWith('@types/'));
+  expect([...new Set(packages)].sort()).toEqual(declared.sort());
 });
