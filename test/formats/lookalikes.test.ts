@@ -36,3 +36,8 @@ test.each([
 
 test('a time under a header in another zone is not taken for UTC', () =>
   expect(readQuestions(file('id,text,As of (EST)\na,A?,2026-02-07 10:00'))).rejects.toThrow('is not in UTC'));
+
+test('picks that are scored as probabilities come with a warning', async () => {
+  const { warnings } = await readForecasts(file('id,prediction,outcome\na,1,1\nb,0,1'));
+  expect(warnings.join()).toContain('"prediction" holds only 0 and 1');
+});

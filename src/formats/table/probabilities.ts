@@ -35,5 +35,10 @@ export function readProbabilities(table: Table, column: string[]): number[] {
       `${shown(pick[0])} says no, so ${name} looks like confidence in that pick. ${mend}`,
     );
   }
+  if (probabilities.length > 1 && probabilities.every(Number.isInteger)) {
+    table.warnings.push(
+      `${table.name}: ${name} holds only 0 and 1. If these are picks, give the probabilities instead.`,
+    );
+  }
   return probabilities;
 }
