@@ -3,6 +3,7 @@ import type { GuardedCall, TrialGuard } from '../../domain/guard.ts';
 import type { HttpRequest } from '../../domain/http.ts';
 import type { Usage } from '../../domain/provider.ts';
 import type { LoggedRequest } from '../../domain/run.ts';
+import { readReply } from '../../evidence/read-reply.ts';
 import { type Reply, type RespondOptions, refusal } from '../responder.ts';
 import { DocumentFilter } from './document-filter.ts';
 import { explainMiss, nameOfRequest } from './explain-miss.ts';
@@ -109,8 +110,16 @@ export class Gateway {
     return {
       exchange: recorded,
       live: false,
+      unreadable: this.#whyUnreadable(ask, recorded),
       reply: () => storedReply(this.#question.recording, recorded, ask.options.signal),
     };
+  }
+
+  /** A sign-in page that was frozen is no better evidence for being replayed, so every run that gets it says so. */
+  #whyUnreadable({ seen }: Ask, recorded: Exchange): string | null {
+    const { documents, exchanges } = this.#question.recording;
+    if (!('lookup' in seen) || recorded.failure || documents.exist(recorded.id)) return null;
+    return readReply(seen, exchanges.response(recorded), new Date(recorded.capturedAt)).unreadable;
   }
 
   #note(ask: Ask, entry: LoggedRequest, { exchange, live, unreadable }: Recorded): void {
