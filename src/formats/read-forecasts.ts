@@ -63,6 +63,14 @@ function refuseRowNumbers(table: Table, idColumn: string[], ids: string[]): void
   throw new InputError(`${table.name}: ${fault}. Name the one that tells questions apart "question_id".`);
 }
 
+/** A classifier's "prediction" is its pick, which scores as certainty. */
+function warnOfHardLabels(table: Table, [name = '']: string[], probabilities: number[]): void {
+  if (/prob/i.test(name) || !/pred|forecast/i.test(name) || !probabilities.every(Number.isInteger)) return;
+  table.warnings.push(
+    `${table.name}: ${shown(name)} is read as the probability, but holds only 0 and 1. If another column holds it, name that one "probability".`,
+  );
+}
+
 /** Gathers a fact about each question, such as its outcome, that any of its rows may state but none may contradict. */
 function agreed<Fact>(
   table: Table,
@@ -98,6 +106,7 @@ export async function readForecasts(
   const ids = table.rows.map((row) => idAt(table, row, columns.question));
   refuseRowNumbers(table, columns.question, ids);
   const probabilities = readProbabilities(table, columns.probability);
+  warnOfHardLabels(table, columns.probability, probabilities);
   const outcomes = agreed(table, ids, 'outcome', (row) => outcomeAt(table, row, outcomeColumn));
   const clusters = agreed(table, ids, 'cluster', (row) => clusterAt(table, row, columns.cluster));
   const extras = fields.map((name) => {

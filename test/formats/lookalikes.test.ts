@@ -41,3 +41,9 @@ test('picks that are scored as probabilities come with a warning', async () => {
   const { warnings } = await readForecasts(file('id,prediction,outcome\na,1,1\nb,0,1'));
   expect(warnings.join()).toContain('"prediction" holds only 0 and 1');
 });
+
+test('picks that are scored as probabilities get a warning', async () => {
+  const read = (first) => readForecasts(file(`id,prediction,confidence,outcome\na,${first},0.6,1\nb,0,0.9,0`));
+  expect((await read(1)).warnings.join()).toContain('"prediction" is read as the probability, but holds only 0 and 1');
+  expect((await read(0.7)).warnings).toEqual([]);
+});
