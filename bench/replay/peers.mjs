@@ -62,7 +62,7 @@ const PEERS = {
   async interception() {
     const { intercept } = await import('../../dist/traffic/interception.js');
     const { LiveClient } = await import('../../dist/traffic/live/live-client.js');
-    const { IgnoredHosts } = await import('../../dist/traffic/serving/ignored-hosts.js');
+    const { IgnoredHosts } = await import('../../dist/traffic/gateway/ignored-hosts.js');
     const through = new IgnoredHosts([], new LiveClient());
     intercept({ respond: (request) => through.pass(request), track() {} });
     await researchAll(origin, searches);

@@ -2,7 +2,8 @@
 import { stringify } from 'yaml';
 import { parseRequest } from '../../dist/domain/http.js';
 import { Inspector } from '../../dist/evidence/inspector.js';
-import { parseJson, parseYaml } from '../../dist/formats/parse-data.js';
+import { parseJson } from '../../dist/formats/parse-json.js';
+import { parseYaml } from '../../dist/formats/parse-yaml.js';
 import { readForecasts } from '../../dist/formats/read-forecasts.js';
 import { readLabels } from '../../dist/formats/read-labels.js';
 import { readOutcomes } from '../../dist/formats/read-outcomes.js';

@@ -69,7 +69,8 @@ export function isStale(run: Run): boolean {
 /** Why a run's scores cannot be believed, as sentences; none where they can. */
 export function whyInvalid(run: Run, study: Study = run.study): string[] {
   if (run.status !== 'complete') return ['The run was not finished. Run the same command again to resume it.'];
-  if (run.forecasts.length === 0) return ['The run has no forecasts.'];
+  // With more shards than questions, some are rightly empty.
+  if (run.forecasts.length === 0) return run.shard === null ? ['The run has no forecasts.'] : [];
   const problems = describeProblems(
     run,
     study.allowProviderSearch ? { ...SPOILS, 'provider-search': undefined } : SPOILS,

@@ -49,6 +49,8 @@ interface ExchangeFacts {
   query: string | null;
   model: ModelFacts | null;
   failure: Failure | null;
+  /** Why a provider's reply gave no documents although it was not an error. */
+  unreadable: string | null;
   capturedAt: string;
   durationMs: number;
 }

@@ -30,7 +30,13 @@ export interface InspectorSettings {
 
 /** The part of an exchange that a request and its reply settle. The caller adds whose it is, and when. */
 export type Capture = Omit<NewExchange, 'question' | 'trial' | 'sample' | 'failure' | 'durationMs'> &
-  Pick<Reading, 'error' | 'unreadable'>;
+  Pick<Reading, 'error'>;
+
+interface Host {
+  address: string;
+  hosted: SearchProvider[];
+  rules: RedactionRules;
+}
 
 function modelCallIn(request: ParsedRequest): { api: ModelApi; call: ModelCall } | undefined {
   for (const api of MODEL_APIS) {
@@ -51,6 +57,7 @@ export class Inspector {
   readonly ignoreParams: readonly string[];
   readonly #providers: readonly SearchProvider[];
   readonly #sources: { provider: string; base: URL }[];
+  #lastHost: Host | undefined;
 
   constructor({ sources = [], providers = [], ignoreParams = [], redact }: InspectorSettings = {}) {
     this.rules = { names: [], values: [], keep: [], ...redact };
@@ -72,11 +79,10 @@ export class Inspector {
   /** `now` anchors a search's relative date filters. */
   inspect(raw: HttpRequest, now: () => Date): InspectedRequest {
     const original = parseRequest(raw);
-    const hosted = this.#providers.filter((provider) => this.#serves(provider, original.url));
-    const names = [...this.rules.names, ...hosted.flatMap((provider) => provider.credentials ?? [])];
+    const { hosted, rules } = this.#hostOf(original.url);
     const model = modelCallIn(original);
     const { request, credentials, guessed } = redactRequest(original, {
-      rules: { names, keep: this.rules.keep },
+      rules,
       secrets: this.secrets,
       isModelCall: model !== undefined,
     });
@@ -118,11 +124,17 @@ export class Inspector {
     };
   }
 
-  #serves({ name, hosts }: SearchProvider, url: URL): boolean {
-    return (
+  /** The providers that answer at a URL, and the redaction rules that they add to. */
+  #hostOf(url: URL): Host {
+    const address = url.origin + url.pathname;
+    if (this.#lastHost?.address === address) return this.#lastHost;
+    const serves = ({ name, hosts }: SearchProvider): boolean =>
       hosts.some((host) => isOnHost(url, host)) ||
-      this.#sources.some(({ provider, base }) => provider === name && isUnder(url, base))
-    );
+      this.#sources.some(({ provider, base }) => provider === name && isUnder(url, base));
+    const hosted = this.#providers.filter(serves);
+    const names = [...this.rules.names, ...hosted.flatMap((provider) => provider.credentials ?? [])];
+    this.#lastHost = { address, hosted, rules: { ...this.rules, names } };
+    return this.#lastHost;
   }
 
   #lookupIn(request: ParsedRequest, providers: SearchProvider[], now: () => Date): RequestRole | undefined {

@@ -5,11 +5,9 @@ import { LIMITS } from '../domain/limits.ts';
 import { failureOf } from '../providers/complaint.ts';
 import { type InspectedRequest, labelsOf } from './request-role.ts';
 
-export interface Reading extends Pick<NewExchange, 'provider' | 'query' | 'model' | 'documents'> {
+export interface Reading extends Pick<NewExchange, 'provider' | 'query' | 'model' | 'documents' | 'unreadable'> {
   /** The server's complaint. A reply that has one is logged as a failure, and never frozen. */
   error: string | null;
-  /** Why a provider's reply gave no documents although it was not an error. */
-  unreadable: string | null;
 }
 
 const TRANSIENT_STATUSES = [407, 408, 425, 429];

@@ -45,10 +45,6 @@ export class Documents {
     }
   }
 
-  exist(exchange: number): boolean {
-    return this.#sql.statement('SELECT 1 FROM documents WHERE exchange = ?').pluck().get(exchange) !== undefined;
-  }
-
   /** Cheap: no body is read. */
   entriesOf(exchange: number): DocumentEntry[] {
     return this.#sql.rows('SELECT * FROM documents WHERE exchange = ? ORDER BY rank', exchange);

@@ -15,6 +15,7 @@ export interface ExchangeRow {
   occurrence: number;
   failure: string | null;
   retried: number;
+  unreadable: string | null;
   status: number;
   response_body: string;
   request_body: string;
@@ -41,6 +42,7 @@ function fromRow(row: ExchangeRow): Exchange {
     occurrence: row.occurrence,
     failure: fromJson(row.failure),
     retried: row.retried === 1,
+    unreadable: row.unreadable,
     status: row.status,
     responseHash: row.response_body,
     requestHash: row.request_body,
@@ -84,6 +86,7 @@ export class Exchanges {
         occurrence: earlierAnswers.get(question, sample, key) as number,
         failure: toJson(exchange.failure),
         retried: 0,
+        unreadable: exchange.unreadable,
         response_body: this.#bodies.put(exchange.responseBody),
         request_body: this.#bodies.put(exchange.requestBody),
         document_texts: this.#documents.keepTexts(exchange),

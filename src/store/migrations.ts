@@ -60,6 +60,7 @@ CREATE TABLE exchanges (
   occurrence INTEGER NOT NULL,
   failure TEXT,
   retried INTEGER NOT NULL,
+  unreadable TEXT,
   status INTEGER NOT NULL,
   response_body TEXT NOT NULL REFERENCES bodies,
   request_body TEXT NOT NULL REFERENCES bodies,

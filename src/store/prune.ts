@@ -1,7 +1,7 @@
 import type { Row } from './connection.ts';
 import { rebaseStudy } from './rebase-study.ts';
 import type { Recording } from './recording.ts';
-import { copyBody, holdSnapshot, streamRows } from './rows.ts';
+import { copyBody, streamRows } from './rows.ts';
 
 /**
  * Model calls go only if a finished run used them and no kept run does, so imported calls and those of a run that is
@@ -36,7 +36,7 @@ const BODY_COLUMNS = ['response_body', 'request_body', 'document_texts', 'text']
 
 /** Copies all questions, outcomes and evidence into an empty recording, with only `runs` and what they need. */
 export function copyWithRuns(from: Recording, to: Recording, runs: readonly number[]): void {
-  holdSnapshot(from.sql);
+  from.holdSteady();
   to.sql.write(() => {
     for (const [table, kept] of Object.entries(TABLES)) {
       for (const row of streamRows<Row>(

@@ -53,6 +53,11 @@ export class Recording {
     return evidenceDigest(this.sql);
   }
 
+  /** For a reader: one transaction is a steady view of the file, and saves locking it again for every statement. */
+  holdSteady(): void {
+    if (!this.sql.db.inTransaction) this.sql.db.exec('BEGIN');
+  }
+
   commit(): void {
     this.sql.commit();
   }
@@ -90,8 +95,7 @@ export async function withRecording<Result>(
 ): Promise<Result> {
   const recording = new Recording(path, access);
   try {
-    // One transaction is a steady view of the file, and saves locking it again for every statement.
-    if (access === 'read') recording.sql.db.exec('BEGIN');
+    if (access === 'read') recording.holdSteady();
     const result = await work(recording);
     recording.commit();
     return result;

@@ -34,8 +34,3 @@ export function copyBody(from: Connection, to: Connection, hash: Value | undefin
   if (!row) throw damaged(from.path, `body ${hash.slice(0, 12)} is missing`);
   to.statement('INSERT INTO bodies VALUES (:hash, :size, :data)').run(row);
 }
-
-/** Holds a reader to the recording as it is now, whatever another command writes to it, until it is closed. */
-export function holdSnapshot(sql: Connection): void {
-  if (!sql.db.inTransaction) sql.db.exec('BEGIN');
-}

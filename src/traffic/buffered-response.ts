@@ -1,10 +1,9 @@
-// MSW's http interceptor wraps the globals in proxies that copy every header list.
-export const PlainResponse: typeof Response = Response;
+import { PlainResponse } from './plain-classes.ts';
 
 const decoder = new TextDecoder();
 
 /**
- * A Response over bytes in memory. Making and reading a web stream is a fifth of the cost of a replayed request, and
+ * A Response over bytes in memory. Making and reading a web stream is a large part of a replayed request's cost, and
  * nearly every client calls `json` or `text`, so the stream is made only if something else is asked for.
  */
 class BufferedResponse extends PlainResponse {

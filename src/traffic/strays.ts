@@ -1,7 +1,7 @@
 import type { HttpRequest } from '../domain/http.ts';
 import type { Problem } from '../domain/run.ts';
+import { IgnoredHosts } from './gateway/ignored-hosts.ts';
 import { type Responder, refusal } from './responder.ts';
-import { IgnoredHosts } from './serving/ignored-hosts.ts';
 import type { TrialContext } from './trial-context.ts';
 
 const IF_NOT_EVIDENCE = 'If it is not evidence (tracing, a database), list the host in `evidence.ignoreHosts`.';

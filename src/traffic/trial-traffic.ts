@@ -5,12 +5,12 @@ import type { TrialGuard } from '../domain/guard.ts';
 import type { HttpRequest } from '../domain/http.ts';
 import { LIMITS, megabytes } from '../domain/limits.ts';
 import type { Problem } from '../domain/run.ts';
+import { Gateway } from './gateway/gateway.ts';
+import type { Ledger } from './gateway/ledger.ts';
+import type { QuestionTraffic } from './gateway/question-traffic.ts';
+import type { ServedTrial, Serving } from './gateway/serving.ts';
+import { NetworkFailure } from './gateway/stored-reply.ts';
 import { type Reply, type Responder, type RespondOptions, refusal } from './responder.ts';
-import { Gateway } from './serving/gateway.ts';
-import type { Ledger } from './serving/ledger.ts';
-import type { QuestionTraffic } from './serving/question-traffic.ts';
-import type { ServedTrial, Serving } from './serving/serving.ts';
-import { NetworkFailure } from './serving/stored-reply.ts';
 import { blockedSocket, strayRequest } from './strays.ts';
 import { inContext, type TrialContext } from './trial-context.ts';
 

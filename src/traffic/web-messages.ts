@@ -1,7 +1,8 @@
 import { STATUS_CODES } from 'node:http';
 import { type HeaderMap, type HttpRequest, NO_BODY } from '../domain/http.ts';
 import { LIMITS } from '../domain/limits.ts';
-import { PlainResponse, toBufferedResponse } from './buffered-response.ts';
+import { toBufferedResponse } from './buffered-response.ts';
+import { PlainResponse } from './plain-classes.ts';
 import type { Reply, Responder } from './responder.ts';
 
 const NO_CONTENT = [101, 103, 204, 205, 304];

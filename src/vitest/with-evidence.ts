@@ -5,10 +5,10 @@ import { functionOf, knownKeys, validate } from '../domain/validate.ts';
 import type { EvidenceOptions } from '../run/open-evidence.ts';
 import { modeSchema, openFrozen } from '../run/open-frozen.ts';
 import type { ScenarioSource } from '../run/scenario/load-scenario.ts';
+import { IgnoredHosts } from '../traffic/gateway/ignored-hosts.ts';
 import { intercept } from '../traffic/interception.ts';
 import { LiveClient } from '../traffic/live/live-client.ts';
 import { MissError, type Sample } from '../traffic/serve/frozen-recording.ts';
-import { IgnoredHosts } from '../traffic/serving/ignored-hosts.ts';
 import { Strays } from '../traffic/strays.ts';
 import { inContext, type TrialContext } from '../traffic/trial-context.ts';
 

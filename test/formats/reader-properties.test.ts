@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseJson } from '../../src/formats/parse-data.ts';
+import { parseJson } from '../../src/formats/parse-json.ts';
 import { readQuestions } from '../../src/formats/read-questions.ts';
 import { parseDate } from '../../src/formats/table/dates.ts';
 import { parseNumber } from '../../src/formats/table/values.ts';

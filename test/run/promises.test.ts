@@ -211,3 +211,8 @@ test('a configuration left behind by --fresh is stale, and is told why', async (
   await replay({}, { fresh: true, configs: ['other'] });
   expect(reasons(await replay({}, { offline: true }))).toContain('only before `--fresh`');
 });
+
+test('a shard that gets no question is no failure', async () => {
+  const { record } = await agent({ questions: questions(1) });
+  expect((await record({}, { shard: '2/2' })).trusted).toBe(true);
+});

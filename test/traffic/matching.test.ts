@@ -244,3 +244,18 @@ test('a trial that polls for an answer that never came is told so', async () => 
     'more often than when it was recorded',
   );
 });
+
+test("a Retry-After holds every trial's next live request to that host", async () => {
+  let notBefore;
+  const early = [];
+  const server = await loopback((_, response) => {
+    if (notBefore !== undefined) return { early: early.push(performance.now() < notBefore) };
+    notBefore = performance.now() + 1000;
+    return response.writeHead(429, { 'retry-after': '1' }).end();
+  });
+  await study({ questions: questions(3), pipeline: () => fetch(server.origin).then(() => 0.5) }).record(
+    {},
+    { concurrency: 1 },
+  );
+  expect(early).toEqual([false, false]);
+});

@@ -1,5 +1,5 @@
 import { InputError } from '../../domain/errors.ts';
-import { parseYaml } from '../parse-data.ts';
+import { parseYaml } from '../parse-yaml.ts';
 import { readText } from '../read-text.ts';
 import { unfenced } from '../unfenced.ts';
 import { readDelimited } from './delimited.ts';

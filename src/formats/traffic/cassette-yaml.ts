@@ -1,5 +1,5 @@
 import type { ScalarTag } from 'yaml';
-import { parseYaml } from '../parse-data.ts';
+import { parseYaml } from '../parse-yaml.ts';
 import { isBase64 } from './recorded-message.ts';
 
 function plain(type: string, test: RegExp, resolve: (text: string) => unknown): ScalarTag {

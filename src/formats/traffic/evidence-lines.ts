@@ -5,7 +5,7 @@ import { type HeaderMap, jsonOf } from '../../domain/http.ts';
 import { canonicalJson, isRecord, tryParseJson } from '../../domain/json.ts';
 import type { Outcome, Question } from '../../domain/question.ts';
 import { knownKeys, validate } from '../../domain/validate.ts';
-import { parseJson } from '../parse-data.ts';
+import { parseJson } from '../parse-json.ts';
 import type { ExportedExchange, ImportedExchange } from './format.ts';
 import { fromBase64, recordedRequest, recordedResponse } from './recorded-message.ts';
 import { hash, STATED_FACTS, time } from './stated-facts.ts';

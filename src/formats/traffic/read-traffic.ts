@@ -1,7 +1,7 @@
 import { InputError } from '../../domain/errors.ts';
 import { tryParseJson } from '../../domain/json.ts';
 import { complaintIn } from '../../providers/complaint.ts';
-import { parseJson } from '../parse-data.ts';
+import { parseJson } from '../parse-json.ts';
 import { readText } from '../read-text.ts';
 import { traceFormat } from '../traces/trace-format.ts';
 import { modelBody, searchBody } from './bare-body.ts';

@@ -4,10 +4,10 @@ import { isRecord } from '../../domain/json.ts';
 import { type Capture, Inspector } from '../../evidence/inspector.ts';
 import type { ImportedExchange } from '../../formats/traffic/format.ts';
 import { SEARCH_APIS } from '../../providers/index.ts';
-import { IgnoredHosts } from '../../traffic/serving/ignored-hosts.ts';
+import { IgnoredHosts } from '../../traffic/gateway/ignored-hosts.ts';
 import type { ScenarioSettings } from './scenario-settings.ts';
 
-export type Prepared = Omit<NewExchange, 'question'> & Pick<Capture, 'unreadable'>;
+export type Prepared = Omit<NewExchange, 'question'>;
 
 /** A cassette is one sample of its model calls, and an unchanged pipeline's first trial replays them. */
 const FIRST_SAMPLE = sampleOf(0, 0, 0);

@@ -1,5 +1,4 @@
 import type { Recording } from '../recording.ts';
-import { holdSnapshot } from '../rows.ts';
 import { mergeOutcomes, mergeQuestions } from './questions.ts';
 import { type JoinedRun, mergeRuns, runsOf } from './runs.ts';
 import { mergeTraffic } from './traffic.ts';
@@ -8,7 +7,7 @@ import { mergeTraffic } from './traffic.ts';
 export function mergeRecordings(sources: readonly Recording[], to: Recording): JoinedRun[] {
   return to.sql.write(() => {
     const runs = sources.flatMap((from) => {
-      holdSnapshot(from.sql);
+      from.holdSteady();
       mergeQuestions(from, to);
       mergeOutcomes(from, to);
       return runsOf(from, mergeTraffic(from, to));

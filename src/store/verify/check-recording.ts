@@ -3,7 +3,7 @@ import { counted } from '../../domain/phrasing.ts';
 import type { RunHeader } from '../../domain/run.ts';
 import { formatOf } from '../migrations.ts';
 import { Recording } from '../recording.ts';
-import { countRows, holdSnapshot } from '../rows.ts';
+import { countRows } from '../rows.ts';
 import { codeOf, explainStorageError } from '../sqlite.ts';
 import { changedEvidence } from './citations.ts';
 import { contentFaults } from './contents.ts';
@@ -60,7 +60,7 @@ function examine(recording: Recording, findings: Findings): void {
       report(`${what} could not be read: ${causeOf(error)}`);
     }
   };
-  holdSnapshot(sql);
+  recording.holdSteady();
   attempt('Its pages', () => pageFaults(sql));
   attempt('Its rows', function* () {
     findings.format = formatOf(sql.db);

@@ -2,7 +2,7 @@ import type * as Handler from '../handler.ts';
 
 let handler: typeof Handler | undefined;
 
-/** MSW is a third of our start-up time, and a command that serves no request need not pay it. */
+/** MSW is our slowest import, and a command that serves no request need not pay it. */
 export async function loadHandler(): Promise<typeof Handler> {
   handler ??= await import('../handler.ts');
   return handler;

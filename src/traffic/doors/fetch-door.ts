@@ -1,4 +1,5 @@
 import { LIMITS } from '../../domain/limits.ts';
+import { PlainRequest } from '../plain-classes.ts';
 import type { TrialContext } from '../trial-context.ts';
 import type { Known } from '../web-messages.ts';
 import { answer } from './answer.ts';
@@ -6,14 +7,13 @@ import type { Door } from './door.ts';
 
 type Fetch = typeof globalThis.fetch;
 
-const PlainRequest = Request;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const BODY_HEADERS = ['content-encoding', 'content-language', 'content-length', 'content-location', 'content-type'];
 const ORIGIN_BOUND_HEADERS = ['authorization', 'proxy-authorization', 'cookie', 'host'];
 
 const fetchFailed = (cause: unknown): TypeError => new TypeError('fetch failed', { cause });
 
-/** A text body, which is nearly every body, goes round the Request: putting it through a stream doubles the cost. */
+/** A text body, which is nearly every body, goes round the Request: a web stream is slow to make and to read. */
 function prepare(input: Parameters<Fetch>[0], init: RequestInit | undefined): { request: Request; known: Known } {
   const signal = init?.signal ?? (input instanceof PlainRequest ? input.signal : undefined);
   if (
@@ -88,7 +88,7 @@ async function fetchInTrial(context: TrialContext, ...[input, init]: Parameters<
 }
 
 /**
- * The global `fetch`. Ours is a third of the cost of MSW's interceptor, follows redirects for every method, and never
+ * The global `fetch`. Ours is far cheaper than MSW's interceptor, follows redirects for every method, and never
  * tees a body. An SDK may keep it after it is removed, and then reaches the real one through it.
  */
 export const fetchDoor: Door = (contextOf) => {

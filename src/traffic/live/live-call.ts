@@ -4,7 +4,7 @@ import { type HeaderMap, type HttpResponse, NO_BODY } from '../../domain/http.ts
 import type { Scrubber } from '../../evidence/scrubber.ts';
 import type { Reply } from '../responder.ts';
 import type { LiveResponse } from './live-client.ts';
-import { Relay } from './relay.ts';
+import { RelayedBody } from './relayed-body.ts';
 
 export interface LiveCallOptions {
   send(signal: AbortSignal): Promise<LiveResponse>;
@@ -39,7 +39,7 @@ export async function liveCall({ send, signals, relays, redact }: LiveCallOption
   const chunks: Buffer[] = [];
   const timers: NodeJS.Timeout[] = [];
   let head: Pick<HttpResponse, 'status' | 'headers'> | undefined;
-  let relayed: { relay: Relay; scrubbing: ReturnType<Scrubber['stream']> } | undefined;
+  let relayed: { relay: RelayedBody; scrubbing: ReturnType<Scrubber['stream']> } | undefined;
   let cutShort: LiveResult['cutShort'] = null;
 
   const hangUp = (): void => {
@@ -48,7 +48,7 @@ export async function liveCall({ send, signals, relays, redact }: LiveCallOption
   };
   const startRelay = ({ status, headers: raw }: LiveResponse): void => {
     const { headers, scrubber } = redact(status, raw);
-    relayed = { relay: new Relay(hangUp), scrubbing: scrubber.stream() };
+    relayed = { relay: new RelayedBody(hangUp), scrubbing: scrubber.stream() };
     for (const chunk of chunks) relayed.relay.write(relayed.scrubbing.push(chunk));
     relays?.onRelay({ status, headers, body: relayed.relay.stream });
   };

@@ -6,9 +6,9 @@ import { suggest } from '../../domain/suggest.ts';
 import { Inspector, type InspectorSettings } from '../../evidence/inspector.ts';
 import { evidenceAddresses } from '../../store/evidence-addresses.ts';
 import type { Recording } from '../../store/recording.ts';
+import { IgnoredHosts } from '../gateway/ignored-hosts.ts';
+import { QuestionTraffic } from '../gateway/question-traffic.ts';
 import { LiveClient } from '../live/live-client.ts';
-import { IgnoredHosts } from '../serving/ignored-hosts.ts';
-import { QuestionTraffic } from '../serving/question-traffic.ts';
 import { TrialTraffic } from '../trial-traffic.ts';
 import { Sources } from './sources.ts';
 

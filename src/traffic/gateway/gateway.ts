@@ -3,7 +3,6 @@ import type { GuardedCall, TrialGuard } from '../../domain/guard.ts';
 import type { HttpRequest } from '../../domain/http.ts';
 import type { Usage } from '../../domain/provider.ts';
 import type { LoggedRequest } from '../../domain/run.ts';
-import { readReply } from '../../evidence/read-reply.ts';
 import { type Reply, type RespondOptions, refusal } from '../responder.ts';
 import { DocumentFilter } from './document-filter.ts';
 import { explainMiss, nameOfRequest } from './explain-miss.ts';
@@ -110,25 +109,17 @@ export class Gateway {
     return {
       exchange: recorded,
       live: false,
-      unreadable: this.#whyUnreadable(ask, recorded),
       reply: () => storedReply(this.#question.recording, recorded, ask.options.signal),
     };
   }
 
-  /** A sign-in page that was frozen is no better evidence for being replayed, so every run that gets it says so. */
-  #whyUnreadable({ seen }: Ask, recorded: Exchange): string | null {
-    const { documents, exchanges } = this.#question.recording;
-    if (!('lookup' in seen) || recorded.failure || documents.exist(recorded.id)) return null;
-    return readReply(seen, exchanges.response(recorded), new Date(recorded.capturedAt)).unreadable;
-  }
-
-  #note(ask: Ask, entry: LoggedRequest, { exchange, live, unreadable }: Recorded): void {
+  #note(ask: Ask, entry: LoggedRequest, { exchange, live }: Recorded): void {
     const { seen } = ask;
     this.ledger.answered(entry, exchange, live);
-    if (unreadable)
+    if (exchange.unreadable)
       this.ledger.report({
         kind: 'unreadable',
-        message: `The reply to ${nameOfRequest(seen)} adds nothing to the pool: ${unreadable}`,
+        message: `The reply to ${nameOfRequest(seen)} adds nothing to the pool: ${exchange.unreadable}`,
       });
     if (seen.kind === 'model' && (seen.call.searchesWeb || exchange.model?.providerSearches.length)) {
       const message = `The provider of ${seen.call.model ?? 'its model'} searches the live web itself, which cannot be frozen. Search from the pipeline instead, or set \`allowProviderSearch: true\`.`;

@@ -11,8 +11,6 @@ export interface Recorded {
   exchange: Exchange;
   /** Whether this request paid for it. */
   live: boolean;
-  /** Why its documents could not be read. */
-  unreadable?: string | null;
   /** The reply for the client, unless it was relayed already. */
   reply(): Promise<Reply>;
 }
@@ -123,7 +121,7 @@ export class Recorder {
     const { inspector, recording } = this.#question;
     // Our own hanging up says nothing about the server or the client, so it is not logged.
     if (cutShort && this.#abandoned().aborted) throw new NetworkFailure({ message: 'the trial has ended' });
-    const { error, unreadable, ...capture } = inspector.capture(ask.seen, response, new Date());
+    const { error, ...capture } = inspector.capture(ask.seen, response, new Date());
     const fault = cutShort ?? (error === null ? null : { cause: 'error' as const, message: error });
     const failure: Failure | null = fault && {
       ...fault,
@@ -134,7 +132,7 @@ export class Recorder {
     this.#trial.beforeWrite?.();
     const exchange = this.#question.add({
       ...capture,
-      ...(failure && { documents: [] }),
+      ...(failure && { documents: [], unreadable: null }),
       ...{ trial: this.#trial.id, sample: ask.slot.sample, failure, durationMs },
     });
     const whole: Reply = {
@@ -143,6 +141,6 @@ export class Recorder {
       body: capture.kind === 'token' ? response.body : capture.responseBody,
     };
     const reply = async (): Promise<Reply> => (cutShort ? storedReply(recording, exchange, ask.options.signal) : whole);
-    return { exchange, live: true, unreadable: failure ? null : unreadable, reply };
+    return { exchange, live: true, reply };
   }
 }

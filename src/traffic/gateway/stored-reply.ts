@@ -1,6 +1,6 @@
 import type { Exchange, Failure } from '../../domain/exchange.ts';
 import type { Recording } from '../../store/recording.ts';
-import { Relay } from '../live/relay.ts';
+import { RelayedBody } from '../live/relayed-body.ts';
 import type { Reply } from '../responder.ts';
 
 /** How long past its recorded moment a client's own time-out is waited for. */
@@ -42,7 +42,7 @@ export async function storedReply(recording: Recording, exchange: Exchange, sign
     throw new NetworkFailure(failure);
   }
   const fail = (): void => relay.end(signal?.aborted ? signal.reason : new NetworkFailure(failure));
-  const relay: Relay = new Relay(failure.cause === 'aborted' ? stall(durationMs, signal, fail) : undefined);
+  const relay: RelayedBody = new RelayedBody(failure.cause === 'aborted' ? stall(durationMs, signal, fail) : undefined);
   relay.write(response.body);
   if (failure.cause === 'network') fail();
   return { ...response, body: relay.stream };

@@ -1,5 +1,5 @@
 /** A body that is handed to its reader while it still arrives. An error comes after the bytes that came before it. */
-export class Relay {
+export class RelayedBody {
   readonly stream: ReadableStream<Uint8Array>;
   readonly #queue: (Buffer | { end: true; error?: unknown })[] = [];
   #wake: (() => void) | undefined;

@@ -1,0 +1,3 @@
+// MSW's http interceptor wraps these globals in proxies that copy every header list, so they are kept before it starts.
+export const PlainRequest: typeof Request = Request;
+export const PlainResponse: typeof Response = Response;
