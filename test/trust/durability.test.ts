@@ -53,7 +53,8 @@ onUnix('a full disk is explained, and the same command resumes once there is roo
   const { scenario, scenarioFile, path, server } = await study();
   const options = { questions: 12, seen: path('seen.txt') };
   await record(scenario('whole.db', { questions: 12 }));
-  const command = [process.execPath, CLI, 'record', scenarioFile(options)];
+  // One at a time, so that every exchange has its own commit and the log surely outgrows the limit.
+  const command = [process.execPath, CLI, 'record', scenarioFile(options), '--concurrency', '1'];
   const full = await execute('bash', ['-c', 'ulimit -f 600; exec "$@"', 'bash', ...command]);
   expect(full).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('the disk may be full') });
   const finished = readFileSync(options.seen, 'utf8').split('\n').slice(0, -1);
