@@ -135,9 +135,9 @@ export class Exchanges {
     }
   }
 
-  /** When a question's evidence was captured, to within its recording; undefined where it has none. */
-  evidenceTime(question: string): string | undefined {
-    return this.#where("question = ? AND sample = '' ORDER BY key, id LIMIT 1", question)[0]?.capturedAt;
+  /** The first of those by key, which the index gives without reading the rest. */
+  someOfQuestion(question: string, sample: string, most: number): Exchange[] {
+    return this.#where(`question = ? AND sample = ? ORDER BY key, id LIMIT ${most}`, question, sample);
   }
 
   /** Whether any of a question's requests was answered, if only until the client hung up. */

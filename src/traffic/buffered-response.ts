@@ -1,7 +1,5 @@
 import { PlainResponse } from './plain-classes.ts';
 
-const decoder = new TextDecoder();
-
 /**
  * A Response over bytes in memory. Making and reading a web stream is a large part of a replayed request's cost, and
  * nearly every client calls `json` or `text`, so the stream is made only if something else is asked for.
@@ -26,7 +24,7 @@ class BufferedResponse extends PlainResponse {
   async #read<Value>(convert: (text: string) => Value): Promise<Value> {
     if (this.#streamed || this.#isRead) return convert(await this.#stream().text());
     this.#isRead = true;
-    return convert(decoder.decode(this.#bytes));
+    return convert(this.#bytes.toString().replace(/^\ufeff/, ''));
   }
 
   // Node's types declare these members as fields, which a subclass may not override in the usual way.

@@ -1,6 +1,6 @@
 import { getResponse, HttpHandler } from 'msw';
-import { type Responder, refusal } from './responder.ts';
-import { type Known, respondTo, toResponse } from './web-messages.ts';
+import type { Responder } from './responder.ts';
+import { type Known, respondTo } from './web-messages.ts';
 
 type Route = (request: Request) => { respond: Responder; known?: Known } | undefined;
 
@@ -31,11 +31,15 @@ export class FrozenHandler extends HttpHandler {
   }
 }
 
-const routes = new WeakMap<Request, ReturnType<Route>>();
-const handlers = [new FrozenHandler((request) => routes.get(request))];
+/** MSW calls the handler before `getResponse` first yields, so this is still the route of the request in hand. */
+let route: ReturnType<Route>;
+const handlers = [new FrozenHandler(() => route)];
 
 /** Runs a request through the handler. It rejects only where the responder reproduces a network error. */
-export async function answer(request: Request, respond: Responder, known?: Known): Promise<Response> {
-  routes.set(request, { respond, known });
-  return (await getResponse(handlers, request)) ?? toResponse(refusal('no handler answered'), request.method);
+export function answer(request: Request, respond: Responder, known?: Known): Promise<Response> {
+  route = { respond, known };
+  const answered = getResponse(handlers, request);
+  // Should MSW ever call it later, the request is refused, and never reaches another trial.
+  route = undefined;
+  return answered.then((response) => response ?? Promise.reject(new Error('MSW did not call the handler')));
 }

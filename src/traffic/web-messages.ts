@@ -9,6 +9,7 @@ const NO_CONTENT = [101, 103, 204, 205, 304];
 
 /** What a front door already knows of a request, so that the handler need not read it back out of a stream. */
 export interface Known {
+  headers?: HeaderMap;
   body?: Buffer;
   signal?: AbortSignal;
 }
@@ -32,7 +33,7 @@ function headerPairs(headers: HeaderMap): [string, string][] {
 }
 
 /** A plain Response: MSW's own would fill a cookie jar that every trial shares. */
-export function toResponse({ status, headers, body }: Reply, method: string): Response {
+function toResponse({ status, headers, body }: Reply, method: string): Response {
   const bodiless = NO_CONTENT.includes(status) || method === 'HEAD';
   const init = { status: Math.min(status, 599), statusText: STATUS_CODES[status] ?? '', headers: headerPairs(headers) };
   const isBuffered = !bodiless && Buffer.isBuffer(body) && status <= 599;
@@ -48,8 +49,8 @@ export async function respondTo(request: Request, respond: Responder, known: Kno
   const read: HttpRequest = {
     method,
     url,
-    headers: Object.fromEntries(request.headers),
+    headers: known.headers ?? Object.fromEntries(request.headers),
     body: known.body ?? (await readBody(request)),
   };
-  return toResponse(await respond(read, { signal: known.signal ?? request.signal }), method);
+  return toResponse(await respond(read, { signal: 'signal' in known ? known.signal : request.signal }), method);
 }

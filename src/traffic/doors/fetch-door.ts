@@ -1,5 +1,5 @@
 import { LIMITS } from '../../domain/limits.ts';
-import { PlainRequest } from '../plain-classes.ts';
+import { PlainHeaders, PlainRequest } from '../plain-classes.ts';
 import type { TrialContext } from '../trial-context.ts';
 import type { Known } from '../web-messages.ts';
 import { answer } from './answer.ts';
@@ -13,24 +13,30 @@ const ORIGIN_BOUND_HEADERS = ['authorization', 'proxy-authorization', 'cookie', 
 
 const fetchFailed = (cause: unknown): TypeError => new TypeError('fetch failed', { cause });
 
-/** A text body, which is nearly every body, goes round the Request: a web stream is slow to make and to read. */
+let envelope: { label: string; request: Request } | undefined;
+
+/**
+ * A Request and its stream are slow to make. So for a text body, which is nearly every body, the headers and the body
+ * travel beside a Request that holds only the address, and that serves again while the address stays the same.
+ */
 function prepare(input: Parameters<Fetch>[0], init: RequestInit | undefined): { request: Request; known: Known } {
   const signal = init?.signal ?? (input instanceof PlainRequest ? input.signal : undefined);
-  if (
-    typeof init?.body !== 'string' ||
-    input instanceof PlainRequest ||
-    !/^(POST|PUT|PATCH)$/i.test(init.method ?? '')
-  ) {
+  const { body, method = '', redirect } = init ?? {};
+  if (typeof body !== 'string' || input instanceof PlainRequest || !/^(POST|PUT|PATCH)$/i.test(method)) {
     return { request: new PlainRequest(input, init), known: { signal } };
   }
-  const request = new PlainRequest(input, { ...init, body: null, signal: null });
-  if (!request.headers.has('content-type')) request.headers.set('content-type', 'text/plain;charset=UTF-8');
-  return { request, known: { body: Buffer.from(init.body), signal } };
+  const label = `${method} ${redirect} ${input}`;
+  if (envelope?.label !== label) envelope = { label, request: new PlainRequest(input, { method, redirect }) };
+  const headers = {
+    'content-type': 'text/plain;charset=UTF-8',
+    ...Object.fromEntries(new PlainHeaders(init?.headers)),
+  };
+  return { request: envelope.request, known: { headers, body: Buffer.from(body), signal } };
 }
 
 /** The next hop, by the rules of the Fetch standard. */
 function redirected(request: Request, known: Known, status: number, location: URL): { request: Request; known: Known } {
-  const headers = new Headers(request.headers);
+  const headers = new PlainHeaders(known.headers ?? request.headers);
   const becomesGet = status === 303 ? request.method !== 'HEAD' : status < 303 && request.method === 'POST';
   const crossesOrigin = location.origin !== new URL(request.url).origin;
   for (const name of [...(becomesGet ? BODY_HEADERS : []), ...(crossesOrigin ? ORIGIN_BOUND_HEADERS : [])]) {
@@ -38,7 +44,7 @@ function redirected(request: Request, known: Known, status: number, location: UR
   }
   return {
     request: new PlainRequest(location, { method: becomesGet ? 'GET' : request.method, headers }),
-    known: becomesGet ? { signal: known.signal } : known,
+    known: { signal: known.signal, body: becomesGet ? undefined : known.body },
   };
 }
 

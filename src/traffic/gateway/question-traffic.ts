@@ -3,6 +3,7 @@ import { parseRequest } from '../../domain/http.ts';
 import type { Inspector } from '../../evidence/inspector.ts';
 import { Pool } from '../../evidence/pool.ts';
 import { requestKey } from '../../evidence/request-key.ts';
+import { groupBy } from '../../scoring/group-by.ts';
 import type { Recording } from '../../store/recording.ts';
 
 /** One request, as the recording files it: evidence has the empty sample. */
@@ -10,6 +11,8 @@ export interface Slot {
   sample: string;
   key: string;
 }
+
+const MOST_INDEXED = 200;
 
 const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
@@ -20,7 +23,8 @@ export class QuestionTraffic {
   readonly inspector: Inspector;
   /** Each resolves to its exchange once that is stored, or to undefined if it never will be. Oldest first. */
   readonly #flights = new Map<string, Promise<Exchange | undefined>[]>();
-  readonly #rekeyed = new Map<string, Map<string, Exchange[]>>();
+  /** By sample, and then by key. */
+  readonly #indexes = new Map<string, Map<string, Exchange[]> | undefined>();
   readonly #guessedCredentials = new Map<string, string>();
   #pool: Pool | undefined;
   #capturedAt: Date | undefined;
@@ -33,21 +37,22 @@ export class QuestionTraffic {
 
   /** The "now" of a replay: a search for the last week means the week before the evidence was captured. */
   capturedAt(): Date {
-    this.#capturedAt ??= new Date(this.recording.exchanges.evidenceTime(this.id) ?? Date.now());
+    this.#capturedAt ??= new Date(this.recording.exchanges.someOfQuestion(this.id, '', 1)[0]?.capturedAt ?? Date.now());
     return this.#capturedAt;
   }
 
   /** The answers and failures recorded for a request, oldest first. */
   exchanges({ sample, key }: Slot): Exchange[] {
-    if (this.inspector.ignoreParams.length === 0) return this.recording.exchanges.withKey(this.id, sample, key);
-    return this.#rekey(sample).get(key) ?? [];
+    if (!this.#indexes.has(sample)) this.#indexes.set(sample, this.#index(sample));
+    const index = this.#indexes.get(sample);
+    return index ? (index.get(key) ?? []) : this.recording.exchanges.withKey(this.id, sample, key);
   }
 
   /** Stores an exchange. No trial may have it, or anything made from it, until `recording.committing` resolves. */
   add(exchange: Omit<NewExchange, 'question'>): Exchange {
     const stored = this.recording.exchanges.add({ ...exchange, question: this.id });
     this.recording.commitSoon();
-    const index = this.#rekeyed.get(stored.sample);
+    const index = this.#indexes.get(stored.sample);
     index?.set(stored.key, [...(index.get(stored.key) ?? []), stored]);
     this.#pool = undefined;
     return stored;
@@ -97,17 +102,16 @@ export class QuestionTraffic {
     return this.#pool;
   }
 
-  /** Stored keys were made under the parameters ignored then, so they are made again from the stored requests. */
-  #rekey(sample: string): Map<string, Exchange[]> {
-    const known = this.#rekeyed.get(sample);
-    if (known) return known;
-    const index = new Map<string, Exchange[]>();
-    for (const exchange of this.recording.exchanges.ofQuestion(this.id, sample)) {
-      const request = parseRequest(this.recording.exchanges.request(exchange));
-      const key = requestKey(request, this.inspector.noiseOf(exchange.provider));
-      index.set(key, [...(index.get(key) ?? []), exchange]);
+  /** One query is cheaper than one for each request; undefined where there are too many to read them all. */
+  #index(sample: string): Map<string, Exchange[]> | undefined {
+    const { exchanges } = this.recording;
+    if (this.inspector.ignoreParams.length === 0) {
+      const some = exchanges.someOfQuestion(this.id, sample, MOST_INDEXED + 1);
+      return some.length > MOST_INDEXED ? undefined : groupBy(some, ({ key }) => key);
     }
-    this.#rekeyed.set(sample, index);
-    return index;
+    // Stored keys were made under the parameters ignored then, so they are made again from the stored requests.
+    return groupBy(exchanges.ofQuestion(this.id, sample), (exchange) =>
+      requestKey(parseRequest(exchanges.request(exchange)), this.inspector.noiseOf(exchange.provider)),
+    );
   }
 }
