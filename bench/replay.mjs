@@ -8,7 +8,7 @@ import { replyTo, startSearchServer } from './replay/search-server.mjs';
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000, 100_000];
 const PEERS = ['SnapshotAgent', 'Polly', 'nock'];
-const ROUNDS = 3;
+const ROUNDS = 5;
 const PEER_LIMIT_MS = 60_000;
 const SCENARIO = here('scenario.mjs');
 const BODY_BYTES = replyTo('a query').length;
