@@ -126,6 +126,8 @@ export function* simulatedCases(seed, { chanceFor, createWorld, searchWorld, TOP
       });
       yield measured('simulated: reworded and misspelt', pool, reworded, misspell(reworded, chance));
       yield measured('simulated: a synonym for the topic', pool, paraphrase);
+      const isInTitle = pool.documents.some(({ title }) => wordsOf(title).includes(synonym));
+      yield measured(`simulated: of those, ${isInTitle ? 'one that a' : 'one that no'} title uses`, pool, paraphrase);
       yield measured('simulated: a topic that no recorded query asked for', broad, paraphrase);
     }
   }
