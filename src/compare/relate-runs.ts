@@ -60,7 +60,7 @@ function homeAdvantage(from: Run, to: Run): string[] {
   if (a === undefined || b === undefined || Math.abs(a - b) < LOPSIDED) return [];
   // Nothing of the candidate's own, so that a report can say it once for all the candidates that it fits.
   return [
-    `The baseline got recorded answers to ${Math.floor(100 * a)}% of its requests for evidence, and the candidate to a ${b < a ? 'smaller' : 'larger'} share; the rest came from the pool. To serve both sides alike, replay with --evidence ranked.`,
+    `The baseline got recorded answers to ${Math.floor(100 * a)}% of its requests for evidence, and the candidate to a ${b < a ? 'smaller' : 'larger'} share; the rest came from the pool. Record both sides, or serve both from the pool with --evidence ranked.`,
   ];
 }
 

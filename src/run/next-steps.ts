@@ -37,7 +37,7 @@ function addOutcomes({ comparison, recording }: Situation): Step | undefined {
 
 function serveAlike({ fairness, onScenario, choices }: Situation): Step | undefined {
   if (!onScenario || !fairness?.pairs.some(({ homeAdvantage }) => homeAdvantage !== null)) return undefined;
-  return { why: 'Serve both sides alike:', command: onScenario('replay', '--evidence', 'ranked', ...choices) };
+  return { why: 'Serve both sides from the pool:', command: onScenario('replay', '--evidence', 'ranked', ...choices) };
 }
 
 function attribute({ comparison, onScenario }: Situation): Step | undefined {
