@@ -10,7 +10,7 @@ export interface TrialFlags {
   envFile?: string[];
 }
 
-export function numberFromZero(value: string): number {
+function numberFromZero(value: string): number {
   if (value.trim() === '' || !(Number(value) >= 0)) throw new InvalidArgumentError('Give a number of 0 or more.');
   return Number(value);
 }

@@ -1,7 +1,7 @@
 import { canonicalJson } from '../domain/json.ts';
 import type { Factors } from '../domain/run.ts';
 
-export const FACTOR_NAMES = [
+const FACTOR_NAMES = [
   'model',
   'prompt',
   'params',

@@ -48,7 +48,7 @@ export const contrastSchema = z.object({
 export type Contrast = z.infer<typeof contrastSchema>;
 
 /** One value of a question's field. Its p values are corrected over every split and candidate together. */
-export const splitSchema = z.object({
+const splitSchema = z.object({
   field: z.string(),
   /** Null for the questions that lack the field. */
   value: z.string().nullable(),
@@ -56,7 +56,7 @@ export const splitSchema = z.object({
 });
 export type Split = z.infer<typeof splitSchema>;
 
-export const questionRowSchema = z.object({
+const questionRowSchema = z.object({
   question: z.string(),
   text: z.string(),
   cluster: z.string().nullable(),

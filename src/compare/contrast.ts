@@ -23,7 +23,7 @@ export function sharedLines({ baseline, candidate }: Pick<Match, 'baseline' | 'c
   });
 }
 
-export function pairedQuestions(lines: readonly [Line, Line][]): PairedQuestion[] {
+function pairedQuestions(lines: readonly [Line, Line][]): PairedQuestion[] {
   return lines
     .filter(([from]) => from.scored)
     .map(([from, to]) => ({

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { contrastSchema } from './comparison.ts';
 
-export const gateCheckSchema = z.object({
+const gateCheckSchema = z.object({
   config: z.string(),
   /** Its own accepted run, or the baseline for one of `gate.candidates`. */
   against: z.enum(['accepted', 'baseline']),

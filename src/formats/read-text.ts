@@ -43,7 +43,7 @@ function readBounded(path: string): Buffer {
 }
 
 /** A file's bytes, unzipped if it is gzip, and never more than the limit. */
-export function readBytes(path: string): Buffer {
+function readBytes(path: string): Buffer {
   try {
     const bytes = readBounded(path);
     return bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes, { maxOutputLength: LIMITS.fileBytes }) : bytes;

@@ -9,9 +9,6 @@ import type { Policy } from './policy.ts';
 import { makeScanner } from './scanners/index.ts';
 import { screen } from './screen.ts';
 
-export { describeGuards } from './describe-guards.ts';
-export { type Guards, type GuardsSpec, guardsSchema } from './guards-schema.ts';
-
 /** Budgets and rolling windows by their settings, so that configurations with the same one draw on it together. */
 export type SharedLimits = Map<string, () => Policy>;
 

@@ -9,8 +9,6 @@ import { SEARCH_PROVIDERS } from './index.ts';
 import { type FoundDocument, type SearchTerms, searchFromTerms } from './search-terms.ts';
 import { documentOf, unreadable } from './wire-provider.ts';
 
-export type { FoundDocument, SearchTerms };
-
 // biome-ignore lint/suspicious/noExplicitAny: the user's own wire format, which they may type or leave untyped
 type Untyped = any;
 

@@ -6,7 +6,7 @@ import { differencesOf, type Pair } from './pairs.ts';
 import type { Interval } from './wilson.ts';
 
 /** The fewest clusters in all, and with each outcome, that can carry a verdict. docs/statistics.md has the measurements. */
-export const FEWEST = 5;
+const FEWEST = 5;
 
 interface Shape {
   mean: number;
@@ -45,7 +45,7 @@ export function cautiousInterval(clusters: readonly Pair[][], difference: number
 }
 
 /** What the messages call a cluster. */
-export function unitOf(clusters: readonly (readonly unknown[])[]): string {
+function unitOf(clusters: readonly (readonly unknown[])[]): string {
   return clusters.every((members) => members.length === 1) ? 'questions' : 'clusters';
 }
 

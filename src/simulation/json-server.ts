@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { messageOf } from '../domain/errors.ts';
 import { tryParseJson } from '../domain/json.ts';
+import { LOOPBACK, listen, stopListening } from '../traffic/listen.ts';
 
 export interface Service {
   /** Where it really listens: a random port on loopback. */
@@ -36,16 +35,8 @@ export async function serveJson(path: string, answer: (body: unknown) => unknown
   // An idle connection closed just as a client reuses it would fail a trial for no reason.
   server.keepAliveTimeout = 0;
   server.on('connection', (socket) => socket.unref());
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const port = await listen(server);
   server.unref();
-  const service = {
-    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    requests: 0,
-    stop: (): Promise<void> =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
-  };
+  const service = { origin: `http://${LOOPBACK}:${port}`, requests: 0, stop: () => stopListening(server) };
   return service;
 }

@@ -50,7 +50,7 @@ const FIDELITY: Record<SourceKind, number> = { official: 0.92, press: 0.72, rumo
 const SOURCE_MIX: SourceKind[] = ['official', 'press', 'rumour', 'rumour'];
 const TOWNS = NAME_STARTS.flatMap((start) => NAME_ENDS.map((end) => start + end));
 
-export function dateOf(day: number): string {
+function dateOf(day: number): string {
   return new Date(ASKED_AT + day * 86_400_000).toISOString();
 }
 

@@ -32,7 +32,7 @@ function scanListOf(spec: ScannerSpec): ScanList {
   }
 }
 
-export function scannerName({ name, scanner }: ScannerSpec): string {
+function scannerName({ name, scanner }: ScannerSpec): string {
   if (typeof scanner === 'string') return name ?? scanner;
   // A function written in place takes the name of its key.
   return name ?? (['', 'scanner', 'default'].includes(scanner.name) ? 'custom' : scanner.name);

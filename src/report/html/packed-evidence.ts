@@ -4,7 +4,7 @@ import { SERVED_AS } from '../content/serving.ts';
 import { clip } from '../plain-text.ts';
 
 /** The most characters of a document, and of a rationale or a message. */
-export const LONGEST = { full: { document: 6000, rationale: 4000 }, brief: { document: 0, rationale: 400 } };
+const LONGEST = { full: { document: 6000, rationale: 4000 }, brief: { document: 0, rationale: 400 } };
 /** Of the budget, how much may go on questions with their documents' texts while others still wait. */
 const FULL_SHARE = 0.7;
 
