@@ -1,20 +1,13 @@
 import { createRequire } from 'node:module';
 import type * as Jsonc from 'jsonc-parser';
 import { InputError } from '../domain/errors.ts';
+import { tryParseJson } from '../domain/json.ts';
+import { duplicateKey, endOfString } from '../domain/json-scan.ts';
 import { LIMITS } from '../domain/limits.ts';
 import { at, refuseEmpty, tooDeep } from './text-faults.ts';
 import { unfenced } from './unfenced.ts';
 
-const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
-
-function endOfString(text: string, opening: number): number {
-  for (let end = text.indexOf('"', opening + 1); end >= 0; end = text.indexOf('"', end + 1)) {
-    let escapes = 0;
-    while (text.charCodeAt(end - escapes - 1) === BACKSLASH) escapes++;
-    if (escapes % 2 === 0) return end;
-  }
-  return text.length;
-}
+const [QUOTE, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('",[]{}');
 
 /** Where each top-level object or list ends. Deep nesting and endless lists are refused here, before a parser spends memory on it. */
 export function* jsonValueEnds(text: string, place: string, firstLine = 1): Generator<number> {
@@ -95,19 +88,15 @@ function parseLenient(text: string, place: string, firstLine: number): unknown {
   return JSON.parse(kept.join(' ') + text.slice(from));
 }
 
-/** JSON, with comments and trailing commas allowed. `firstLine` is where the text starts, if it is part of a file. */
+/**
+ * JSON, with comments and trailing commas allowed. A key given twice is refused, where JSON would let the last one win.
+ * `firstLine` is where the text starts, if it is part of a file.
+ */
 export function parseJson(text: string, place: string, firstLine = 1): unknown {
   refuseEmpty(text, place);
   for (const _ of jsonValueEnds(text, place, firstLine));
-  try {
-    return JSON.parse(text);
-  } catch {
-    return parseLenient(unfenced(text), place, firstLine);
-  }
-}
-
-/** For a file that people write by hand: a key given twice is refused, where JSON would let the last one win. */
-export function parseHandwrittenJson(text: string, place: string): unknown {
-  refuseEmpty(text, place);
-  return parseLenient(unfenced(text), place, 1);
+  const value = tryParseJson(text);
+  return value !== undefined && duplicateKey(text) === undefined
+    ? value
+    : parseLenient(unfenced(text), place, firstLine);
 }

@@ -2,7 +2,7 @@ import { truncateSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/domain/limits.ts';
-import { parseHandwrittenJson, parseJson } from '../../src/formats/parse-json.ts';
+import { parseJson } from '../../src/formats/parse-json.ts';
 import { parseYaml } from '../../src/formats/parse-yaml.ts';
 import { readQuestions } from '../../src/formats/read-questions.ts';
 import { readText } from '../../src/formats/read-text.ts';
@@ -60,9 +60,9 @@ test('a syntax fault is placed without quoting the text, which may be a secret',
 });
 
 test('hand-written files: a fence is dropped, an id keeps its zeros, and a repeated key or an odd space is named', async () => {
-  expect(parseHandwrittenJson('```json\n{ "a": { "a": 1 } }\n```\n', 'a')).toEqual({ a: { a: 1 } });
+  expect(parseJson('```json\n{ "a": { "a": 1 } }\n```\n', 'a')).toEqual({ a: { a: 1 } });
   expect(await parseYaml('```yaml\n- { id: 007, size: 007 }\n```', 'a')).toEqual([{ id: '007', size: 7 }]);
-  expect(() => parseHandwrittenJson('{ "a": {},\n"a": {} }', 'a')).toThrow('line 2, column 1: "a" is given twice');
+  expect(() => parseJson('{ "a": {},\n"a": {} }', 'a')).toThrow('line 2, column 1: "a" is given twice');
   await expect(parseYaml('a:\u00a0b\nc: d', 'a')).rejects.toThrow('no-break spaces');
   await expect(parseYaml('\n', 'a')).rejects.toThrow('a: it is empty');
 });

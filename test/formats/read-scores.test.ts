@@ -83,3 +83,14 @@ describe('labels', () => {
     expect(readLabels(file(`text,label\nHello,${label}`))).rejects.toThrow(/line 2: .*label/),
   );
 });
+
+test.each([
+  ['an id', '{\n"q1": 1,\n"q2": 0,\n"q1": 0\n}', 'line 4, column 1: "q1" is given twice'],
+  [
+    'a column',
+    '{"id":"a","outcome":1}\n{"id":"b","outcome":1,"outcome":0}',
+    'line 2, column 23: "outcome" is given twice',
+  ],
+])('JSON that gives %s twice is refused, not read as its last value', (_what, content, message) =>
+  expect(readOutcomes(workspace().write('outcomes.json', content))).rejects.toThrow(message),
+);

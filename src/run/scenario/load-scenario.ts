@@ -8,7 +8,7 @@ import type { Study } from '../../domain/run.ts';
 import { suggest } from '../../domain/suggest.ts';
 import { validate } from '../../domain/validate.ts';
 import { Inspector } from '../../evidence/inspector.ts';
-import { parseHandwrittenJson } from '../../formats/parse-json.ts';
+import { parseJson } from '../../formats/parse-json.ts';
 import { parseYaml } from '../../formats/parse-yaml.ts';
 import { readQuestions } from '../../formats/read-questions.ts';
 import { readText } from '../../formats/read-text.ts';
@@ -54,7 +54,7 @@ async function readScenario(file: string, place: string): Promise<unknown> {
   if (!isScenarioPath(file))
     throw new InputError(`${place} is not a scenario. Give a .ts, .js, .mjs, .yaml or .json file.`);
   if (DATA.test(ending))
-    return ending === '.json' ? parseHandwrittenJson(readText(file), place) : parseYaml(readText(file), place);
+    return ending === '.json' ? parseJson(readText(file), place) : parseYaml(readText(file), place);
   const exports = await importModule(file);
   const scenario = defaultOf(exports);
   if (isRecord(scenario) && (scenario !== exports || 'configs' in scenario)) return scenario;
