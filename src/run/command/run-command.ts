@@ -68,9 +68,20 @@ export function runCommand(groups: ProcessGroups, run: CommandRun): Promise<unkn
       settle();
     }
     const fail = (what: string): void => finish(() => reject(new Error(`The command "${run.command[0]}" ${what}`)));
-    const aborted = (): void => finish(() => reject(run.signal.reason));
+    const aborted = (): void => drain(null, null);
+
+    /** Ends the command's group, and waits for what it wrote last. */
+    function drain(code: number | null, signal: string | null): void {
+      groups.end(child);
+      // The immediate lets output that is already waiting be read first, however busy this process was.
+      if (!finished) draining ??= setTimeout(() => setImmediate(ended, code, signal), DRAIN_MS);
+    }
 
     function ended(code: number | null, signal: string | null): void {
+      if (run.signal.aborted) {
+        finish(() => reject(run.signal.reason));
+        return;
+      }
       if (code !== 0) {
         const how = signal ? `was killed by ${signal}` : `exited with code ${code}`;
         const said = quoted(complaint(stderr));
@@ -98,11 +109,7 @@ export function runCommand(groups: ProcessGroups, run: CommandRun): Promise<unkn
     run.signal.addEventListener('abort', aborted);
     child.stdout.on('data', collect(stdout, 'output'));
     child.stderr.on('data', collect(stderr, 'error'));
-    child.on('close', ended).on('exit', (code, signal) => {
-      groups.end(child);
-      // The immediate lets output that is already waiting be read first, however busy this process was.
-      if (!finished) draining = setTimeout(() => setImmediate(ended, code, signal), DRAIN_MS);
-    });
+    child.on('close', ended).on('exit', drain);
     // A command need not read its input.
     child.stdin.on('error', () => {}).end(`${asciiJson(run.input)}\n`);
   });
