@@ -1,4 +1,4 @@
-import { canonicalJson } from '../domain/json.ts';
+import { sameJson } from '../domain/json.ts';
 import type { Factors } from '../domain/run.ts';
 
 const FACTOR_NAMES = [
@@ -14,5 +14,5 @@ const FACTOR_NAMES = [
 ] as const satisfies readonly (keyof Factors)[];
 
 export function changedFactors(from: Factors, to: Factors): (keyof Factors)[] {
-  return FACTOR_NAMES.filter((factor) => canonicalJson(from[factor]) !== canonicalJson(to[factor]));
+  return FACTOR_NAMES.filter((factor) => !sameJson(from[factor], to[factor]));
 }

@@ -49,6 +49,18 @@ function modelDrift(from: Run, to: Run): string[] {
   ];
 }
 
+/** What differs between the runs' draws from the model, and is no factor of a configuration. */
+function unevenSamples(from: Run, to: Run): string[] {
+  const bothAskModels = modelsUsed(from).length > 0 && modelsUsed(to).length > 0;
+  return [
+    bothAskModels &&
+      from.generation !== to.generation &&
+      `Only one of ${from.config} and ${to.config} was sampled again by --fresh, so sampling noise is part of their difference. Replay both.`,
+    from.repeats !== to.repeats &&
+      `${from.config} has ${counted(from.repeats, 'repeat')} and ${to.config} has ${to.repeats}, so sampling noise is part of their difference. Replay both.`,
+  ].filter((warning) => warning !== false);
+}
+
 function recordedShare(run: Run): number | undefined {
   const { live, exact, pool } = totalTally(run).evidence;
   const searches = run.factors.evidence !== 'fixed' && run.factors.evidence !== 'none';
@@ -106,6 +118,7 @@ export function relateRuns(from: Run, to: Run): Relation {
           ]
         : []),
       ...(changed.length === 0 ? unexplainedChange(from, to) : []),
+      ...unevenSamples(from, to),
       ...modelDrift(from, to),
       ...homeAdvantage(from, to),
     ],

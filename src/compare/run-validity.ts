@@ -71,10 +71,12 @@ export function whyInvalid(run: Run, study: Study = run.study): string[] {
   if (run.status !== 'complete') return ['The run was not finished. Run the same command again to resume it.'];
   // With more shards than questions, some are rightly empty.
   if (run.forecasts.length === 0) return run.shard === null ? ['The run has no forecasts.'] : [];
-  const problems = describeProblems(
-    run,
-    study.allowProviderSearch ? { ...SPOILS, 'provider-search': undefined } : SPOILS,
-  );
+  const unavailable = new Set(run.problems.filter(({ kind }) => kind === 'stale').map(({ message }) => message));
+  const problems = describeProblems(run, {
+    ...SPOILS,
+    ...(study.allowProviderSearch && { 'provider-search': undefined }),
+    ...(unavailable.size > 0 && { stale: 'The run is stale: --stored lacks a trial' }),
+  });
   if (problems.length === 0 && run.trials.some(({ tally }) => tally.evidence.missed + tally.modelCalls.stale > 0)) {
     problems.push('The recording could not answer every request.');
   }
@@ -84,7 +86,9 @@ export function whyInvalid(run: Run, study: Study = run.study): string[] {
       .filter((trial) => trial.problems.some(({ kind }) => kind === 'miss' || kind === 'stale'))
       .map((trial) => trial.question),
   );
-  const unexplained = run.forecasts.some(({ status, question }) => status === 'failed' && !explained.has(question));
+  const unexplained = run.forecasts.some(
+    ({ status, question, reason }) => status === 'failed' && !explained.has(question) && !unavailable.has(reason ?? ''),
+  );
   return [...problems, ...(unexplained ? describeFailures(run, study) : [])];
 }
 

@@ -26,3 +26,7 @@ export function canonicalJson(value: unknown): string {
   }
   return `{${members}}`;
 }
+
+export function sameJson(a: unknown, b: unknown): boolean {
+  return canonicalJson(a) === canonicalJson(b);
+}

@@ -178,7 +178,7 @@ export interface RunHeader {
   factors: Factors;
   /** A hash of the pipeline's code. */
   code: string;
-  command: 'record' | 'replay' | 'attribute' | 'check' | 'import';
+  command: 'record' | 'replay' | 'replay --stored' | 'attribute' | 'check' | 'import';
   study: Study;
   repeats: number;
   generation: number;

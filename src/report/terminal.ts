@@ -10,13 +10,14 @@ import { renderBlocks, type TerminalOptions } from './terminal/render-blocks.ts'
 
 function blocksOf(report: Report, width: number): Block[] {
   if (report.gate) {
+    const shown = report.gate.checks.flatMap(({ against, comparison }) => (against === 'baseline' && comparison) || []);
     return [
       findingBlock(gateFinding(report.gate)),
       ...simulatedNotice(report),
       gateChecks(report.gate),
       ...section(gateTitle(report), drawIntervals(gateEstimates(report.gate), report.margin, width)),
       mainScores(report),
-      ...section('Warnings', list(warnings(report), 'warning')),
+      ...section('Warnings', list(warnings({ ...report, comparisons: shown }), 'warning')),
     ];
   }
   const differences = drawIntervals(estimates(report.comparisons), report.margin, width);

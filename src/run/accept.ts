@@ -1,12 +1,15 @@
 import { changedFactors } from '../compare/changed-factors.ts';
 import { whyInvalid } from '../compare/run-validity.ts';
 import { series } from '../domain/phrasing.ts';
-import type { RunHeader } from '../domain/run.ts';
+import type { Run, RunHeader } from '../domain/run.ts';
+import { groupBy } from '../scoring/group-by.ts';
 import { commandLine } from './command-line.ts';
 import { chooseConfigs, type ScenarioSource } from './scenario/load-scenario.ts';
+import { pipelineCode, ranOtherCode } from './scenario/pipeline-code.ts';
 import type { ResolvedConfig } from './scenario/resolve-configs.ts';
 import { scenarioWords } from './scenario-words.ts';
 import { type RunOptions, type Session, withSession } from './session.ts';
+import { aggregateOf } from './trials/forecast.ts';
 import { redactFactors } from './trials/trial-spec.ts';
 
 export type AcceptOptions = Pick<RunOptions, 'configs' | 'recording'>;
@@ -29,13 +32,31 @@ export interface Acceptance {
   warnings: string[];
 }
 
+/** A function's text does not show a change in a constant or a helper that it uses. Its results do. */
+function aggregatesDifferently(config: ResolvedConfig, { forecasts, trials }: Run): boolean {
+  const placeOf = ({ question, repeat }: { question: string; repeat: number }): string => `${repeat} ${question}`;
+  const members = groupBy(
+    trials.filter(({ stage }) => stage === null),
+    placeOf,
+  );
+  return forecasts.some(
+    (forecast) =>
+      forecast.aggregate !== null &&
+      aggregateOf(config, forecast.question, members.get(placeOf(forecast)) ?? []) !== forecast.aggregate,
+  );
+}
+
 /** Why `check` could not be held to this run. */
 function objection({ recording, scenario }: Session, config: ResolvedConfig, header: RunHeader): string | undefined {
-  const edited: string[] = changedFactors(header.factors, redactFactors(config.factors, scenario.inspector));
-  if (header.repeats !== scenario.settings.repeats) edited.push('repeats');
-  if (edited.length > 0) return `The scenario has changed its ${series(edited)} since its newest run, ${header.id}.`;
-  const reasons = whyInvalid(recording.runs.load(header.id), scenario.study);
-  return reasons.length > 0 ? `Its newest run, ${header.id}, is invalid. ${reasons.join(' ')}` : undefined;
+  const run = recording.runs.load(header.id);
+  const edited: string[] = changedFactors(run.factors, redactFactors(config.factors, scenario.inspector));
+  if (edited.length === 0 && typeof config.aggregation === 'function' && aggregatesDifferently(config, run))
+    edited.push('aggregation');
+  if (run.repeats !== scenario.settings.repeats) edited.push('repeats');
+  if (ranOtherCode(run, pipelineCode(scenario))) edited.push('code');
+  if (edited.length > 0) return `The scenario has changed its ${series(edited)} since its newest run, ${run.id}.`;
+  const reasons = whyInvalid(run, scenario.study);
+  return reasons.length > 0 ? `Its newest run, ${run.id}, is invalid. ${reasons.join(' ')}` : undefined;
 }
 
 function acceptNewest(session: Session, config: ResolvedConfig): AcceptedConfig {
@@ -57,7 +78,7 @@ function acceptNewest(session: Session, config: ResolvedConfig): AcceptedConfig 
   return { name, status: 'accepted', previousRun, acceptedRun: newest.id, message };
 }
 
-/** Makes each configuration's newest run the one that `check` holds it to. It executes nothing. */
+/** Makes each configuration's newest run the one that `check` holds it to. It executes no pipeline. */
 export async function accept(scenario: ScenarioSource, options: AcceptOptions = {}): Promise<Acceptance> {
   return withSession(scenario, { ...options, access: 'write', offline: true, executes: false }, (session) => {
     const configs = chooseConfigs(session.scenario, options.configs).map((config) => acceptNewest(session, config));

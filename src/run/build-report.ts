@@ -18,6 +18,8 @@ export interface ReportSource extends Compared {
   audits?: boolean;
   /** The words after `samefacts` that give this result again, where that is not `replay` or `compare`. */
   command?: string[];
+  /** Only a recording was named. It may be a published one, so no next step runs its scenario or adds a run to it. */
+  onlyReads?: boolean;
   gate?: GateResult;
   attribution?: Attribution;
 }
@@ -51,6 +53,7 @@ function problemsOf({ comparison, runs }: ReportSource): Report['problems'] {
 export function buildReport(source: ReportSource): Report {
   const { comparison, runs, study, gate, attribution } = source;
   const commands = studyCommands(source);
+  const onScenario = source.onlyReads ? undefined : commands.onScenario;
   const findings = source.audits === false ? {} : audit(source);
   return {
     ...comparison,
@@ -59,7 +62,7 @@ export function buildReport(source: ReportSource): Report {
     recording: { path: commands.recording, evidenceDigest: source.recording.evidenceDigest() },
     reproduce: source.command ? commandLine(...source.command) : commands.reproduce,
     // A gate's messages name their own mends.
-    next: gate || attribution ? [] : nextSteps({ ...findings, ...commands, comparison, runs, study }),
+    next: gate || attribution ? [] : nextSteps({ ...findings, ...commands, onScenario, comparison, runs, study }),
     ...(attribution && { attribution }),
     ...(gate && { gate }),
   };

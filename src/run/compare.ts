@@ -1,12 +1,12 @@
 import { InputError } from '../domain/errors.ts';
-import { canonicalJson } from '../domain/json.ts';
-import type { RunHeader, Study } from '../domain/run.ts';
+import { firstFew } from '../domain/phrasing.ts';
+import type { Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import { type Recording, withRecording } from '../store/recording.ts';
+import { outdatedRuns } from './outdated-runs.ts';
 import type { Report } from './report.ts';
 import { type ComparisonOptions, reportRuns, type Studied } from './report-runs.ts';
 import { isScenarioPath, type LoadedScenario, type ScenarioSource } from './scenario/load-scenario.ts';
-import { redactFactors } from './trials/trial-spec.ts';
 
 export interface CompareOptions extends ComparisonOptions {
   /** The names of the configurations to compare; by default all that have a run. */
@@ -21,21 +21,6 @@ function noRuns(recording: Recording): InputError {
       ? 'Run the interrupted command again to resume it.'
       : 'Run `samefacts record` or `replay` first.';
   return new InputError(`${recording.path} has no finished run to compare. ${mend}`);
-}
-
-/** A stored run is compared as it was made, which may no longer be what the scenario says. */
-function outdated({ configs, inspector }: LoadedScenario, headers: RunHeader[]): string[] {
-  return headers.flatMap(({ config, factors, id }) => {
-    const now = configs.find(({ name }) => name === config);
-    const current = Object.entries(now ? redactFactors(now.factors, inspector) : {});
-    const edited = current.filter(
-      ([factor, value]) => canonicalJson(value) !== canonicalJson(Reflect.get(factors, factor)),
-    );
-    if (edited.length === 0) return [];
-    return [
-      `Run ${id} of "${config}" differs from the scenario in ${edited.map(([factor]) => factor).join(' and ')}. Run \`samefacts replay\` to bring it up to date.`,
-    ];
-  });
 }
 
 function compareNewest(studied: Studied, options: CompareOptions, scenario?: LoadedScenario): Report {
@@ -60,19 +45,22 @@ function compareNewest(studied: Studied, options: CompareOptions, scenario?: Loa
   const interrupted = recording.runs
     .list()
     .filter(({ id, config, status }) => status === 'unfinished' && id > (newest.get(config)?.id ?? Infinity));
+  const runs = headers.map(({ id }) => recording.runs.load(id));
+  const others = scenario || named ? [] : [...newest.keys()].filter((name) => !names.includes(name));
   const warnings = [
     ...studied.warnings,
-    ...(scenario ? outdated(scenario, headers) : []),
+    ...(scenario ? outdatedRuns(scenario, studied.questions, runs) : []),
+    ...(others.length > 0
+      ? [
+          `These are the configurations of the scenario that ran last. The recording also has runs of ${firstFew(others)}: choose with --config.`,
+        ]
+      : []),
     ...(unrun.length > 0
       ? [`No finished run yet for ${unrun.map((name) => `"${name}"`).join(', ')}. Run \`samefacts replay\`.`]
       : []),
     ...[...new Set(interrupted.map(({ config }) => `A later run of "${config}" is unfinished, and is not compared.`))],
   ];
-  return reportRuns(
-    { ...studied, warnings },
-    headers.map(({ id }) => recording.runs.load(id)),
-    options,
-  );
+  return reportRuns({ ...studied, warnings }, runs, options);
 }
 
 /** With no scenario, the newest run's study says what to compare. Imported runs each name only themselves. */

@@ -45,7 +45,7 @@ function replayIn(session: Session, options: ReplayOptions): Promise<Run[]> {
     const evidence = config.factors.evidence === 'none' ? 'none' : (options.evidence ?? config.factors.evidence);
     return { ...config, factors: { ...config.factors, evidence } };
   });
-  return runConfigs(session, configs, { ...options, command: 'replay' });
+  return runConfigs(session, configs, { ...options, command: options.stored ? 'replay --stored' : 'replay' });
 }
 
 /**

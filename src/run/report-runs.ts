@@ -40,5 +40,5 @@ export function reportRuns(studied: Studied, runs: Run[], options: ComparisonOpt
   const comparison = compareRuns({ runs, questions, study, baseline, metric, margin, by });
   comparison.warnings.push(...warnings);
   const ownRecording = studied.options !== undefined && studied.options.recording === undefined;
-  return buildReport({ comparison, recording, runs, questions, study, ownRecording });
+  return buildReport({ comparison, recording, runs, questions, study, ownRecording, onlyReads: !studied.options });
 }

@@ -1,4 +1,4 @@
-import { canonicalJson } from '../domain/json.ts';
+import { sameJson } from '../domain/json.ts';
 import type { Outcome, Question } from '../domain/question.ts';
 import type { Connection } from './connection.ts';
 
@@ -44,7 +44,7 @@ export class Questions {
       for (const { outcome = null, ...visible } of questions) {
         const { id } = visible;
         const row = stored.get(id) ?? { id, position: position++, fields: '{}', recorded_as_of: visible.asOf ?? now };
-        if (canonicalJson(JSON.parse(row.fields)) !== canonicalJson(visible)) {
+        if (!sameJson(JSON.parse(row.fields), visible)) {
           this.#sql.put('questions', { ...row, fields: JSON.stringify(visible) });
         }
         if (outcome !== (given.get(id) ?? null)) {

@@ -1,5 +1,5 @@
 import type { ConfigSummary } from '../../compare/config-summary.ts';
-import { canonicalJson, isRecord, type Json, type JsonObject } from '../../domain/json.ts';
+import { isRecord, type Json, type JsonObject, sameJson } from '../../domain/json.ts';
 import type { Report } from '../../run/report.ts';
 import type { Block } from '../blocks.ts';
 import { clip, oneLine } from '../plain-text.ts';
@@ -30,14 +30,14 @@ export function factorNames(configs: ConfigSummary[]): string[] {
 }
 
 export function sameFactor(name: string, a: ConfigSummary, b: ConfigSummary): boolean {
-  return canonicalJson(a.factors?.[name]) === canonicalJson(b.factors?.[name]);
+  return sameJson(a.factors?.[name], b.factors?.[name]);
 }
 
 function changedParams(before: JsonObject, after: JsonObject): string {
   const show = (value: Json | undefined): string =>
     value === undefined ? 'unset' : clip(JSON.stringify(value), SHORT);
   return Object.keys({ ...before, ...after })
-    .filter((key) => canonicalJson(before[key]) !== canonicalJson(after[key]))
+    .filter((key) => !sameJson(before[key], after[key]))
     .map((key) => `params.${key}: ${show(before[key])} → ${show(after[key])}`)
     .join('; ');
 }

@@ -84,7 +84,7 @@ function loneFinding(config: ConfigSummary, metric: Report['metric']): Finding {
     score === null
       ? `${name} forecast ${counted(questions + unresolved, 'question')}, and none can be scored yet.`
       : `${name} has a ${METRIC_NAMES[metric]} of ${decimal(score)} on ${counted(questions, 'question')}.`;
-  const detail = ['It is the only configuration, so there is no verdict.'];
+  const detail = ['No other configuration is compared with it, so there is no verdict.'];
   return { tone: 'neutral', sentence, detail };
 }
 

@@ -27,7 +27,7 @@ function importsOf(path: string, text: string): string[] {
           base,
           base.replace(/js$/, 'ts'),
           ...['.ts', '.js', '/index.ts', '/index.js'].map((ending) => base + ending),
-        ].filter((file) => SCRIPT.test(file));
+        ].filter((file) => SCRIPT.test(file) || file.endsWith('.json'));
     return spellings.find(isSourceFile) ?? [];
   });
 }

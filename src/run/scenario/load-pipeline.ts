@@ -4,9 +4,9 @@ import type { Pipeline, PipelineInput } from '../../domain/pipeline.ts';
 import { inContext, OURS } from '../../traffic/trial-context.ts';
 import type { TrialTraffic } from '../../traffic/trial-traffic.ts';
 import { typedPath } from '../command-line.ts';
-import { codeHash } from './code-hash.ts';
 import { defaultOf, importModule } from './import-module.ts';
 import type { LoadedScenario } from './load-scenario.ts';
+import { pipelineCode } from './pipeline-code.ts';
 
 export interface LoadedPipeline {
   /** A command's traffic reaches us only if its client heeds the proxy. */
@@ -23,31 +23,30 @@ async function importPipeline(path: string): Promise<Pipeline> {
   return found as Pipeline;
 }
 
-export async function loadPipeline({ settings, file, folder, place, stages }: LoadedScenario): Promise<LoadedPipeline> {
+export async function loadPipeline(scenario: LoadedScenario): Promise<LoadedPipeline> {
+  const { settings, folder, place } = scenario;
   const { pipeline } = settings;
   if (pipeline === undefined) {
     throw new InputError(
       `${place}: pipeline: missing. Add a function, a module's path, or { command: ['python3', 'bot.py'] }.`,
     );
   }
-  const scenario = typeof pipeline === 'function' || stages.size > 0 ? file : undefined;
+  const code = pipelineCode(scenario) ?? '';
   if (typeof pipeline === 'object') {
     const { commandPipeline } = await import('../command-pipeline.ts');
     const command = commandPipeline(pipeline, folder);
-    const files = pipeline.command.map((word) => resolve(folder, word));
     return {
       isCommand: true,
-      code: codeHash({ scenario, files, texts: [...pipeline.command.slice(1), ...stages.values()] }),
+      code,
       run: (input, { respond, abandoned: signal }, keepStderr) =>
         inContext(OURS, () => command.run(input, { respond, signal, keepStderr })),
       close: () => inContext(OURS, () => command.close()),
     };
   }
-  const files = typeof pipeline === 'string' ? [resolve(folder, pipeline)] : [];
   const run = typeof pipeline === 'string' ? await importPipeline(resolve(folder, pipeline)) : pipeline;
   return {
     isCommand: false,
-    code: codeHash({ scenario, files, texts: [pipeline, ...stages.values()] }),
+    code,
     run: (input) => run(input),
     close: async () => {},
   };

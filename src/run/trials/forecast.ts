@@ -21,13 +21,20 @@ function answerOf({ probability, rationale, confidence, details }: Trial): Answe
   };
 }
 
-function aggregateOf(
+const answersOf = (trials: Trial[]): (Answer & { member: number })[] =>
+  trials
+    .filter(({ status }) => status === 'ok')
+    .map((trial) => ({ ...answerOf(trial), member: trial.member }))
+    .sort((a, b) => a.member - b.member);
+
+/** The configuration's rule over its members' trials; null where none of them answered. */
+export function aggregateOf(
   { name, aggregation, factors }: ResolvedConfig,
   question: string,
-  members: (Answer & { member: number })[],
+  trials: Trial[],
 ): number | null {
   try {
-    return aggregate(aggregation, members, factors.members);
+    return aggregate(aggregation, answersOf(trials), factors.members);
   } catch (error) {
     throw new InputError(`configs.${name}.aggregation, on question "${question}": ${messageOf(error)}`, {
       cause: error,
@@ -65,14 +72,12 @@ export async function makeForecast(
   const failed = trials.find(({ status }) => status === 'failed');
   if (failed) return end({ reason: size > 1 ? `Member ${failed.member}: ${failed.reason}` : failed.reason });
 
-  const members = trials
-    .filter(({ status }) => status === 'ok')
-    .map((trial) => ({ ...answerOf(trial), member: trial.member }));
-  const aggregated = aggregateOf(config, question, members);
+  const aggregated = aggregateOf(config, question, trials);
   if (aggregated === null)
     return end({ status: 'abstained', reason: trials.find(({ reason }) => reason)?.reason ?? null });
   forecast.aggregate = aggregated;
 
+  const members = answersOf(trials);
   let probability = aggregated;
   let earlier: (Answer & { stage: string })[] = [];
   for (const { name } of stages) {

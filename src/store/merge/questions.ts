@@ -1,4 +1,4 @@
-import { canonicalJson } from '../../domain/json.ts';
+import { sameJson } from '../../domain/json.ts';
 import { groupBy } from '../../scoring/group-by.ts';
 import type { OutcomeEntry, QuestionRow } from '../questions.ts';
 import type { Recording } from '../recording.ts';
@@ -12,7 +12,7 @@ function triedQuestions({ sql }: Recording): Set<unknown> {
 
 function differingField(ours: QuestionRow, theirs: QuestionRow): string | undefined {
   const [a, b] = [JSON.parse(ours.fields), JSON.parse(theirs.fields)];
-  return Object.keys({ ...a, ...b }).find((name) => canonicalJson(a[name]) !== canonicalJson(b[name]));
+  return Object.keys({ ...a, ...b }).find((name) => !sameJson(a[name], b[name]));
 }
 
 export function mergeQuestions(from: Recording, to: Recording): void {

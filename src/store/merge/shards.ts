@@ -1,5 +1,5 @@
 import { InputError } from '../../domain/errors.ts';
-import { canonicalJson } from '../../domain/json.ts';
+import { canonicalJson, sameJson } from '../../domain/json.ts';
 import { series } from '../../domain/phrasing.ts';
 import { groupBy } from '../../scoring/group-by.ts';
 import type { Recording } from '../recording.ts';
@@ -51,7 +51,7 @@ function checkAlike(parts: SourceRun[]): void {
   const owners = new Map<unknown, SourceRun>();
   for (const part of parts) {
     const [ours, theirs] = [settingsOf(first ?? part), settingsOf(part)];
-    const setting = Object.keys(ours).find((name) => canonicalJson(ours[name]) !== canonicalJson(theirs[name]));
+    const setting = Object.keys(ours).find((name) => !sameJson(ours[name], theirs[name]));
     if (first && setting) {
       const what = `The ${nameOf(part)} conflicts with ${nameOf(first)}: they differ in ${setting}`;
       throw refuse(what, 'Run every shard from the same scenario.');

@@ -42,8 +42,11 @@ export function explainMiss(question: QuestionTraffic, seen: InspectedRequest, s
     .filter(({ exchange }, _, [first]) => exchange.kind === first?.exchange.kind)
     .map(({ exchange }) => ({ exchange, identity: identityOf(parseRequest(exchanges.request(exchange)), seen.noise) }));
   const found = nearestRequest(identityOf(seen.request, seen.noise), candidates);
-  if (!found)
-    return `No ${seen.kind === 'model' ? 'model call of this trial' : 'evidence for this question'} is recorded.`;
+  if (!found) {
+    return seen.kind === 'model'
+      ? 'No model call of this trial is recorded.'
+      : 'No evidence for this question is recorded. Run `samefacts record` to add it.';
+  }
   if (found.difference === '') return 'It was made more often than when it was recorded.';
   return `The nearest recorded is ${nameOf(found.nearest.exchange)}: ${found.difference}.`;
 }

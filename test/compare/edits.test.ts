@@ -1,0 +1,116 @@
+// What a user changes between two commands must never be scored, accepted or blamed as something else.
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { accept } from '../../src/run/accept.ts';
+import { check } from '../../src/run/check.ts';
+import { compare } from '../../src/run/compare.ts';
+import { record } from '../../src/run/record.ts';
+import { replay } from '../../src/run/replay.ts';
+import { ROOT, workspace } from '../support/workspace.ts';
+import { QUESTIONS, recordedStudy } from './study.ts';
+
+const base = { model: 'big', prompt: 'careful', members: 2 };
+const median = { extends: 'base', aggregation: 'median' };
+const scaled = (k) => ({ base: { ...base, aggregation: ([p]) => 0.5 + k * (p - 0.5) } });
+const inverted = (pipeline) => async (input) => 1 - (await pipeline(input));
+const refused = (what) => ({
+  trusted: false,
+  configs: [{ status: 'refused', acceptedRun: 1, message: expect.stringContaining(`changed its ${what} since`) }],
+});
+
+test.each([false, true])("accept refuses an undone change to a rule's constant (stored: %s)", async (stored) => {
+  const { scenario } = await recordedStudy(scaled(1));
+  await replay(scenario({ configs: scaled(-1) }), { stored });
+  expect(await accept(scenario())).toMatchObject(refused('aggregation'));
+  expect((await check(scenario({ configs: scaled(-0.5) }))).gate.exitCode).toBe(1);
+  expect((await accept(scenario({ configs: scaled(-1) }))).configs).toMatchObject([{ status: 'accepted' }]);
+});
+
+test('an undone change to the pipeline is not accepted, re-aggregated or compared without a word', async () => {
+  const { scenario } = await recordedStudy({ base });
+  await replay(scenario({ pipeline: inverted(scenario().pipeline) }));
+  expect(await accept(scenario())).toMatchObject(refused('code'));
+  expect((await compare(scenario())).warnings).toEqual([expect.stringContaining("pipeline's code has changed")]);
+  expect(await check(scenario(), { stored: true })).toMatchObject({ gate: { exitCode: 0 }, warnings: [] });
+
+  const unrun = scenario({ pipeline: () => 0.5 });
+  expect(await replay(unrun, { stored: true })).toMatchObject({
+    configs: [{ brier: expect.closeTo(0.01, 12) }],
+    warnings: [expect.stringMatching(/from run 1\. The newer run 2 was made by other code/)],
+  });
+  expect((await accept(unrun)).configs).toMatchObject([{ status: 'accepted', acceptedRun: 3 }]);
+});
+
+test('--stored follows a change to the pipeline once it has been replayed', async () => {
+  const { scenario } = await recordedStudy({ base });
+  const edited = scenario({ pipeline: inverted(scenario().pipeline) });
+  await replay(edited);
+  expect((await check(edited, { stored: true })).gate.exitCode).toBe(1);
+});
+
+test('samples or repeats that only one side has are named', async () => {
+  const { scenario } = await recordedStudy({ base, median });
+  const warnings = async (source) => (await compare(source)).comparisons[0].warnings.join();
+  await replay(scenario());
+  expect(await warnings(scenario())).not.toContain('sampling noise');
+  await replay(scenario(), { configs: ['base'], fresh: true });
+  expect(await warnings(scenario())).toContain('Only one of base and median was sampled again');
+  await replay(scenario({ repeats: 3 }), { configs: ['median'] });
+  expect(await warnings(scenario({ repeats: 3 }))).toContain('base has 1 repeat and median has 3');
+  expect((await compare(scenario({ repeats: 3 }))).warnings).toEqual([
+    expect.stringContaining('"base" differs from the scenario in repeats'),
+  ]);
+});
+
+test('a question that was never recorded leads to `record`', async () => {
+  const { scenario } = await recordedStudy({ base });
+  const wider = scenario({ questions: [...QUESTIONS, { id: 'q99', text: 'Will it?', outcome: 1 }] });
+  expect((await compare(wider)).warnings).toEqual([expect.stringMatching(/covers 1 question .*q99.*samefacts record/)]);
+  for (const stored of [false, true]) {
+    const [{ message }] = (await check(wider, { stored })).gate.checks;
+    expect(message).toContain('`samefacts record`');
+    expect(message).not.toMatch(/model request|onFailure/);
+  }
+});
+
+test('a recording alone names the configurations that its last scenario left out', async () => {
+  const { scenario, recording } = await recordedStudy({ base, median });
+  await replay(scenario());
+  expect((await compare(recording)).warnings).toEqual([]);
+  await replay(scenario({ configs: { base, plain: { ...base, prompt: 'plain' } } }));
+  expect((await compare(recording)).warnings).toEqual([expect.stringContaining('also has runs of median')]);
+});
+
+/** Two configurations of a pipeline in files, which asks for nothing. */
+function studyIn(folder, pipeline) {
+  const settings = { questions: QUESTIONS.slice(0, 2), recording: 'r.db', pipeline, allowSilentTrials: true };
+  return folder.write('study.json', JSON.stringify({ ...settings, configs: { base: {}, median } }));
+}
+
+test('a JSON file that the pipeline imports is part of its code', async () => {
+  const folder = workspace();
+  folder.write('weights.json', '{ "p": 0.7 }');
+  folder.write('agent.ts', "import weights from './weights.json';\nexport default () => weights.p;");
+  const study = studyIn(folder, 'agent.ts');
+  await record(study);
+  folder.write('weights.json', '{ "p": 0.2 }');
+  await replay(study, { configs: ['median'] });
+  expect((await compare(study)).comparisons[0].changed).toEqual(['aggregation', 'code']);
+});
+
+test("a command's script is part of its code, and the log that it writes is not", async () => {
+  const folder = workspace();
+  const script = (p) => `import fs from 'node:fs'; fs.appendFileSync(process.argv[2], 'x'); console.log(${p});`;
+  folder.write('bot.mjs', script(0.7));
+  const study = studyIn(folder, { command: [process.execPath, 'bot.mjs', 'calls.log'] });
+  await record(study);
+  expect((await accept(study)).trusted).toBe(true);
+  folder.write('bot.mjs', script(0.2));
+  expect((await accept(study)).configs[0].status).toBe('refused');
+});
+
+test('no next step adds a run to a recording that was named without its scenario', async () => {
+  const commands = async (path) => (await compare(join(ROOT, path))).next.map(({ command }) => command.split(' ')[1]);
+  expect(await commands('scenarios/demo/scenario.ts')).toEqual(['replay', 'compare']);
+  expect(await commands('recordings/demo.db')).toEqual(['compare']);
+});
