@@ -106,6 +106,11 @@ function judgeChange(run: Run, accepted: Run, input: GateInput): Finding {
   if (comparison.verdict === 'invalid') return { status: 'invalid', message: comparison.reasons.join(' '), comparison };
 
   const { status, message } = rule(lines, comparison, study.gate.failOn);
+  const lost = lines.filter(([from, to]) => to.statuses.includes('failed') && !from.statuses.includes('failed')).length;
+  if (status === 'pass' && study.onFailure === 'drop' && lost > 0) {
+    const why = `It now fails on ${counted(lost, 'question')} that the accepted run answered, and onFailure 'drop' leaves them unjudged.`;
+    return { status: 'invalid', message: `${why} Mend them, or ${refresh}`, changedQuestions, comparison };
+  }
   const added = run.citations.size - questions.length;
   const uncovered = added > 0 ? ` The accepted run lacks ${counted(added, 'question')}; to cover all, ${refresh}` : '';
   const causes = [...relation.changed, ...otherCauses(accepted, run)];

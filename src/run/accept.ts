@@ -1,16 +1,13 @@
-import { changedFactors } from '../compare/changed-factors.ts';
 import { whyInvalid } from '../compare/run-validity.ts';
 import { series } from '../domain/phrasing.ts';
-import type { Run, RunHeader } from '../domain/run.ts';
-import { groupBy } from '../scoring/group-by.ts';
+import type { RunHeader } from '../domain/run.ts';
 import { commandLine } from './command-line.ts';
+import { editsSince } from './edits-since.ts';
 import { chooseConfigs, type ScenarioSource } from './scenario/load-scenario.ts';
-import { pipelineCode, ranOtherCode } from './scenario/pipeline-code.ts';
+import { isOfOtherCode, pipelineCode } from './scenario/pipeline-code.ts';
 import type { ResolvedConfig } from './scenario/resolve-configs.ts';
 import { scenarioWords } from './scenario-words.ts';
 import { type RunOptions, type Session, withSession } from './session.ts';
-import { aggregateOf } from './trials/forecast.ts';
-import { redactFactors } from './trials/trial-spec.ts';
 
 export type AcceptOptions = Pick<RunOptions, 'configs' | 'recording'>;
 
@@ -32,28 +29,22 @@ export interface Acceptance {
   warnings: string[];
 }
 
-/** A function's text does not show a change in a constant or a helper that it uses. Its results do. */
-function aggregatesDifferently(config: ResolvedConfig, { forecasts, trials }: Run): boolean {
-  const placeOf = ({ question, repeat }: { question: string; repeat: number }): string => `${repeat} ${question}`;
-  const members = groupBy(
-    trials.filter(({ stage }) => stage === null),
-    placeOf,
-  );
-  return forecasts.some(
-    (forecast) =>
-      forecast.aggregate !== null &&
-      aggregateOf(config, forecast.question, members.get(placeOf(forecast)) ?? []) !== forecast.aggregate,
-  );
-}
-
 /** Why `check` could not be held to this run. */
-function objection({ recording, scenario }: Session, config: ResolvedConfig, header: RunHeader): string | undefined {
+function objection(
+  { recording, scenario, warnings }: Session,
+  config: ResolvedConfig,
+  header: RunHeader,
+): string | undefined {
   const run = recording.runs.load(header.id);
-  const edited: string[] = changedFactors(run.factors, redactFactors(config.factors, scenario.inspector));
-  if (edited.length === 0 && typeof config.aggregation === 'function' && aggregatesDifferently(config, run))
-    edited.push('aggregation');
-  if (run.repeats !== scenario.settings.repeats) edited.push('repeats');
-  if (ranOtherCode(run, pipelineCode(scenario))) edited.push('code');
+  const edited = editsSince(run, config, scenario);
+  if (isOfOtherCode(run, pipelineCode(scenario))) {
+    // A rule written in the scenario itself cannot be told from the pipeline, and --stored is how it is tried.
+    if (run.command !== 'replay --stored') edited.push('code');
+    else
+      warnings.push(
+        `Run ${run.id} of "${run.config}" has stored trials, and the code has changed since they were made. If that was in the pipeline, replay without --stored.`,
+      );
+  }
   if (edited.length > 0) return `The scenario has changed its ${series(edited)} since its newest run, ${run.id}.`;
   const reasons = whyInvalid(run, scenario.study);
   return reasons.length > 0 ? `Its newest run, ${run.id}, is invalid. ${reasons.join(' ')}` : undefined;

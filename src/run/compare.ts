@@ -3,7 +3,7 @@ import { firstFew } from '../domain/phrasing.ts';
 import type { Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import { type Recording, withRecording } from '../store/recording.ts';
-import { outdatedRuns } from './outdated-runs.ts';
+import { outdatedRuns, uncoveredQuestions } from './outdated-runs.ts';
 import type { Report } from './report.ts';
 import { type ComparisonOptions, reportRuns, type Studied } from './report-runs.ts';
 import { isScenarioPath, type LoadedScenario, type ScenarioSource } from './scenario/load-scenario.ts';
@@ -49,7 +49,8 @@ function compareNewest(studied: Studied, options: CompareOptions, scenario?: Loa
   const others = scenario || named ? [] : [...newest.keys()].filter((name) => !names.includes(name));
   const warnings = [
     ...studied.warnings,
-    ...(scenario ? outdatedRuns(scenario, studied.questions, runs) : []),
+    ...(scenario ? outdatedRuns(scenario, runs) : []),
+    ...uncoveredQuestions(studied.questions, runs),
     ...(others.length > 0
       ? [
           `These are the configurations of the scenario that ran last. The recording also has runs of ${firstFew(others)}: choose with --config.`,

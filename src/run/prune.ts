@@ -9,7 +9,7 @@ import { requireIntact } from './verify.ts';
 export interface PruneOptions {
   /** The smaller recording to write. It must not exist. */
   into: string;
-  /** How many of each configuration's newest finished runs stay, beside its accepted one. 1 by default. */
+  /** How many of each configuration's newest finished runs stay in each evidence mode, beside its accepted one. 1 by default. */
   keep?: number;
 }
 
@@ -23,7 +23,11 @@ export interface Pruning {
 }
 
 function runsToKeep({ runs }: Recording, keep: number): number[] {
-  const lines = groupBy(runs.finished(), ({ config, shard }) => `${shard} ${config}`).values();
+  // A side experiment under `--evidence` must not displace the run whose model calls `check` needs.
+  const lines = groupBy(
+    runs.finished(),
+    ({ config, shard, factors }) => `${shard} ${factors.evidence} ${config}`,
+  ).values();
   const kept = [...[...lines].flatMap((line) => line.slice(-keep)), ...runs.accepted().values()];
   return [...new Set(kept.map(({ id }) => id))].sort((a, b) => a - b);
 }

@@ -2,6 +2,7 @@ import { canonicalJson } from '../domain/json.ts';
 import { type Question, questionHash } from '../domain/question.ts';
 import type { Problem, Progress, Run, RunHeader } from '../domain/run.ts';
 import { loadHandler } from '../traffic/doors/answer.ts';
+import { pipelineCode } from './scenario/pipeline-code.ts';
 import type { ResolvedConfig } from './scenario/resolve-configs.ts';
 import type { Session } from './session.ts';
 import { questionsInShard } from './shard.ts';
@@ -43,6 +44,13 @@ function capturedNothing(
     'The recording captured nothing: the pipeline made no visible request. Its client may ignore the proxy, run in ' +
     'another process, or answer from a cache. If it needs none, set `allowSilentTrials: true`.';
   return [{ kind: 'escape', message }];
+}
+
+function codeMoved({ pipeline, scenario }: Session): Problem[] {
+  if (!pipeline?.isCommand || pipeline.code === pipelineCode(scenario)) return [];
+  const message =
+    "A file among the command's arguments changed during the run, and such files count as its code. If the command writes it, name it in an environment variable instead.";
+  return [{ kind: 'unobserved', message }];
 }
 
 async function runQuestion(
@@ -121,6 +129,7 @@ export async function runConfigs(
   const problems = [
     ...executor.problems,
     ...session.strays.takeProblems(),
+    ...codeMoved(session),
     // Where every trial failed, their own errors say why.
     ...(command === 'record' && progress.failed < progress.done ? capturedNothing(session, questions, progress) : []),
   ];

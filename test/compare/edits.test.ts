@@ -1,11 +1,15 @@
 // What a user changes between two commands must never be scored, accepted or blamed as something else.
+import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { accept } from '../../src/run/accept.ts';
 import { check } from '../../src/run/check.ts';
 import { compare } from '../../src/run/compare.ts';
+import { merge } from '../../src/run/merge.ts';
+import { prune } from '../../src/run/prune.ts';
 import { record } from '../../src/run/record.ts';
 import { replay } from '../../src/run/replay.ts';
+import { scenarioParts } from '../../src/run/scenario/scenario-parts.ts';
 import { ROOT, workspace } from '../support/workspace.ts';
 import { QUESTIONS, recordedStudy } from './study.ts';
 
@@ -113,4 +117,105 @@ test('no next step adds a run to a recording that was named without its scenario
   const commands = async (path) => (await compare(join(ROOT, path))).next.map(({ command }) => command.split(' ')[1]);
   expect(await commands('scenarios/demo/scenario.ts')).toEqual(['replay', 'compare']);
   expect(await commands('recordings/demo.db')).toEqual(['compare']);
+});
+
+test('an imported rule belongs to the aggregation, and imported questions to no factor', async () => {
+  const folder = workspace();
+  const rule = (k) => folder.write('rule.ts', `const k = ${k};\nexport const rule = ([p]) => 0.5 + k * (p - 0.5);`);
+  const questions = (outcome) => folder.write('q.json', JSON.stringify([{ id: 'a', text: 'Will it?', outcome }]));
+  const study = folder.write(
+    'study.ts',
+    `import questions from './q.json';
+    import { rule } from './rule.ts';
+    export default { questions, recording: 'r.db', pipeline: () => 0.7, allowSilentTrials: true,
+      configs: { one: { aggregation: rule }, two: { extends: 'one' } } };`,
+  );
+  rule(1);
+  questions(1);
+  await record(study);
+  questions(0);
+  expect((await accept(study)).trusted).toBe(true);
+  rule(2);
+  await replay(study, { configs: ['two'], stored: true });
+  expect((await compare(folder.path('r.db'))).comparisons[0].changed).toEqual(['aggregation']);
+  expect(await accept(study, { configs: ['two'] })).toMatchObject({ trusted: true, warnings: [] });
+});
+
+test.each([
+  ["import { rule } from './a.ts';", 'configs: { x: { aggregation: rule(2) } } // a rule', false],
+  ["import * as rules from './a.ts';", 'configs: { x: { aggregation: rules.mean } }', false],
+  ["import {\n  mean as aggregation,\n} from './a.ts';", 'configs: { x: { aggregation } }', false],
+  ["import { rule, agent } from './a.ts';", 'pipeline: agent, configs: { x: { aggregation: rule } }', true],
+  ["import { rule } from './a.ts';", 'pipeline: () => rule([1]), configs: { x: { aggregation: rule } }', true],
+  ["import { rule } from './b.ts'; import { agent } from './a.ts';", 'pipeline: agent, aggregation: rule', true],
+  ["import { agent } from './b.ts'; import { rule } from './a.ts';", 'pipeline: agent, aggregation: rule', false],
+  ['', "pipeline: async () => (await import('./a.ts')).agent()", true],
+  ["import rows from './a.ts';", 'questions: rows, pipeline: () => rows.length', true],
+])("%s used as %s: the pipeline's code is %s", (imports, settings, isCode) => {
+  expect(scenarioParts(`${imports}\nexport default { ${settings}\n};`).pipeline.includes('./a.ts')).toBe(isCode);
+});
+
+test("--stored passes over another configuration's accepted experiment, and over older samples", async () => {
+  const { scenario } = await recordedStudy({ base });
+  const { pipeline } = scenario();
+  await replay(scenario({ pipeline: inverted(pipeline), configs: { base, median } }));
+  expect((await check(scenario({ pipeline: () => 0.5 }), { stored: true })).gate.exitCode).toBe(0);
+
+  const resampled = scenario({ pipeline: async (input) => 0.9 * (await pipeline(input)) });
+  await replay(resampled, { fresh: true });
+  await accept(resampled);
+  expect((await check(scenario(), { stored: true })).gate.checks[0].message).toContain('Identical');
+});
+
+test('re-aggregating hides no edit from compare', async () => {
+  const { scenario } = await recordedStudy(scaled(1));
+  const edited = { pipeline: inverted(scenario().pipeline) };
+  await replay(scenario({ ...edited, configs: scaled(0.5) }), { stored: true });
+  expect((await compare(scenario(edited))).warnings).toEqual([
+    expect.stringContaining('differs from the scenario in aggregation'),
+    expect.stringContaining("pipeline's code has changed"),
+  ]);
+});
+
+test('trials made under another leakage policy are not reused, accepted or merged', async () => {
+  const { scenario, recording, folder } = await recordedStudy({ base });
+  const dropping = scenario({ leakage: 'drop' });
+  expect((await check(dropping, { stored: true })).gate.exitCode).toBe(3);
+  expect(await accept(dropping)).toMatchObject(refused('leakage'));
+  const shards = [folder.path('1.db'), folder.path('2.db')];
+  for (const [at, source] of [scenario(), dropping].entries()) {
+    copyFileSync(recording, shards[at]);
+    await replay(source, { shard: `${at + 1}/2`, recording: shards[at] });
+  }
+  await expect(merge(shards, { into: folder.path('all.db') })).rejects.toThrow('differ in leakage');
+});
+
+test("under onFailure 'drop', an edit cannot pass by failing where the accepted run answered", async () => {
+  const { scenario } = await recordedStudy({ base }, { onFailure: 'drop' });
+  const { pipeline } = scenario();
+  const nudged = async (input) => (await pipeline(input)) + 0.001;
+  const crashing = (input) => (input.question.id === QUESTIONS[0].id ? Promise.reject(new Error('no')) : nudged(input));
+  expect((await check(scenario({ pipeline: nudged }))).gate.exitCode).toBe(0);
+  expect((await check(scenario({ pipeline: crashing }))).gate).toMatchObject({
+    exitCode: 3,
+    checks: [{ message: expect.stringContaining('now fails on 1 question') }],
+  });
+});
+
+test('prune keeps what check needs after a side experiment', async () => {
+  const { scenario, recording, folder } = await recordedStudy({ base: { ...base, prompt: 'plain' } });
+  const improved = scenario({ configs: { base } });
+  await replay(improved);
+  await replay(improved, { evidence: 'none' });
+  await prune(recording, { into: folder.path('small.db') });
+  expect((await check(improved, { recording: folder.path('small.db') })).gate.exitCode).toBe(0);
+});
+
+test("a command's JSON settings are part of its code, and one that it rewrites draws the mend", async () => {
+  const folder = workspace();
+  folder.write('bot.mjs', "import fs from 'node:fs'; fs.appendFileSync(process.argv[2], ' '); console.log(0.7);");
+  folder.write('settings.json', '{}');
+  const study = studyIn(folder, { command: [process.execPath, 'bot.mjs', 'settings.json'] });
+  expect((await record(study)).configs[0].warnings.join()).toContain('name it in an environment variable');
+  expect((await accept(study)).configs[0].status).toBe('refused');
 });

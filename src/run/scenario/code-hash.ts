@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { sha256 } from '../../domain/hash.ts';
+import { type ScenarioParts, scenarioParts } from './scenario-parts.ts';
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 const RELATIVE_IMPORT = /(?:from|import|require)\s*\(?\s*['"](\.{1,2}\/[^'"]+)['"]/g;
@@ -32,12 +33,6 @@ function importsOf(path: string, text: string): string[] {
   });
 }
 
-/** A scenario's helpers stand above its default export. Its configurations are factors of their own, not code. */
-function withoutSettings(scenario: string): string {
-  const above = scenario.split(/^\s*(?:export default|module\.exports\s*=)/m)[0] ?? '';
-  return above.replace(/^([ \t]*)(?:export )?(?:const |let )?configs\b.*\{$[\s\S]*?^\1\}.*$/m, '');
-}
-
 export interface Code {
   /** The scenario's own file, where the pipeline is a function in it. */
   scenario?: string | undefined;
@@ -47,15 +42,32 @@ export interface Code {
   texts: unknown[];
 }
 
-/** A hash of the pipeline's code: its functions, and the local files that they import. Packages are not followed. */
-export function codeHash({ scenario, files, texts }: Code): string {
-  const seen = new Set([...(scenario ? [scenario] : []), ...files.filter(isSourceFile)]);
-  const sources = texts.map(String);
+/** Of some texts, some files, and the local files that those import. Packages are not followed. */
+function hashOf(texts: string[], files: string[], scenario?: string): string {
+  const [sources, seen] = [[...texts], new Set(files)];
   for (const path of seen) {
+    if (path === scenario) continue;
     const text = readFileSync(path, 'utf8');
-    sources.push(path === scenario ? withoutSettings(text) : text);
+    sources.push(text);
     for (const imported of importsOf(path, text)) seen.add(imported);
   }
   // A checkout with other line ends has the same code.
   return sha256(JSON.stringify(sources.map((source) => source.replaceAll('\r\n', '\n'))));
+}
+
+const partsOf = (scenario: string): ScenarioParts =>
+  scenarioParts(readFileSync(scenario, 'utf8').replaceAll('\r\n', '\n'));
+
+/** A hash of the pipeline's code: its functions, and the local files that they may use. */
+export function codeHash({ scenario, files, texts }: Code): string {
+  if (!scenario) return hashOf(texts.map(String), files.filter(isSourceFile));
+  const { pipeline, helpers } = partsOf(scenario);
+  const used = [...files.filter(isSourceFile), ...importsOf(scenario, pipeline)];
+  return hashOf([...texts.map(String), helpers], used, scenario);
+}
+
+/** A short hash of the files that a scenario imports its aggregation rules from, if it does. */
+export function ruleFilesHash(scenario: string): string | undefined {
+  const files = importsOf(scenario, partsOf(scenario).rules);
+  return files.length > 0 ? hashOf([], files, scenario).slice(0, 12) : undefined;
 }

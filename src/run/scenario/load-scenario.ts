@@ -102,7 +102,7 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
   const settings = validate(scenarioSchema, file ? await readScenario(file, place) : source, place);
   checkNames(settings, place);
   const stages = stagesOf(settings, place);
-  const configs = resolveConfigs({ scenario: settings, stages: [...stages.keys()], folder, place });
+  const configs = resolveConfigs({ scenario: settings, stages: [...stages.keys()], file, folder, place });
   const table = settings.questions;
   const read =
     table === undefined

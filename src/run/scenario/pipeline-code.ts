@@ -4,7 +4,7 @@ import { codeHash } from './code-hash.ts';
 import type { LoadedScenario } from './load-scenario.ts';
 
 /** An argument with another ending may be a log or an output, which the command itself changes. */
-const SOURCE_OR_SETTINGS = /\.([cm]?[jt]sx?|py|rb|(ba|z)?sh|r|jl|go|php|pl|lua|java|jar|kts|ya?ml|toml|ini|md)$/i;
+const SOURCE_OR_SETTINGS = /\.([cm]?[jt]sx?|py|rb|(ba|z)?sh|r|jl|go|php|pl|lua|java|jar|kts|json|ya?ml|toml|ini|md)$/i;
 
 /** The hash of a scenario's pipeline as it stands, without loading it. Undefined where it has none. */
 export function pipelineCode({ settings: { pipeline }, file, folder, stages }: LoadedScenario): string | undefined {
@@ -18,7 +18,7 @@ export function pipelineCode({ settings: { pipeline }, file, folder, stages }: L
   });
 }
 
-/** Whether a run executed a pipeline other than `code`. An imported or re-aggregated run executed none. */
-export function ranOtherCode(run: RunHeader, code: string | undefined): boolean {
-  return code !== undefined && run.code !== code && (run.command === 'record' || run.command === 'replay');
+/** Whether a run's trials came from a pipeline other than `code`. Of an imported run that is not known. */
+export function isOfOtherCode(run: RunHeader, code: string | undefined): boolean {
+  return code !== undefined && run.code !== code && run.command !== 'import' && run.code !== '';
 }

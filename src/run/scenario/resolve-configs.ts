@@ -8,6 +8,7 @@ import { describeGuards } from '../../guards/describe-guards.ts';
 import type { GuardsSpec } from '../../guards/guards-schema.ts';
 import { type Aggregation, checkAggregation, describeAggregation } from '../../scoring/aggregation.ts';
 import { describeCalibration } from '../../scoring/calibration/spec.ts';
+import { ruleFilesHash } from './code-hash.ts';
 import type { ParsedConfig, ParsedScenario } from './schema.ts';
 
 /** A configuration with everything that it inherits, and its prompts read. */
@@ -23,6 +24,7 @@ export interface ResolvedConfig {
 interface Context {
   scenario: ParsedScenario;
   stages: string[];
+  file: string | undefined;
   folder: string;
   place: string;
 }
@@ -95,7 +97,7 @@ function stagesOf(choices: StageChoices, { stages, folder }: Context, place: str
 
 /** In the scenario's order, so the first is the baseline. */
 export function resolveConfigs(context: Context): ResolvedConfig[] {
-  const { scenario, folder } = context;
+  const { scenario, file, folder } = context;
   const names = Object.keys(scenario.configs);
   const numeric = names.find((name) => /^(0|[1-9]\d*)$/.test(name));
   if (numeric !== undefined && names.length > 1) {
@@ -120,13 +122,14 @@ export function resolveConfigs(context: Context): ResolvedConfig[] {
     // Closures from one factory have one source, and still are different rules.
     if (typeof aggregation === 'function' && !functions.includes(aggregation)) functions.push(aggregation);
     const variant = functions.filter((other) => String(other) === String(aggregation)).indexOf(aggregation);
+    const files = typeof aggregation === 'function' && file && ruleFilesHash(file);
 
     const factors: Factors = {
       model,
       prompt: readPrompt(config.prompt ?? '', folder, place),
       params: asJson(config.params ?? {}),
       members,
-      aggregation: { ...describeAggregation(aggregation), ...(variant > 0 && { variant }) },
+      aggregation: { ...describeAggregation(aggregation), ...(variant > 0 && { variant }), ...(files && { files }) },
       stages: stagesOf(config.stages ?? {}, context, place),
       calibration: describeCalibration(config.calibration),
       evidence: typeof evidence === 'string' ? evidence : evidence.mode,

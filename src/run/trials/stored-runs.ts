@@ -15,7 +15,7 @@ function storedTrials(source: Run | undefined, trials: Trial[], question: Questi
   return async ({ repeat, member, stage }) => {
     if (!source)
       return {
-        unavailable: `No stored run has this configuration's model, prompt, params, evidence and guards, with enough members and repeats. ${REFRESH}`,
+        unavailable: `No stored run has this configuration's model, prompt, params, evidence, leakage and guards, with enough members and repeats. ${REFRESH}`,
       };
     const isCurrent = source.citations.get(question.id)?.questionHash === questionHash(question);
     const find = (name: string | null): Trial | undefined =>

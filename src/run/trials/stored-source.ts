@@ -18,7 +18,7 @@ function hasMembersOf({ factors: stored }: RunHeader, wanted: Factors): boolean 
 
 /**
  * Finds the run whose trials `--stored` aggregates again for a configuration. The newest may be an experiment that
- * was since undone, so the pipeline as it stands comes first, and then the pipeline as it was accepted.
+ * was since undone, so the pipeline as it stands or as it was accepted comes first, in the newest samples.
  */
 export function storedSources(session: Session): (config: ResolvedConfig) => Run | undefined {
   const { recording, scenario, questions, warnings } = session;
@@ -27,7 +27,8 @@ export function storedSources(session: Session): (config: ResolvedConfig) => Run
   const isWhole = (run: Run): boolean =>
     questions.every(({ id }) => run.citations.has(id)) && whyInvalid(run, scenario.study).length === 0;
   const current = pipelineCode(scenario);
-  const acceptedIds = new Set([...recording.runs.accepted().values()].map(({ id }) => id));
+  const accepted = recording.runs.accepted();
+  const { repeats, leakage } = scenario.settings;
 
   return (config) => {
     const wanted = redactFactors(config.factors, scenario.inspector);
@@ -36,12 +37,20 @@ export function storedSources(session: Session): (config: ResolvedConfig) => Run
       sameJson([factors.stages, factors.aggregation], [wanted.stages, wanted.aggregation]);
     const candidates = recording.runs
       .finished()
-      .filter((run) => hasMembersOf(run, wanted) && run.repeats >= scenario.settings.repeats)
+      .filter((run) => hasMembersOf(run, wanted) && run.repeats >= repeats && run.study.leakage === leakage)
       .reverse();
-    const acceptedCode = candidates.find(({ id }) => acceptedIds.has(id))?.code;
-    const merit = (run: RunHeader): number =>
-      4 * Number(stagesFit(run)) + 2 * Number(run.code === current) + Number(run.code === acceptedCode);
-    const ranked = candidates.toSorted((a, b) => merit(b) - merit(a));
+    const isAccepted = ({ id, config }: RunHeader): boolean => accepted.get(config)?.id === id;
+    const held = candidates.filter(isAccepted);
+    const acceptedCode = (held.find((run) => run.config === config.name) ?? held.at(-1))?.code;
+    const merits: ((run: RunHeader) => number | boolean)[] = [
+      stagesFit,
+      ({ code }) => code === current || code === acceptedCode,
+      ({ generation }) => generation,
+      ({ code }) => code === current,
+    ];
+    const ranked = candidates.toSorted(
+      (a, b) => merits.map((merit) => Number(merit(b)) - Number(merit(a))).find(Boolean) ?? 0,
+    );
     const best = ranked.find(({ id }) => isWhole(load(id))) ?? ranked[0];
     if (!best) return undefined;
     const rival = candidates.find(({ id, code }) => id > best.id && code !== best.code);
