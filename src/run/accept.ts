@@ -34,10 +34,11 @@ function objection(
   { recording, scenario, warnings }: Session,
   config: ResolvedConfig,
   header: RunHeader,
+  code: string | undefined,
 ): string | undefined {
   const run = recording.runs.load(header.id);
   const edited = editsSince(run, config, scenario);
-  if (isOfOtherCode(run, pipelineCode(scenario))) {
+  if (isOfOtherCode(run, code)) {
     // A rule written in the scenario itself cannot be told from the pipeline, and --stored is how it is tried.
     if (run.command !== 'replay --stored') edited.push('code');
     else
@@ -50,7 +51,7 @@ function objection(
   return reasons.length > 0 ? `Its newest run, ${run.id}, is invalid. ${reasons.join(' ')}` : undefined;
 }
 
-function acceptNewest(session: Session, config: ResolvedConfig): AcceptedConfig {
+function acceptNewest(session: Session, config: ResolvedConfig, code: string | undefined): AcceptedConfig {
   const { runs } = session.recording;
   const { name } = config;
   const previousRun = runs.accepted().get(name)?.id ?? null;
@@ -60,7 +61,7 @@ function acceptNewest(session: Session, config: ResolvedConfig): AcceptedConfig 
   const whole = runs.finished().filter((run) => run.config === name && run.shard === null);
   const newest = whole.findLast((run) => run.factors.evidence === config.factors.evidence) ?? whole.at(-1);
   if (!newest) return { ...stays, status: 'skipped', message: `It has no run yet. Make one with ${replay}.` };
-  const fault = objection(session, config, newest);
+  const fault = objection(session, config, newest, code);
   if (fault) return { ...stays, status: 'refused', message: `${fault}\nRun ${replay} first.` };
   if (newest.id === previousRun)
     return { ...stays, status: 'unchanged', message: `Its newest run, ${newest.id}, is accepted already.` };
@@ -72,7 +73,10 @@ function acceptNewest(session: Session, config: ResolvedConfig): AcceptedConfig 
 /** Makes each configuration's newest run the one that `check` holds it to. It executes no pipeline. */
 export async function accept(scenario: ScenarioSource, options: AcceptOptions = {}): Promise<Acceptance> {
   return withSession(scenario, { ...options, access: 'write', offline: true, executes: false }, (session) => {
-    const configs = chooseConfigs(session.scenario, options.configs).map((config) => acceptNewest(session, config));
+    const code = pipelineCode(session.scenario);
+    const configs = chooseConfigs(session.scenario, options.configs).map((config) =>
+      acceptNewest(session, config, code),
+    );
     const trusted =
       configs.every(({ status }) => status !== 'refused') && configs.some(({ status }) => status !== 'skipped');
     return { schemaVersion: 1, trusted, configs, warnings: session.warnings };

@@ -1,22 +1,18 @@
 import { changedFactors } from '../compare/changed-factors.ts';
+import { memberTrials } from '../compare/member-trials.ts';
 import type { Run } from '../domain/run.ts';
-import { groupBy } from '../scoring/group-by.ts';
 import type { LoadedScenario } from './scenario/load-scenario.ts';
 import type { ResolvedConfig } from './scenario/resolve-configs.ts';
-import { aggregateOf } from './trials/forecast.ts';
+import { aggregateOf, answersOf } from './trials/forecast.ts';
 import { redactFactors } from './trials/trial-spec.ts';
 
 /** A function's text does not show a change in a value that it closes over. Its results do. */
-function aggregatesDifferently(config: ResolvedConfig, { forecasts, trials }: Run): boolean {
-  const placeOf = ({ question, repeat }: { question: string; repeat: number }): string => `${repeat} ${question}`;
-  const members = groupBy(
-    trials.filter(({ stage }) => stage === null),
-    placeOf,
-  );
-  return forecasts.some(
+function aggregatesDifferently(config: ResolvedConfig, run: Run): boolean {
+  const membersOf = memberTrials(run);
+  return run.forecasts.some(
     (forecast) =>
       forecast.aggregate !== null &&
-      aggregateOf(config, forecast.question, members.get(placeOf(forecast)) ?? []) !== forecast.aggregate,
+      aggregateOf(config, forecast.question, answersOf(membersOf(forecast))) !== forecast.aggregate,
   );
 }
 

@@ -6,6 +6,7 @@ import type { Metric } from '../../scoring/loss.ts';
 import { mean } from '../../scoring/moments.ts';
 import { intoClusters, meanLoss } from '../../scoring/pairs.ts';
 import { tooFew } from '../../scoring/small-samples.ts';
+import { memberTrials } from '../member-trials.ts';
 import type { StepScore } from './diagnostics.ts';
 
 /** A resolved question: for each repeat, the probabilities that stood after each step. */
@@ -17,14 +18,12 @@ interface Course {
 
 /** Only forecasts that went through every step, so that all steps are scored on the same ones. */
 function coursesOf(run: Run, questions: Map<string, Question>): Course[] {
-  const members = groupBy(
-    run.trials.filter(({ stage }) => stage === null),
-    ({ question, repeat }) => `${repeat} ${question}`,
-  );
+  const membersOf = memberTrials(run);
   return [...groupBy(run.forecasts, ({ question }) => question)].flatMap(([id, forecasts]) => {
     const { outcome, cluster } = questions.get(id) ?? {};
-    const repeats = forecasts.flatMap(({ status, repeat, aggregate, stages }) => {
-      const panel = members.get(`${repeat} ${id}`)?.flatMap(({ probability }) => probability ?? []) ?? [];
+    const repeats = forecasts.flatMap((forecast) => {
+      const { status, aggregate, stages } = forecast;
+      const panel = membersOf(forecast).flatMap(({ probability }) => probability ?? []);
       const whole =
         status === 'ok' && panel.length > 0 && run.factors.stages.every(({ name }, at) => stages[at]?.stage === name);
       return whole && aggregate !== null

@@ -107,6 +107,8 @@ export function resolveConfigs(context: Context): ResolvedConfig[] {
   }
   const seenGuards = new Map<string, unknown[]>();
   const functions: Aggregation[] = [];
+  const hasOwnRule = Object.values(scenario.configs).some((config) => typeof config?.aggregation === 'function');
+  const ruleFiles = hasOwnRule && file && ruleFilesHash(file);
 
   return names.map((name) => {
     const place = `${context.place}: configs.${name}`;
@@ -122,7 +124,7 @@ export function resolveConfigs(context: Context): ResolvedConfig[] {
     // Closures from one factory have one source, and still are different rules.
     if (typeof aggregation === 'function' && !functions.includes(aggregation)) functions.push(aggregation);
     const variant = functions.filter((other) => String(other) === String(aggregation)).indexOf(aggregation);
-    const files = typeof aggregation === 'function' && file && ruleFilesHash(file);
+    const files = typeof aggregation === 'function' && ruleFiles;
 
     const factors: Factors = {
       model,

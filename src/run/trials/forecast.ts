@@ -21,20 +21,22 @@ function answerOf({ probability, rationale, confidence, details }: Trial): Answe
   };
 }
 
-const answersOf = (trials: Trial[]): (Answer & { member: number })[] =>
+type MemberAnswer = Answer & { member: number };
+
+export const answersOf = (trials: Trial[]): MemberAnswer[] =>
   trials
     .filter(({ status }) => status === 'ok')
     .map((trial) => ({ ...answerOf(trial), member: trial.member }))
     .sort((a, b) => a.member - b.member);
 
-/** The configuration's rule over its members' trials; null where none of them answered. */
+/** The configuration's rule over its members' answers; null where there are none. */
 export function aggregateOf(
   { name, aggregation, factors }: ResolvedConfig,
   question: string,
-  trials: Trial[],
+  members: MemberAnswer[],
 ): number | null {
   try {
-    return aggregate(aggregation, answersOf(trials), factors.members);
+    return aggregate(aggregation, members, factors.members);
   } catch (error) {
     throw new InputError(`configs.${name}.aggregation, on question "${question}": ${messageOf(error)}`, {
       cause: error,
@@ -72,12 +74,12 @@ export async function makeForecast(
   const failed = trials.find(({ status }) => status === 'failed');
   if (failed) return end({ reason: size > 1 ? `Member ${failed.member}: ${failed.reason}` : failed.reason });
 
-  const aggregated = aggregateOf(config, question, trials);
+  const members = answersOf(trials);
+  const aggregated = aggregateOf(config, question, members);
   if (aggregated === null)
     return end({ status: 'abstained', reason: trials.find(({ reason }) => reason)?.reason ?? null });
   forecast.aggregate = aggregated;
 
-  const members = answersOf(trials);
   let probability = aggregated;
   let earlier: (Answer & { stage: string })[] = [];
   for (const { name } of stages) {
