@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { jsonResponse } from '../dist/domain/http.js';
-import { ImportInspector } from '../dist/run/transfer/import-inspector.js';
 import { withRecording } from '../dist/store/recording.js';
+import { ImportInspector } from '../dist/transfer/import-inspector.js';
 
 const SEARCHES = Number(process.argv[2] ?? 10_000);
 const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));

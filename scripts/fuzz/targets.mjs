@@ -2,17 +2,17 @@
 import { stringify } from 'yaml';
 import { parseRequest } from '../../dist/domain/http.js';
 import { Inspector } from '../../dist/evidence/inspector.js';
-import { parseJson } from '../../dist/formats/parse-json.js';
-import { parseYaml } from '../../dist/formats/parse-yaml.js';
-import { readForecasts } from '../../dist/formats/read-forecasts.js';
-import { readLabels } from '../../dist/formats/read-labels.js';
-import { readOutcomes } from '../../dist/formats/read-outcomes.js';
-import { readQuestions } from '../../dist/formats/read-questions.js';
-import { parseDate } from '../../dist/formats/table/dates.js';
-import { readTraffic } from '../../dist/formats/traffic/read-traffic.js';
 import { scanDocuments } from '../../dist/guards/scanners/default.js';
 import { readPublished } from '../../dist/providers/dates.js';
 import { MODEL_APIS, SEARCH_PROVIDERS } from '../../dist/providers/index.js';
+import { parseDate } from '../../dist/tables/dates.js';
+import { readForecasts } from '../../dist/tables/read-forecasts.js';
+import { readLabels } from '../../dist/tables/read-labels.js';
+import { readOutcomes } from '../../dist/tables/read-outcomes.js';
+import { readQuestions } from '../../dist/tables/read-questions.js';
+import { parseJson } from '../../dist/tables/text/parse-json.js';
+import { parseYaml } from '../../dist/tables/text/parse-yaml.js';
+import { readTraffic } from '../../dist/transfer/formats/read-traffic.js';
 
 const NOW = new Date('2026-02-07');
 const json = JSON.stringify;

@@ -1,9 +1,9 @@
+import type { Merger } from '../commands/merge.ts';
+import type { Pruning } from '../commands/prune.ts';
+import type { RunList } from '../commands/runs.ts';
+import type { Verification } from '../commands/verify.ts';
 import { counted, series, whole } from '../domain/phrasing.ts';
 import { type Block, list, table } from '../report/blocks.ts';
-import type { RunList } from '../run/list-runs.ts';
-import type { Merger } from '../run/merge.ts';
-import type { Pruning } from '../run/prune.ts';
-import type { Verification } from '../run/verify.ts';
 import { printBlocks } from './print-blocks.ts';
 
 /** Never wrapped, so that each can be copied or piped whole. */

@@ -1,5 +1,5 @@
+import type { RecordReport } from '../analysis/report.ts';
 import { recordBlocks } from '../report/record.ts';
-import type { RecordReport } from '../run/record.ts';
 import { countTraffic } from '../store/contents.ts';
 import { withRecording } from '../store/recording.ts';
 import { printJson } from './command.ts';

@@ -1,7 +1,7 @@
+import type { Report } from '../analysis/report.ts';
 import { messageOf } from '../domain/errors.ts';
 import { type ReportFormat, renderReport } from '../report/formats.ts';
 import { plainText } from '../report/plain-text.ts';
-import type { Report } from '../run/report.ts';
 import { printJson } from './command.ts';
 import { endingOf, writeOutput } from './output-files.ts';
 

@@ -1,7 +1,7 @@
 import { parseEnv } from 'node:util';
 import { EXIT, messageOf, SamefactsError } from '../domain/errors.ts';
-import { readText } from '../formats/read-text.ts';
-import type { RunOptions } from '../run/session.ts';
+import type { RunOptions } from '../engine/session.ts';
+import { readText } from '../tables/text/read-text.ts';
 import { currentTrial } from '../traffic/trial-context.ts';
 import { showProgress } from './progress.ts';
 import type { TrialFlags } from './trial-options.ts';

@@ -84,3 +84,21 @@ export function earlierSamples(sample: string): string[] {
     sample.replace(/^\d+/, `${generation}`),
   );
 }
+
+export interface TrafficCount {
+  kind: ExchangeKind;
+  provider: string | null;
+  exchanges: number;
+  failed: number;
+  firstAt: string;
+  lastAt: string;
+}
+
+/** What is known of a document without reading its text. */
+export interface DocumentEntry {
+  exchange: number;
+  rank: number;
+  url: string;
+  title: string | null;
+  published: string | null;
+}

@@ -22,3 +22,16 @@ export interface Question extends VisibleQuestion {
 export function questionHash({ outcome, cluster, resolvesAt, ...asked }: Question): string {
   return sha256(canonicalJson(asked));
 }
+
+export interface Resolution {
+  schemaVersion: 1;
+  /** The questions whose outcome is now different; null is unresolved. */
+  changes: { question: string; from: Outcome | null; to: Outcome | null; note: string | null }[];
+  /** Rows that changed no outcome. */
+  unchanged: number;
+  /** Ids in the table that the recording lacks. */
+  unknown: string[];
+  /** Questions of the recording that still have no outcome. */
+  unresolved: number;
+  warnings: string[];
+}

@@ -237,3 +237,10 @@ export function asShared(trial: Trial): Trial {
     models: trial.models.map((use) => ({ ...use, liveUsage: { input: 0, cachedInput: 0, output: 0 } })),
   };
 }
+
+export interface Reproduction {
+  /** How many trials were executed again, offline. */
+  checked: number;
+  /** One sentence for each that came out differently. */
+  faults: string[];
+}

@@ -1,6 +1,5 @@
-import type { Contrast } from '../compare/comparison.ts';
-import type { DemoReport, Recorded } from '../run/demo/demo.ts';
-import type { Drift } from '../run/demo/live-run.ts';
+import type { Contrast } from '../analysis/comparison.ts';
+import type { DemoReport, Drift, Recorded } from '../analysis/demo-report.ts';
 import { type Block, section } from './blocks.ts';
 import { differencesTitle, estimates } from './content/differences.ts';
 import { contrastFinding, SIMULATED } from './content/verdicts.ts';

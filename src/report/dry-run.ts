@@ -1,4 +1,4 @@
-import type { DryRun } from '../run/dry-run.ts';
+import type { DryRun } from '../analysis/dry-run.ts';
 import { type Block, table } from './blocks.ts';
 import { counted, whole } from './figures.ts';
 

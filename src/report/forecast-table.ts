@@ -1,4 +1,4 @@
-import type { Report } from '../run/report.ts';
+import type { Report } from '../analysis/report.ts';
 import { toCsv } from './csv.ts';
 
 const HEADER = [

@@ -1,12 +1,12 @@
+import type { Report } from '../analysis/report.ts';
 import { oneOf, validate } from '../domain/validate.ts';
-import type { Report } from '../run/report.ts';
 
 /** By a file's ending. Each loads on demand: the page's plotting library alone takes a second or more. */
 const FORMATS = {
   html: async (report) => {
     const [{ renderHtml }, { withEvidence }] = await Promise.all([
       import('./html.ts'),
-      import('../run/inspect/question-evidence.ts'),
+      import('../queries/question-evidence.ts'),
     ]);
     return withEvidence(report, (read) => renderHtml(report, read));
   },

@@ -1,7 +1,7 @@
 import type { Confusion } from '../guards/grading/confusion.ts';
 import type { GuardGrade } from '../guards/grading/grade-guard.ts';
+import type { Grade } from '../guards/grading/grade-result.ts';
 import type { Agreement } from '../guards/grading/kappa.ts';
-import type { Grade } from '../run/grade/grade.ts';
 import { type Block, list, section, table } from './blocks.ts';
 import { counted, decimal, NONE, percent, series, whole } from './figures.ts';
 import { share, withInterval } from './grade-figures.ts';

@@ -1,4 +1,4 @@
-import type { Grade } from '../run/grade/grade.ts';
+import type { Grade } from '../guards/grading/grade-result.ts';
 import { list } from './blocks.ts';
 import { toCsv } from './csv.ts';
 import { gradeParts } from './grade-blocks.ts';

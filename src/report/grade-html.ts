@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import type { GuardGrade } from '../guards/grading/grade-guard.ts';
-import type { Grade } from '../run/grade/grade.ts';
+import type { Grade } from '../guards/grading/grade-result.ts';
 import { list } from './blocks.ts';
 import { gradeParts } from './grade-blocks.ts';
 import { share } from './grade-figures.ts';

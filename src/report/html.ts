@@ -1,5 +1,5 @@
-import type { EvidenceReader } from '../run/inspect/question-evidence.ts';
-import type { Report } from '../run/report.ts';
+import type { Report } from '../analysis/report.ts';
+import type { EvidenceReader } from '../queries/question-evidence.ts';
 import { type Block, section } from './blocks.ts';
 import {
   debateConduct,

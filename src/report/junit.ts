@@ -1,4 +1,4 @@
-import type { Report } from '../run/report.ts';
+import type { Report } from '../analysis/report.ts';
 import { checkName } from './content/differences.ts';
 import { contrastFinding, SIMULATED, verdicts } from './content/verdicts.ts';
 import { warnings } from './content/warnings.ts';

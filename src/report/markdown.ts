@@ -1,4 +1,4 @@
-import type { Report } from '../run/report.ts';
+import type { Report } from '../analysis/report.ts';
 import { type Block, section, table } from './blocks.ts';
 import { differencesTitle, gateChecks } from './content/differences.ts';
 import { summary } from './content/summary.ts';

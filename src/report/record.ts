@@ -1,6 +1,5 @@
-import type { ExchangeKind } from '../domain/exchange.ts';
-import type { RecordReport } from '../run/record.ts';
-import type { TrafficCount } from '../store/contents.ts';
+import type { RecordReport } from '../analysis/report.ts';
+import type { ExchangeKind, TrafficCount } from '../domain/exchange.ts';
 import { type Block, list, section } from './blocks.ts';
 import { guardDecisions, leakageCounts } from './content/audits.ts';
 import { scoreSection } from './content/scores.ts';

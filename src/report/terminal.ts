@@ -1,4 +1,4 @@
-import type { Report } from '../run/report.ts';
+import type { Report } from '../analysis/report.ts';
 import { type Block, list, section } from './blocks.ts';
 import { differencesTitle, estimates, gateChecks, gateEstimates, gateTitle } from './content/differences.ts';
 import { mainScores } from './content/scores.ts';

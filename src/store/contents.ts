@@ -1,15 +1,6 @@
-import type { ExchangeKind } from '../domain/exchange.ts';
+import type { TrafficCount } from '../domain/exchange.ts';
 import type { Forecast } from '../domain/run.ts';
 import type { Recording } from './recording.ts';
-
-export interface TrafficCount {
-  kind: ExchangeKind;
-  provider: string | null;
-  exchanges: number;
-  failed: number;
-  firstAt: string;
-  lastAt: string;
-}
 
 export interface QuestionCount {
   question: string;

@@ -1,19 +1,10 @@
-import type { Exchange, NewExchange } from '../domain/exchange.ts';
+import type { DocumentEntry, Exchange, NewExchange } from '../domain/exchange.ts';
 import { parseRequest } from '../domain/http.ts';
 import type { Document, SearchProvider } from '../domain/provider.ts';
 import { SEARCH_PROVIDERS } from '../providers/index.ts';
 import type { Bodies } from './bodies.ts';
 import type { Connection } from './connection.ts';
 import { damaged } from './sqlite.ts';
-
-/** What is known of a document without reading its text. */
-export interface DocumentEntry {
-  exchange: number;
-  rank: number;
-  url: string;
-  title: string | null;
-  published: string | null;
-}
 
 type Text = Pick<Document, 'url' | 'text' | 'page'>;
 

@@ -1,9 +1,9 @@
 import { syncBuiltinESMExports } from 'node:module';
-import { fetchDoor } from './doors/fetch-door.ts';
-import { httpDoor } from './doors/http-door.ts';
-import { processWatch } from './doors/process-watch.ts';
-import { guardSockets } from './doors/socket-guard.ts';
-import { undiciDoor } from './doors/undici-door.ts';
+import { fetchDoor } from './interceptors/fetch.ts';
+import { httpDoor } from './interceptors/node-http.ts';
+import { processWatch } from './interceptors/process-watch.ts';
+import { guardSockets } from './interceptors/socket-guard.ts';
+import { undiciDoor } from './interceptors/undici.ts';
 import { currentContext, OURS, type TrialContext } from './trial-context.ts';
 
 const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'all_proxy', 'HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY'];

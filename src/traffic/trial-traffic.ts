@@ -6,13 +6,13 @@ import type { HttpRequest } from '../domain/http.ts';
 import { LIMITS, megabytes } from '../domain/limits.ts';
 import type { Problem } from '../domain/run.ts';
 import { Gateway } from './gateway/gateway.ts';
-import type { Ledger } from './gateway/ledger.ts';
 import type { QuestionTraffic } from './gateway/question-traffic.ts';
+import type { Ledger } from './gateway/request-log.ts';
 import type { ServedTrial, Serving } from './gateway/serving.ts';
 import { NetworkFailure } from './gateway/stored-reply.ts';
 import { type Reply, type Responder, type RespondOptions, refusal } from './responder.ts';
-import { blockedSocket, strayRequest } from './strays.ts';
 import { inContext, type TrialContext } from './trial-context.ts';
+import { blockedSocket, strayRequest } from './unattributed-requests.ts';
 
 /** A chained request starts a turn of the event loop after the body before it was read. */
 const QUIET_TURNS = 2;

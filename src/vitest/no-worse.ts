@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Comparison, type Contrast, contrastSchema } from '../compare/comparison.ts';
+import { type Comparison, type Contrast, contrastSchema } from '../analysis/comparison.ts';
 import { InputError } from '../domain/errors.ts';
 import { counted } from '../domain/phrasing.ts';
 import { suggest } from '../domain/suggest.ts';

@@ -1,16 +1,16 @@
 import * as z from 'zod';
+import type { EvidenceOptions } from '../commands/open-evidence.ts';
 import type { VisibleQuestion } from '../domain/question.ts';
 import type { Problem } from '../domain/run.ts';
 import { functionOf, knownKeys, validate } from '../domain/validate.ts';
-import type { EvidenceOptions } from '../run/open-evidence.ts';
-import { modeSchema, openFrozen } from '../run/open-frozen.ts';
-import type { ScenarioSource } from '../run/scenario/load-scenario.ts';
+import { modeSchema, openFrozen } from '../engine/open-frozen.ts';
+import type { ScenarioSource } from '../scenario/load-scenario.ts';
 import { IgnoredHosts } from '../traffic/gateway/ignored-hosts.ts';
 import { intercept } from '../traffic/interception.ts';
 import { LiveClient } from '../traffic/live/live-client.ts';
 import { MissError, type Sample } from '../traffic/serve/frozen-recording.ts';
-import { Strays } from '../traffic/strays.ts';
 import { inContext, type TrialContext } from '../traffic/trial-context.ts';
+import { Strays } from '../traffic/unattributed-requests.ts';
 
 export interface WithEvidenceOptions extends EvidenceOptions, Sample {
   /** Hosts that are really called, such as the test's own stand-in model. */

@@ -1,6 +1,6 @@
 import { BudgetError, guardResults, guardTool, record, replay } from 'samefacts';
 import { describe, expect, test } from 'vitest';
-import { grade } from '../../src/run/grade/grade.ts';
+import { grade } from '../../src/commands/grade/grade.ts';
 import { chatReply, loopback, tavilyReply } from '../support/loopback.ts';
 import { ROOT, workspace } from '../support/workspace.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { replay } from '../../src/run/replay.ts';
-import { importTraffic } from '../../src/run/transfer/import-traffic.ts';
+import { importTraffic } from '../../src/commands/import.ts';
+import { replay } from '../../src/commands/replay.ts';
 import { workspace } from '../support/workspace.ts';
 import { entry, har } from '../transfer/traffic-files.ts';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { calibrate, compareForecasts, fitCalibration, holm, scoreForecasts, wilsonInterval } from 'samefacts/scoring';
 import { describe, expect, test } from 'vitest';
-import { score } from '../../src/run/score.ts';
+import { score } from '../../src/commands/score.ts';
 import { reference } from '../support/workspace.ts';
 
 const table = reference('governors/forecasts.csv');

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
+import { grade } from '../../src/commands/grade/grade.ts';
+import { importTraffic } from '../../src/commands/import.ts';
 import { scannerCandidate } from '../../src/guards/grading/candidates.ts';
 import { gradeTraffic } from '../../src/guards/grading/grade-traffic.ts';
 import { agreementOf } from '../../src/guards/grading/kappa.ts';
-import { grade } from '../../src/run/grade/grade.ts';
-import { importTraffic } from '../../src/run/transfer/import-traffic.ts';
 import { reference, workspace } from '../support/workspace.ts';
 
 const read = (path) => readFileSync(reference(path), 'utf8');

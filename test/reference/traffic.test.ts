@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { exportTraffic } from '../../src/commands/export.ts';
+import { importTraffic } from '../../src/commands/import.ts';
 import { parseRequest } from '../../src/domain/http.ts';
 import { MODEL_APIS, SEARCH_PROVIDERS } from '../../src/providers/index.ts';
-import { exportTraffic } from '../../src/run/transfer/export-traffic.ts';
-import { importTraffic } from '../../src/run/transfer/import-traffic.ts';
 import { withRecording } from '../../src/store/recording.ts';
 import { reference, workspace } from '../support/workspace.ts';
 

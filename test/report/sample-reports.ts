@@ -1,6 +1,6 @@
-import { compareRuns } from '../../src/compare/compare-runs.ts';
+import { compareRuns } from '../../src/analysis/compare-runs.ts';
 import { DEFAULT_STUDY, emptyTally } from '../../src/domain/run.ts';
-import { reportOnTable } from '../../src/run/build-report.ts';
+import { reportOnTable } from '../../src/queries/build-report.ts';
 import { chanceFor } from '../../src/simulation/chance.ts';
 
 /** One text with something for every medium to misread. */

@@ -3,13 +3,13 @@ import fc from 'fast-check';
 import stringWidth from 'fast-string-width';
 import { describe, expect, test } from 'vitest';
 import { terminalOptions } from '../../src/cli/print-blocks.ts';
+import { commandLine } from '../../src/domain/command-line.ts';
 import { table } from '../../src/report/blocks.ts';
 import { decimal, percent, pValue, signed } from '../../src/report/figures.ts';
 import { plainText } from '../../src/report/plain-text.ts';
 import { drawIntervals } from '../../src/report/terminal/interval-drawing.ts';
 import { renderBlocks } from '../../src/report/terminal/render-blocks.ts';
 import { renderTerminal } from '../../src/report/terminal.ts';
-import { commandLine } from '../../src/run/command-line.ts';
 import { everyVerdict, sampleReport, trickyReport, withGate } from './sample-reports.ts';
 
 const plain = (report, width = 80) => renderTerminal(report, { color: false, width });

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { configSchema, scenarioSchema } from '../../src/run/scenario/schema.ts';
+import { configSchema, scenarioSchema } from '../../src/scenario/schema.ts';
 import { ROOT } from '../support/workspace.ts';
 
 const pages = [

@@ -10,13 +10,18 @@ const ORDER = [
   'providers',
   'evidence',
   'guards',
-  'formats',
+  'tables',
   'store',
-  'compare',
+  'transfer',
+  'scenario',
+  'history',
   'traffic',
   'simulation',
-  'run',
+  'engine',
+  'analysis',
+  'queries',
   'report',
+  'commands',
   'index.ts',
   'forecaster',
   'vitest',
@@ -27,10 +32,10 @@ const HOMES = {
   msw: 'traffic',
   '@mswjs/interceptors': 'traffic',
   undici: 'traffic',
-  'p-limit': 'run',
+  'p-limit': 'engine',
   commander: 'cli',
 };
-const PURE = ['scoring', 'providers', 'compare'];
+const PURE = ['scoring', 'providers', 'analysis'];
 
 const SOURCE = join(ROOT, 'src');
 const files = readdirSync(SOURCE, { recursive: true })
@@ -65,7 +70,7 @@ test('each library has one home', () => {
 test('the pure folders touch no file, socket, process or recording', () => {
   const isImpure = (file, name) =>
     /^node:(fs|net|http|child_process)/.test(name) ||
-    (name.startsWith('.') && ['store', 'formats'].includes(layerOf(file, name)));
+    (name.startsWith('.') && ['store', 'tables', 'engine'].includes(layerOf(file, name)));
   expect(offenders((file, name) => PURE.includes(file.layer) && isImpure(file, name))).toEqual([]);
 });
 

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { jsonResponse } from '../../src/domain/http.ts';
-import { commandPipeline } from '../../src/run/command-pipeline.ts';
+import { commandPipeline } from '../../src/engine/command/command-pipeline.ts';
 import { ROOT } from './workspace.ts';
 
 export const INPUT = {

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { afterEach, expect, test, vi } from 'vitest';
+import { exportTraffic } from '../../src/commands/export.ts';
+import { importTraffic } from '../../src/commands/import.ts';
 import { sampleOf } from '../../src/domain/exchange.ts';
 import { defineProvider } from '../../src/providers/define-provider.ts';
-import { exportTraffic } from '../../src/run/transfer/export-traffic.ts';
-import { importTraffic } from '../../src/run/transfer/import-traffic.ts';
 import { withRecording } from '../../src/store/recording.ts';
 import { chatReply } from '../support/loopback.ts';
 import { workspace } from '../support/workspace.ts';

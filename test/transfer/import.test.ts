@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { importTraffic } from '../../src/commands/import.ts';
+import { replay } from '../../src/commands/replay.ts';
 import { InputError } from '../../src/domain/errors.ts';
-import { replay } from '../../src/run/replay.ts';
-import { importTraffic } from '../../src/run/transfer/import-traffic.ts';
 import { chatReply, tavilyReply } from '../support/loopback.ts';
 import { workspace } from '../support/workspace.ts';
 import { contentsOf, DOCUMENT, entry, har, KEY, searchEntry } from './traffic-files.ts';

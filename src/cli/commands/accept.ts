@@ -4,7 +4,7 @@ import type { TrialFlags } from '../trial-options.ts';
 
 async function run(scenario: string, flags: TrialFlags & { json?: boolean }): Promise<void> {
   const [{ accept }, { runningTrials }, { printBlocks }, { list, section }] = await Promise.all([
-    import('../../run/accept.ts'),
+    import('../../commands/accept.ts'),
     import('../running-trials.ts'),
     import('../print-blocks.ts'),
     import('../../report/blocks.ts'),

@@ -1,6 +1,6 @@
+import type { AttributeOptions } from '../../commands/attribute.ts';
 import { EXIT, InputError } from '../../domain/errors.ts';
-import type { AttributeOptions } from '../../run/attribute.ts';
-import type { RunOptions } from '../../run/session.ts';
+import type { RunOptions } from '../../engine/session.ts';
 import { collect, printJson, type Register } from '../command.ts';
 import { type TrialFlags, withTrialOptions } from '../trial-options.ts';
 
@@ -13,7 +13,7 @@ async function run(scenario: string, from: string, to: string, flags: Flags): Pr
     throw new InputError(`--config ${other}: attribute runs only "${from}", "${to}" and their mixtures. Leave it out.`);
   const [{ attribute, planAttribution }, { runningTrials }, { checkOutputs, writeReports }, { printBlocks }] =
     await Promise.all([
-      import('../../run/attribute.ts'),
+      import('../../commands/attribute.ts'),
       import('../running-trials.ts'),
       import('../print-report.ts'),
       import('../print-blocks.ts'),

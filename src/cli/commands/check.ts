@@ -5,7 +5,7 @@ type Flags = TrialFlags & { stored?: boolean; json?: boolean; output?: string[] 
 
 async function run(scenario: string, flags: Flags): Promise<void> {
   const [{ check }, { runningTrials }, { checkOutputs, printReport }] = await Promise.all([
-    import('../../run/check.ts'),
+    import('../../commands/check.ts'),
     import('../running-trials.ts'),
     import('../print-report.ts'),
   ]);

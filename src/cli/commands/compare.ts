@@ -1,5 +1,5 @@
+import type { CompareOptions } from '../../commands/compare.ts';
 import { EXIT } from '../../domain/errors.ts';
-import type { CompareOptions } from '../../run/compare.ts';
 import { collect, type Register } from '../command.ts';
 import { type TrialFlags, withComparisonOptions } from '../trial-options.ts';
 
@@ -13,7 +13,7 @@ export const register: Register = (program) => {
     .option('--recording <file>', "use this recording in place of the scenario's");
   withComparisonOptions(command).action(async (source: string, flags: Flags) => {
     const [{ compare }, { runningTrials }, { checkOutputs, printReport }] = await Promise.all([
-      import('../../run/compare.ts'),
+      import('../../commands/compare.ts'),
       import('../running-trials.ts'),
       import('../print-report.ts'),
     ]);

@@ -20,7 +20,7 @@ async function run({ json, output }: { json?: boolean; output?: string[] }): Pro
   tell(story.OPENING);
 
   const [{ demo }, { runningTrials }] = await Promise.all([
-    import('../../run/demo/demo.ts'),
+    import('../../commands/demo/demo.ts'),
     import('../running-trials.ts'),
   ]);
   const folder = mkdtempSync(join(tmpdir(), 'samefacts-demo-'));

@@ -36,7 +36,7 @@ export const register: Register = (program) => {
       if (json && output === undefined)
         throw new InputError('--json needs standard output for itself. Add --output <file>.');
       const [{ exportTraffic }, { checkOutputs, endingOf }] = await Promise.all([
-        import('../../run/transfer/export-traffic.ts'),
+        import('../../commands/export.ts'),
         import('../output-files.ts'),
       ]);
       if (output !== undefined) checkOutputs([output], { inputs: [recording], endings: [endingOf(output)] });

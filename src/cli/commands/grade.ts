@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
+import type { GradeOptions } from '../../commands/grade/grade.ts';
 import { EXIT } from '../../domain/errors.ts';
-import type { GradeOptions } from '../../run/grade/grade.ts';
 import { collect, printJson, type Register, wholeNumber } from '../command.ts';
 
 function rate(value: string): number {
@@ -22,7 +22,7 @@ async function run(
 ): Promise<void> {
   const { json, output = [], ...options } = given;
   const [{ grade }, { GRADE_FORMATS }, { gradeParts }, files, { printBlocks }, { plainText }] = await Promise.all([
-    import('../../run/grade/grade.ts'),
+    import('../../commands/grade/grade.ts'),
     import('../../report/grade-formats.ts'),
     import('../../report/grade-blocks.ts'),
     import('../output-files.ts'),

@@ -24,7 +24,7 @@ export const register: Register = (program) => {
     .option('--json', 'print the result as JSON')
     .action(async (files: string[], { json, ...options }: Options) => {
       const [{ importTraffic }, { printBlocks }, { table }, { plainText }] = await Promise.all([
-        import('../../run/transfer/import-traffic.ts'),
+        import('../../commands/import.ts'),
         import('../print-blocks.ts'),
         import('../../report/blocks.ts'),
         import('../../report/plain-text.ts'),

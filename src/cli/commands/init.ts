@@ -9,7 +9,7 @@ export const register: Register = (program) => {
     .option('--json', 'print the result as JSON')
     .action(async (dir: string, options: { template: string; json?: boolean }) => {
       const [{ init }, { printBlocks }] = await Promise.all([
-        import('../../run/init/init.ts'),
+        import('../../commands/init/init.ts'),
         import('../print-blocks.ts'),
       ]);
       const started = init(dir, options.template);

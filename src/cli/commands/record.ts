@@ -11,7 +11,7 @@ export const register: Register = (program) => {
     .option('--json', 'print JSON')
     .action(async (scenario: string, flags: TrialFlags & { shard?: string; json?: boolean }) => {
       const [{ record }, { runningTrials }, { printRecord }] = await Promise.all([
-        import('../../run/record.ts'),
+        import('../../commands/record.ts'),
         import('../running-trials.ts'),
         import('../print-record.ts'),
       ]);

@@ -1,5 +1,5 @@
+import type { ReplayOptions } from '../../commands/replay.ts';
 import { EXIT } from '../../domain/errors.ts';
-import type { ReplayOptions } from '../../run/replay.ts';
 import { printJson, type Register } from '../command.ts';
 import { type TrialFlags, withComparisonOptions, withTrialOptions } from '../trial-options.ts';
 
@@ -7,7 +7,7 @@ type Flags = TrialFlags & ReplayOptions & { dryRun?: boolean; json?: boolean; ou
 
 async function run(scenario: string, flags: Flags): Promise<void> {
   const [{ replay, planReplay }, { runningTrials }, { checkOutputs, printReport }] = await Promise.all([
-    import('../../run/replay.ts'),
+    import('../../commands/replay.ts'),
     import('../running-trials.ts'),
     import('../print-report.ts'),
   ]);

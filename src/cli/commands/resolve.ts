@@ -10,11 +10,11 @@ export const register: Register = (program) => {
     .option('--json', 'print the result as JSON')
     .action(async (recording: string, outcomes: string, { json, withdraw }: { json?: boolean; withdraw?: boolean }) => {
       const [{ resolve }, { resolutionBlocks }, { printBlocks }, { plainText }, { commandLine }] = await Promise.all([
-        import('../../run/resolve.ts'),
+        import('../../commands/resolve.ts'),
         import('../../report/content/resolution.ts'),
         import('../print-blocks.ts'),
         import('../../report/plain-text.ts'),
-        import('../../run/command-line.ts'),
+        import('../../domain/command-line.ts'),
       ]);
       const resolution = await resolve(recording, outcomes, { withdraw });
       for (const warning of resolution.warnings) process.stderr.write(`warning: ${plainText(warning)}\n`);

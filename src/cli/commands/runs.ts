@@ -7,7 +7,7 @@ export const register: Register = (program) => {
     .argument('<recording>')
     .option('--json', 'print JSON')
     .action(async (recording: string, options: { json?: boolean }) => {
-      const { listRuns } = await import('../../run/list-runs.ts');
+      const { listRuns } = await import('../../commands/runs.ts');
       const result = await listRuns(recording);
       if (options.json) return printJson(result);
       const { printRuns } = await import('../print-housekeeping.ts');

@@ -1,5 +1,5 @@
+import type { ScoreTableOptions } from '../../commands/score.ts';
 import { EXIT } from '../../domain/errors.ts';
-import type { ScoreTableOptions } from '../../run/score.ts';
 import type { Register } from '../command.ts';
 import { withComparisonOptions } from '../trial-options.ts';
 
@@ -7,7 +7,7 @@ type Flags = ScoreTableOptions & { json?: boolean; output?: string[] };
 
 async function run(table: string, flags: Flags): Promise<void> {
   const [{ score }, { checkOutputs, printReport }] = await Promise.all([
-    import('../../run/score.ts'),
+    import('../../commands/score.ts'),
     import('../print-report.ts'),
   ]);
   checkOutputs(flags.output, { inputs: [table] });

@@ -9,7 +9,7 @@ function portNumber(value: string): number {
 
 async function run(recording: string, flags: { port?: number; evidence?: string; json?: boolean }): Promise<void> {
   const [{ serve }, { oneLine }, { servingBlocks }, { printBlocks }] = await Promise.all([
-    import('../../run/serve.ts'),
+    import('../../commands/serve.ts'),
     import('../../report/plain-text.ts'),
     import('../../report/serving.ts'),
     import('../print-blocks.ts'),

@@ -9,7 +9,7 @@ export const register: Register = (program) => {
     .option('--expect <digest>', 'the evidence or recording digest that it must have')
     .option('--json', 'print JSON')
     .action(async (recording: string, options: { expect?: string; json?: boolean }) => {
-      const { verify } = await import('../../run/verify.ts');
+      const { verify } = await import('../../commands/verify.ts');
       const result = await verify(recording, options);
       if (!result.ok) process.exitCode = EXIT.untrusted;
       if (options.json) return printJson(result);

@@ -1,4 +1,4 @@
-import type { Attribution } from '../../compare/attribution.ts';
+import type { Attribution } from '../../analysis/attribution/attribution.ts';
 import { counted } from '../../domain/phrasing.ts';
 import { type Block, list, section } from '../blocks.ts';
 import { attributionShares, combinationScores } from './differences.ts';

@@ -1,4 +1,4 @@
-import type { Diagnostics } from '../../compare/diagnostics/diagnostics.ts';
+import type { Diagnostics } from '../../analysis/diagnostics/diagnostics.ts';
 import type { Fairness } from '../../evidence/fairness-findings.ts';
 import type { Leakage } from '../../evidence/leakage-findings.ts';
 import type { GuardFindings } from '../../guards/findings.ts';

@@ -1,5 +1,5 @@
-import type { Contrast, QuestionRow } from '../../compare/comparison.ts';
-import type { Report } from '../../run/report.ts';
+import type { Contrast, QuestionRow } from '../../analysis/comparison.ts';
+import type { Report } from '../../analysis/report.ts';
 
 /** Two ways of reaching one forecast can differ by this much. */
 const ROUNDING = 1e-14;

@@ -1,7 +1,7 @@
-import type { Attribution } from '../../compare/attribution.ts';
-import type { Contrast } from '../../compare/comparison.ts';
-import type { GateResult } from '../../compare/gate-result.ts';
-import type { Report } from '../../run/report.ts';
+import type { Attribution } from '../../analysis/attribution/attribution.ts';
+import type { Contrast } from '../../analysis/comparison.ts';
+import type { GateResult } from '../../analysis/gate/gate-result.ts';
+import type { Report } from '../../analysis/report.ts';
 import { type Block, list, type Tone, table } from '../blocks.ts';
 import { counted, decimal, pValue, range, signed, whole } from '../figures.ts';
 import { METRIC_NAMES, VERDICT_TONES, verdictLabel } from './verdicts.ts';

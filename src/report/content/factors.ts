@@ -1,6 +1,6 @@
-import type { ConfigSummary } from '../../compare/config-summary.ts';
+import type { ConfigSummary } from '../../analysis/config-summary.ts';
+import type { Report } from '../../analysis/report.ts';
 import { isRecord, type Json, type JsonObject, sameJson } from '../../domain/json.ts';
-import type { Report } from '../../run/report.ts';
 import type { Block } from '../blocks.ts';
 import { clip, oneLine } from '../plain-text.ts';
 

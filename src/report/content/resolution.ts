@@ -1,6 +1,5 @@
 import { counted, whole } from '../../domain/phrasing.ts';
-import type { Outcome } from '../../domain/question.ts';
-import type { Resolution } from '../../run/resolve.ts';
+import type { Outcome, Resolution } from '../../domain/question.ts';
 import { type Block, table } from '../blocks.ts';
 
 const word = (outcome: Outcome | null): string => (outcome === null ? 'unresolved' : outcome === 1 ? 'yes' : 'no');

@@ -1,5 +1,5 @@
-import type { ConfigSummary } from '../../compare/config-summary.ts';
-import type { Report } from '../../run/report.ts';
+import type { ConfigSummary } from '../../analysis/config-summary.ts';
+import type { Report } from '../../analysis/report.ts';
 import { type Block, section, type Table, table } from '../blocks.ts';
 import { decimal, percent, whole } from '../figures.ts';
 

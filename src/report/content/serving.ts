@@ -1,6 +1,6 @@
-import type { ConfigSummary } from '../../compare/config-summary.ts';
+import type { ConfigSummary } from '../../analysis/config-summary.ts';
+import type { Report } from '../../analysis/report.ts';
 import type { Served } from '../../domain/run.ts';
-import type { Report } from '../../run/report.ts';
 import { type Block, table } from '../blocks.ts';
 import { decimal, NONE, whole } from '../figures.ts';
 

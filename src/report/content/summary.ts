@@ -1,4 +1,4 @@
-import type { Report } from '../../run/report.ts';
+import type { Report } from '../../analysis/report.ts';
 import { type Block, list, section } from '../blocks.ts';
 import { debateConduct, guardDecisions, leakageCounts, memberAgreement, overlap, stageScores } from './audits.ts';
 import { attributionShares, splits } from './differences.ts';

@@ -1,7 +1,7 @@
-import type { Contrast, Verdict } from '../../compare/comparison.ts';
-import type { ConfigSummary } from '../../compare/config-summary.ts';
-import type { GateResult } from '../../compare/gate-result.ts';
-import type { Report } from '../../run/report.ts';
+import type { Contrast, Verdict } from '../../analysis/comparison.ts';
+import type { ConfigSummary } from '../../analysis/config-summary.ts';
+import type { GateResult } from '../../analysis/gate/gate-result.ts';
+import type { Report } from '../../analysis/report.ts';
 import type { Block, Tone } from '../blocks.ts';
 import { counted, decimal, pValue, range, signed } from '../figures.ts';
 

@@ -1,4 +1,4 @@
-import type { Report } from '../../run/report.ts';
+import type { Report } from '../../analysis/report.ts';
 import { range, series } from '../figures.ts';
 
 /** Each sentence once, after the names of those that it is about, unless it names them itself. */

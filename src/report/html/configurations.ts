@@ -1,6 +1,6 @@
 import { type Change, diffLines, diffWordsWithSpace } from 'diff';
-import type { ConfigSummary } from '../../compare/config-summary.ts';
-import type { Report } from '../../run/report.ts';
+import type { ConfigSummary } from '../../analysis/config-summary.ts';
+import type { Report } from '../../analysis/report.ts';
 import { describeFactor, factorNames, sameFactor } from '../content/factors.ts';
 import { counted } from '../figures.ts';
 import { type Content, markup } from '../markup.ts';

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import type { EvidenceReader, QuestionEvidence } from '../../run/inspect/question-evidence.ts';
+import type { EvidenceReader, QuestionEvidence } from '../../queries/question-evidence.ts';
 import { SERVED_AS } from '../content/serving.ts';
 import { clip } from '../plain-text.ts';
 

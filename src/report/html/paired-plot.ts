@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
-import type { Contrast, QuestionRow } from '../../compare/comparison.ts';
-import type { Report } from '../../run/report.ts';
+import type { Contrast, QuestionRow } from '../../analysis/comparison.ts';
+import type { Report } from '../../analysis/report.ts';
 import { forecastOf, partOf } from '../content/contributions.ts';
 import { counted, whole } from '../figures.ts';
 import { type Content, type Markup, markup } from '../markup.ts';

@@ -1,7 +1,7 @@
-import type { QuestionRow } from '../../compare/comparison.ts';
-import { commandLine } from '../../run/command-line.ts';
-import type { EvidenceReader } from '../../run/inspect/question-evidence.ts';
-import type { Report } from '../../run/report.ts';
+import type { QuestionRow } from '../../analysis/comparison.ts';
+import type { Report } from '../../analysis/report.ts';
+import { commandLine } from '../../domain/command-line.ts';
+import type { EvidenceReader } from '../../queries/question-evidence.ts';
 import { byImportance, forecastOf, partOf } from '../content/contributions.ts';
 import { METRIC_NAMES } from '../content/verdicts.ts';
 import { counted, whole } from '../figures.ts';

@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
-import type { ConfigSummary } from '../../compare/config-summary.ts';
-import type { Report } from '../../run/report.ts';
+import type { ConfigSummary } from '../../analysis/config-summary.ts';
+import type { Report } from '../../analysis/report.ts';
 import { table } from '../blocks.ts';
 import { forecastOf } from '../content/contributions.ts';
 import { counted, decimal, range, whole } from '../figures.ts';

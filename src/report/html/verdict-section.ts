@@ -1,6 +1,6 @@
-import type { Attribution } from '../../compare/attribution.ts';
-import type { Contrast } from '../../compare/comparison.ts';
-import type { Report } from '../../run/report.ts';
+import type { Attribution } from '../../analysis/attribution/attribution.ts';
+import type { Contrast } from '../../analysis/comparison.ts';
+import type { Report } from '../../analysis/report.ts';
 import { list, section } from '../blocks.ts';
 import { largestPart } from '../content/contributions.ts';
 import {

@@ -1,6 +1,6 @@
+import { commandLine } from '../../domain/command-line.ts';
 import type { GuardDecision } from '../../domain/guard.ts';
-import { commandLine } from '../../run/command-line.ts';
-import type { Flagged } from '../../run/inspect/flagged.ts';
+import type { Flagged } from '../../queries/flagged.ts';
 import type { Block } from '../blocks.ts';
 import { toCsv } from '../csv.ts';
 import { counted, series } from '../figures.ts';

@@ -1,4 +1,4 @@
-import type { Matches } from '../../run/inspect/find-documents.ts';
+import type { Matches } from '../../queries/find-documents.ts';
 import type { Block } from '../blocks.ts';
 import { counted } from '../figures.ts';
 import { clip, oneLine } from '../plain-text.ts';

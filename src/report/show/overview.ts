@@ -1,5 +1,5 @@
-import { commandLine } from '../../run/command-line.ts';
-import type { Overview } from '../../run/inspect/overview.ts';
+import { commandLine } from '../../domain/command-line.ts';
+import type { Overview } from '../../queries/overview.ts';
 import { type Block, section, table } from '../blocks.ts';
 import { counted, NONE, whole } from '../figures.ts';
 import { minute, outcomeWord, shortener, type View } from './pieces.ts';

@@ -1,6 +1,6 @@
-import { commandLine } from '../../run/command-line.ts';
-import type { QuestionRecord } from '../../run/inspect/question-record.ts';
-import type { RecordedSearch } from '../../run/inspect/recorded-searches.ts';
+import { commandLine } from '../../domain/command-line.ts';
+import type { QuestionRecord } from '../../queries/question-record.ts';
+import type { RecordedSearch } from '../../queries/recorded-searches.ts';
 import { type Block, list, section, table } from '../blocks.ts';
 import { counted } from '../figures.ts';
 import { documentItem, minute, outcomeWord, quotedQuery, resultWord, shortener, type View } from './pieces.ts';

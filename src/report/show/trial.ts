@@ -1,4 +1,4 @@
-import type { TrialRecord, TrialStep } from '../../run/inspect/trial-record.ts';
+import type { TrialRecord, TrialStep } from '../../queries/trial-record.ts';
 import { type Block, list, section } from '../blocks.ts';
 import { SERVED_AS } from '../content/serving.ts';
 import { counted, series, whole } from '../figures.ts';

@@ -1,0 +1,121 @@
+import type { Question } from '../../domain/question.ts';
+import type { Run, Study } from '../../domain/run.ts';
+import { clusteredMean } from '../../scoring/clustered-mean.ts';
+import type { Metric } from '../../scoring/loss.ts';
+import { mean, sum } from '../../scoring/moments.ts';
+import { intoClusters, meanLoss } from '../../scoring/pairs.ts';
+import { factorsIn, shapleyShares } from '../../scoring/shapley.ts';
+import { tooFew } from '../../scoring/small-samples.ts';
+import { criterionFor, entrantOf } from '../compare-runs.ts';
+import { differingCitations, neverReached } from '../relate-runs.ts';
+import { totalTally } from '../run-usage.ts';
+import { type Sheet, sheetsOf } from '../scored-run.ts';
+import { unreachedFactors } from '../unreached-factors.ts';
+import type { Attribution } from './attribution.ts';
+
+export interface Combinations {
+  factors: readonly string[];
+  /** Run c takes factor i from the last run where bit i of c is set, and from the first otherwise. */
+  runs: readonly Run[];
+  questions: readonly Question[];
+  study: Study;
+  metric?: string | undefined;
+}
+
+/** One resolved question's loss under each combination. */
+interface Row {
+  cluster: string | undefined;
+  outcome: number;
+  losses: number[];
+  shares: number[];
+}
+
+const NO_ESTIMATE = { share: null, interval: null, p: null };
+
+function rowsOf(sheets: readonly Sheet[], metric: Metric): Row[] {
+  return [...(sheets[0]?.lines.values() ?? [])].flatMap(({ question: { id, cluster, outcome } }) => {
+    const lines = sheets.flatMap((sheet) => sheet.lines.get(id) ?? []).filter((line) => line.scored);
+    if (outcome === undefined || lines.length < sheets.length) return [];
+    const losses = lines.map((line) => meanLoss(line.probabilities, outcome, metric));
+    return [{ cluster, outcome, losses, shares: shapleyShares(losses) }];
+  });
+}
+
+/** A model or prompt is unreached only if changing it does nothing whatever else has changed. */
+function unreached({ factors, runs }: Combinations): string[] {
+  return (['model', 'prompt'] as const).filter((factor) => {
+    if (!factors.includes(factor)) return false;
+    const bit = 1 << factors.indexOf(factor);
+    return runs.every((run, c) => c & bit || unreachedFactors(run, runs[c | bit] as Run).includes(factor));
+  });
+}
+
+function whyUntrusted(input: Combinations, sheets: readonly Sheet[], rows: readonly Row[]): string[] {
+  const [from, to] = [input.runs[0], input.runs.at(-1)] as [Run, Run];
+  const invalid = sheets.flatMap(({ name, reasons }) => reasons.map((reason) => `${name}: ${reason}`));
+  if (invalid.length > 0) return invalid;
+  return [
+    ...input.runs.flatMap((run) => differingCitations(from, run)),
+    ...unreached(input).map((factor) => neverReached(factor, from, to)),
+    ...(rows.length === 0 ? ['No question has an outcome yet, so there is no difference to split.'] : []),
+  ];
+}
+
+/** Splits the difference from the first run to the last. Each question has its own shares, whose spread gives the intervals. */
+export function attributeRuns(input: Combinations): Attribution {
+  const { factors, runs, study } = input;
+  const { metric } = criterionFor(study, input.metric);
+  const sheets = sheetsOf(
+    runs.map((run) => entrantOf(run, study)),
+    input.questions,
+    study.onFailure,
+  );
+  const rows = rowsOf(sheets, metric);
+  const reasons = whyUntrusted(input, sheets, rows);
+  const trusted = reasons.length === 0;
+  const clusters = intoClusters(rows);
+
+  function estimate(of: (row: Row) => number): NonNullable<Attribution['interaction']> {
+    if (!trusted) return NO_ESTIMATE;
+    const { mean: share, interval, p } = clusteredMean(clusters.map((members) => members.map(of)));
+    return { share, interval, p };
+  }
+  const effect = ({ losses }: Row, combination: number): number =>
+    (losses[combination] as number) - (losses[0] as number);
+  const total = estimate((row) => effect(row, runs.length - 1));
+  const interaction = (row: Row): number =>
+    effect(row, runs.length - 1) - sum(factors.map((_, i) => effect(row, 1 << i)));
+  const thin = trusted ? tooFew(clusters) : undefined;
+  return {
+    schemaVersion: 1,
+    trusted,
+    simulated: study.simulated,
+    from: (runs[0] as Run).config,
+    to: (runs.at(-1) as Run).config,
+    metric,
+    questions: rows.length,
+    difference: total.share,
+    interval: total.interval,
+    factors: factors.map((factor, i) => ({
+      factor,
+      ...estimate((row) => row.shares[i] as number),
+      alone: estimate((row) => effect(row, 1 << i)).share,
+    })),
+    interaction: factors.length > 1 ? estimate(interaction) : null,
+    combinations: runs.map((_, c) => ({
+      changed: factorsIn(c, factors.length).map((i) => factors[i] as string),
+      score: trusted ? mean(rows.map((row) => row.losses[c] as number)) : null,
+    })),
+    modelCalls: { live: sum(runs.map((run) => totalTally(run).modelCalls.live)) },
+    reasons,
+    warnings: [
+      ...(thin ? [`The shares' intervals cannot be trusted. ${thin}`] : []),
+      ...(trusted && factors.includes('calibration') && sheets.some(({ fittedValues }) => fittedValues > 0)
+        ? [
+            "The calibration's share has too narrow an interval and too small a p: they leave out how the fit would vary on other questions.",
+          ]
+        : []),
+      ...sheets.slice(1, -1).flatMap(({ name, warnings }) => warnings.map((warning) => `${name}: ${warning}`)),
+    ],
+  };
+}

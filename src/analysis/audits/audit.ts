@@ -1,0 +1,32 @@
+import type { DocumentEntry } from '../../domain/exchange.ts';
+import type { Question } from '../../domain/question.ts';
+import type { Trial } from '../../domain/run.ts';
+
+/** What one run was served for one question. */
+export interface Reading {
+  trials: Trial[];
+  searches: number;
+  recorded: number;
+  ranked: number;
+  /** Null for a run that is not stored, whose requests are not kept. */
+  documents: Set<DocumentEntry> | null;
+}
+
+export interface QuestionReadings {
+  question: Question;
+  /** Without their texts. */
+  documents: DocumentEntry[];
+  capturedAt: string[];
+  /** In the order of the runs; undefined for a run that does not cover the question. */
+  readings: (Reading | undefined)[];
+}
+
+export function urlsOf(documents: Iterable<DocumentEntry>): Set<string> {
+  return new Set([...documents].map(({ url }) => url));
+}
+
+/** An audit is shown each question in turn, and then asked what it found. */
+export interface Audit<Findings> {
+  add(question: QuestionReadings): void;
+  findings(): Findings;
+}

@@ -1,0 +1,93 @@
+import { counted } from '../domain/phrasing.ts';
+import type { Question } from '../domain/question.ts';
+import { type Criterion, correctTogether, NO_FIGURES, pairedTest } from '../scoring/paired-test.ts';
+import { intoClusters, type PairedQuestion } from '../scoring/pairs.ts';
+import { withAdvice } from './advice.ts';
+import type { Contrast } from './comparison.ts';
+import { fitError } from './fit-error.ts';
+import type { Line, Sheet } from './scored-run.ts';
+import type { Relation } from './side.ts';
+
+/** Two sheets to compare. */
+export interface Match {
+  baseline: Sheet;
+  candidate: Sheet;
+  relation: Relation;
+}
+
+/** The questions that both sides forecast, as [baseline, candidate]. */
+export function sharedLines({ baseline, candidate }: Pick<Match, 'baseline' | 'candidate'>): [Line, Line][] {
+  return [...baseline.lines].flatMap(([id, from]): [Line, Line][] => {
+    const to = candidate.lines.get(id);
+    return to ? [[from, to]] : [];
+  });
+}
+
+function pairedQuestions(lines: readonly [Line, Line][]): PairedQuestion[] {
+  return lines
+    .filter(([from]) => from.scored)
+    .map(([from, to]) => ({
+      baseline: from.probabilities,
+      candidate: to.probabilities,
+      outcome: from.question.outcome as number,
+      cluster: from.question.cluster,
+    }));
+}
+
+function whyNotComparable({ baseline, candidate, relation }: Match, shared: number): string[] {
+  const ofSides = [baseline, candidate].flatMap(({ name, reasons }) => reasons.map((reason) => `${name}: ${reason}`));
+  if (ofSides.length > 0) return ofSides;
+  return shared === 0 ? [`${baseline.name} and ${candidate.name} have no question in common.`] : relation.reasons;
+}
+
+function coverageWarnings({ baseline, candidate }: Match, shared: number): string[] {
+  if (shared === baseline.lines.size && shared === candidate.lines.size) return [];
+  return [
+    `${baseline.name} covers ${counted(baseline.lines.size, 'question')} and ${candidate.name} ${candidate.lines.size}. ` +
+      `They are compared on the ${shared} shared, while each one's own scores cover all of its own.`,
+  ];
+}
+
+function contrastOf(match: Match, criterion: Criterion, within: (question: Question) => boolean): Contrast {
+  const shared = sharedLines(match);
+  const lines = shared.filter(([line]) => within(line.question));
+  const questions = pairedQuestions(lines);
+  const { changed, warnings } = match.relation;
+  const names = { baseline: match.baseline.name, candidate: match.candidate.name, changed };
+  const reasons = whyNotComparable(match, shared.length);
+  if (reasons.length > 0) {
+    const size = { questions: questions.length, clusters: intoClusters(questions).length };
+    return {
+      ...names,
+      ...criterion,
+      ...size,
+      ...NO_FIGURES,
+      verdict: 'invalid',
+      withheld: false,
+      reasons,
+      notes: [],
+      warnings: [],
+    };
+  }
+  return {
+    ...names,
+    ...pairedTest(questions, criterion, fitError([match.baseline, match.candidate], lines, criterion.metric)),
+    notes: [],
+    warnings: [...coverageWarnings(match, shared.length), ...warnings],
+  };
+}
+
+/** A match, over all of its questions or those that `within` picks. */
+export interface Hypothesis extends Match {
+  within?: (question: Question) => boolean;
+}
+
+/** Tests the hypotheses as one family, corrected for their number. Invalid ones are no part of the count. */
+export function judge(family: readonly Hypothesis[], criterion: Criterion): Contrast[] {
+  const contrasts = family.map((match) => contrastOf(match, criterion, match.within ?? (() => true)));
+  const valid = contrasts.filter(
+    (contrast): contrast is Contrast & { verdict: 'inconclusive' } => contrast.verdict !== 'invalid',
+  );
+  const corrected = correctTogether(valid);
+  return contrasts.map((contrast) => withAdvice((contrast.verdict !== 'invalid' && corrected.shift()) || contrast));
+}

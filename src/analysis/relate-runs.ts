@@ -1,0 +1,126 @@
+import { counted, firstFew, series } from '../domain/phrasing.ts';
+import type { Citation, Run } from '../domain/run.ts';
+import { changedFactors } from '../history/changed-factors.ts';
+import { modelsUsed, totalTally } from './run-usage.ts';
+import type { Relation } from './side.ts';
+import { unreachedFactors } from './unreached-factors.ts';
+
+const DAY = 24 * 60 * 60 * 1000;
+const FAR_APART_DAYS = 7;
+/** A gap this wide between the sides' shares of recorded answers favours one of them. */
+const LOPSIDED = 0.1;
+
+const CITED: Record<keyof Citation, string> = {
+  evidenceDigest: 'saw different evidence for',
+  questionHash: 'were given different wordings or fields of',
+};
+
+/** The questions that both runs forecast but did not see alike. */
+export function seenDifferently(from: Run, to: Run, part: keyof Citation): string[] {
+  return [...from.citations]
+    .filter(([id, cited]) => (to.citations.get(id) ?? cited)[part] !== cited[part])
+    .map(([id]) => id);
+}
+
+export function differingCitations(from: Run, to: Run): string[] {
+  return (Object.keys(CITED) as (keyof Citation)[]).flatMap((part) => {
+    const ids = seenDifferently(from, to, part);
+    if (ids.length === 0) return [];
+    return `${from.config} and ${to.config} ${CITED[part]} ${counted(ids.length, 'question')} (${firstFew(ids)}). Replay both, so that they see the same.`;
+  });
+}
+
+function modelDrift(from: Run, to: Run): string[] {
+  const aliases = modelsUsed(from, to)
+    .filter(({ answeredAs }) => answeredAs.length > 1)
+    .map(
+      ({ model, answeredAs }) =>
+        `"${model}" answered as more than one model: ${series(answeredAs)}. Name a fixed version, or sample again with replay --fresh.`,
+    );
+  const [before = [], after = []] = [from, to].map((run) =>
+    modelsUsed(run).flatMap(({ firstAt, lastAt }) => [Date.parse(firstAt), Date.parse(lastAt)]),
+  );
+  if (before.length === 0 || after.length === 0) return aliases;
+  const days = Math.max(...[Math.min, Math.max].map((end) => Math.abs(end(...before) - end(...after)))) / DAY;
+  if (!(days > FAR_APART_DAYS)) return aliases;
+  return [
+    ...aliases,
+    `The model calls of ${from.config} and ${to.config} are up to ${Math.round(days)} days apart, and a hosted model can change in that time. replay --fresh samples both again.`,
+  ];
+}
+
+/** What differs between the runs' draws from the model, and is no factor of a configuration. */
+function unevenSamples(from: Run, to: Run): string[] {
+  const bothAskModels = modelsUsed(from).length > 0 && modelsUsed(to).length > 0;
+  return [
+    bothAskModels &&
+      from.generation !== to.generation &&
+      `Only one of ${from.config} and ${to.config} was sampled again by --fresh, so sampling noise is part of their difference. Replay both.`,
+    from.repeats !== to.repeats &&
+      `${from.config} has ${counted(from.repeats, 'repeat')} and ${to.config} has ${to.repeats}, so sampling noise is part of their difference. Replay both.`,
+  ].filter((warning) => warning !== false);
+}
+
+function recordedShare(run: Run): number | undefined {
+  const { live, exact, pool } = totalTally(run).evidence;
+  const searches = run.factors.evidence !== 'fixed' && run.factors.evidence !== 'none';
+  return searches && live + exact + pool > 0 ? (live + exact) / (live + exact + pool) : undefined;
+}
+
+function homeAdvantage(from: Run, to: Run): string[] {
+  const [a, b] = [recordedShare(from), recordedShare(to)];
+  if (a === undefined || b === undefined || Math.abs(a - b) < LOPSIDED) return [];
+  // Nothing of the candidate's own, so that a report can say it once for all the candidates that it fits.
+  return [
+    `The baseline got recorded answers to ${Math.floor(100 * a)}% of its requests for evidence, and the candidate to a ${b < a ? 'smaller' : 'larger'} share; the rest came from the pool. Record both sides, or serve both from the pool with --evidence ranked.`,
+  ];
+}
+
+function unexplainedChange(from: Run, to: Run): string[] {
+  const before = new Map(
+    from.forecasts.map(({ question, repeat, probability }) => [`${repeat} ${question}`, probability]),
+  );
+  const differs = to.forecasts.some(
+    ({ question, repeat, probability }) => (before.get(`${repeat} ${question}`) ?? probability) !== probability,
+  );
+  if (!differs || from.generation !== to.generation) return [];
+  return [
+    `No recorded factor differs between ${from.config} and ${to.config}, yet their forecasts do. Look for a value that a function reads from outside itself.`,
+  ];
+}
+
+export function neverReached(factor: string, from: Run, to: Run): string {
+  return `The changed ${factor} never reached the pipeline: it altered no request and no result between ${from.config} and ${to.config}. Make the pipeline use config.${factor}.`;
+}
+
+/** What changed between two runs, and whether the difference between them means anything. */
+export function relateRuns(from: Run, to: Run): Relation {
+  const differing = new Set<string>(changedFactors(from.factors, to.factors));
+  if (from.study.leakage !== to.study.leakage) differing.add('evidence');
+  if (from.code !== to.code) differing.add('code');
+  const changed = [...differing];
+  const unreached = unreachedFactors(from, to);
+  return {
+    changed,
+    reasons: [
+      ...differingCitations(from, to),
+      ...unreached.filter((factor) => factor !== 'params').map((factor) => neverReached(factor, from, to)),
+    ],
+    warnings: [
+      ...(unreached.includes('params')
+        ? [
+            `The changed params altered no request and no result of ${to.config}. Check that the pipeline uses config.params.`,
+          ]
+        : []),
+      ...(changed.includes('code')
+        ? [
+            `The pipeline's code changed between the runs of ${from.config} and ${to.config}, and may be what differs. Replay both to rule it out.`,
+          ]
+        : []),
+      ...(changed.length === 0 ? unexplainedChange(from, to) : []),
+      ...unevenSamples(from, to),
+      ...modelDrift(from, to),
+      ...homeAdvantage(from, to),
+    ],
+  };
+}

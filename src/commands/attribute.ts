@@ -1,0 +1,95 @@
+import { attributeRuns } from '../analysis/attribution/attribute-runs.ts';
+import type { Attribution } from '../analysis/attribution/attribution.ts';
+import { combinationsOf } from '../analysis/attribution/combinations.ts';
+import { compareRuns, criterionFor } from '../analysis/compare-runs.ts';
+import type { Comparison } from '../analysis/comparison.ts';
+import { type DryRun, summariseDryRun } from '../analysis/dry-run.ts';
+import type { Report } from '../analysis/report.ts';
+import { InputError } from '../domain/errors.ts';
+import { roughly } from '../domain/phrasing.ts';
+import type { Run } from '../domain/run.ts';
+import { runConfigs } from '../engine/run-configs.ts';
+import { scenarioWords } from '../engine/scenario-words.ts';
+import { type RunOptions, type Session, withSession } from '../engine/session.ts';
+import { buildReport } from '../queries/build-report.ts';
+import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
+import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
+
+export interface AttributeOptions extends Omit<RunOptions, 'configs'> {
+  /** The names of the two configurations. */
+  from: string;
+  to: string;
+  /** `brier` or `log`; by default the scenario's. */
+  metric?: string | undefined;
+  /** No model call goes live; one that is not recorded leaves the result untrusted. */
+  offline?: boolean | undefined;
+}
+
+/** `report` is the full comparison of the two configurations, with the attribution in it. */
+export type AttributionResult = Attribution & { report: Report };
+
+async function runCombinations(
+  session: Session,
+  options: AttributeOptions,
+): Promise<{ factors: string[]; runs: Run[] }> {
+  criterionFor(session.scenario.study, options.metric);
+  const [from, to] = [options.from, options.to].map((name) => chooseConfigs(session.scenario, [name])[0]) as [
+    ResolvedConfig,
+    ResolvedConfig,
+  ];
+  const { factors, configs } = combinationsOf(from, to);
+  return { factors, runs: await runConfigs(session, configs, { command: 'attribute' }) };
+}
+
+function warningsOf({ warnings, configs, comparisons }: Comparison, said: readonly string[]): string[] {
+  const doubts = comparisons.flatMap(({ verdict, reasons }) => (verdict === 'invalid' ? [] : reasons));
+  return [
+    ...doubts.filter((doubt) => !said.some((warning) => warning.includes(doubt))),
+    ...warnings,
+    ...configs.flatMap((config) => config.warnings.map((warning) => `${config.name}: ${warning}`)),
+    ...comparisons.flatMap((contrast) => contrast.warnings),
+    ...comparisons.flatMap(({ cautiousInterval: ends }) =>
+      ends ? `The cautious interval of the whole difference is ${ends.map(roughly).join(' to ')}.` : [],
+    ),
+  ];
+}
+
+/**
+ * Runs every combination of the factors that differ between two configurations, on the frozen evidence, and gives each
+ * factor its Shapley share of the difference.
+ *
+ * @example
+ * const { difference, factors } = await attribute('scenario.ts', { from: 'careful', to: 'terse' });
+ */
+export async function attribute(scenario: ScenarioSource, options: AttributeOptions): Promise<AttributionResult> {
+  return withSession(scenario, { ...options, access: 'write' }, async (session) => {
+    const { recording, questions } = session;
+    const { study } = session.scenario;
+    const { from, to, metric } = options;
+    if (questions.every(({ outcome }) => outcome === undefined)) {
+      throw new InputError(
+        'No question has an outcome yet, so there is no difference to split. Add outcomes with `samefacts resolve`.',
+      );
+    }
+    const { factors, runs } = await runCombinations(session, options);
+    const attribution = attributeRuns({ factors, runs, questions, study, metric });
+    const ends = [runs[0], runs.at(-1)] as Run[];
+    const comparison = compareRuns({ runs: ends, questions, study, metric, baseline: from });
+    comparison.trusted &&= attribution.trusted;
+    comparison.warnings.push(...session.warnings);
+    const command = ['attribute', ...scenarioWords(session), from, to, '--offline', '--metric', attribution.metric];
+    const report = buildReport({ comparison, recording, runs: ends, questions, study, attribution, command });
+    return {
+      ...attribution,
+      warnings: [...attribution.warnings, ...warningsOf(comparison, attribution.warnings)],
+      report,
+    };
+  });
+}
+
+/** How many of an attribution's trials would need the live model. Nothing goes live, and nothing is stored. */
+export async function planAttribution(scenario: ScenarioSource, options: AttributeOptions): Promise<DryRun> {
+  return withSession(scenario, { ...options, access: 'read', offline: true }, async (session) =>
+    summariseDryRun((await runCombinations(session, options)).runs),
+  );
+}

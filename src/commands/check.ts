@@ -1,0 +1,70 @@
+import { compareRuns } from '../analysis/compare-runs.ts';
+import { judgeGate } from '../analysis/gate/gate.ts';
+import type { GateResult } from '../analysis/gate/gate-result.ts';
+import type { Report } from '../analysis/report.ts';
+import { commandLine } from '../domain/command-line.ts';
+import { EXIT } from '../domain/errors.ts';
+import { runConfigs } from '../engine/run-configs.ts';
+import { scenarioWords } from '../engine/scenario-words.ts';
+import { type RunOptions, withSession } from '../engine/session.ts';
+import { buildReport } from '../queries/build-report.ts';
+import { chooseConfigs, type LoadedScenario, type ScenarioSource } from '../scenario/load-scenario.ts';
+import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
+import { storedForecasts } from '../store/stored-forecasts.ts';
+
+export interface CheckOptions extends RunOptions {
+  /** Aggregates stored trial results again, and executes no pipeline. */
+  stored?: boolean | undefined;
+}
+
+export type CheckReport = Report & { gate: GateResult };
+
+/** The chosen configurations, with the baseline where one of them is held against it. */
+function configsToCheck(scenario: LoadedScenario, names: readonly string[] = []): ResolvedConfig[] {
+  const { gate, configs } = scenario.study;
+  const needsBaseline = names.some((name) => gate.candidates.includes(name));
+  return chooseConfigs(scenario, needsBaseline ? [...configs.slice(0, 1), ...names] : names);
+}
+
+/**
+ * Executes each configuration from the recording and holds it to its accepted run. It is offline and writes nothing.
+ * A gate that fails is returned, not thrown.
+ *
+ * @example
+ * const { gate } = await check('scenario.ts');
+ * expect(gate.checks.filter(({ status }) => status !== 'pass')).toEqual([]);
+ */
+export async function check(scenario: ScenarioSource, options: CheckOptions = {}): Promise<CheckReport> {
+  const { stored, configs: names = [] } = options;
+  return withSession(scenario, { ...options, access: 'read', offline: true, executes: !stored }, async (session) => {
+    const { recording, questions } = session;
+    const { study } = session.scenario;
+    const runs = await runConfigs(session, configsToCheck(session.scenario, names), { command: 'check', stored });
+    const comparison = compareRuns({ runs, questions, study });
+    const accepted = recording.runs.accepted();
+    const where = scenarioWords(session);
+    const gate = judgeGate({
+      ...{ runs, comparison, questions, study },
+      acceptedRun(config) {
+        const header = accepted.get(config);
+        return (
+          header && {
+            ...header,
+            forecasts: storedForecasts(recording, header.id),
+            load: () => recording.runs.load(header.id),
+          }
+        );
+      },
+      command: (name, config) => commandLine(name, ...where, '--config', config),
+    });
+    comparison.trusted = gate.exitCode !== EXIT.untrusted;
+    comparison.warnings.push(...session.warnings);
+    const command = [
+      'check',
+      ...where,
+      ...(stored ? ['--stored'] : []),
+      ...names.flatMap((name) => ['--config', name]),
+    ];
+    return { ...buildReport({ comparison, recording, runs, questions, study, audits: false, command, gate }), gate };
+  });
+}

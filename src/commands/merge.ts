@@ -1,0 +1,62 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { InputError } from '../domain/errors.ts';
+import { whyInvalid } from '../history/run-validity.ts';
+import { mergeRecordings } from '../store/merge/merge-recordings.ts';
+import type { JoinedRun } from '../store/merge/runs.ts';
+import { writeNewRecording } from '../store/new-recording.ts';
+import { Recording, withRecording } from '../store/recording.ts';
+import { countRows } from '../store/rows.ts';
+import { requireIntact } from './verify.ts';
+
+export interface MergeOptions {
+  /** The recording to add to, which is made if there is none. */
+  into: string;
+}
+
+export interface Merger {
+  schemaVersion: 1;
+  into: string;
+  added: Record<'questions' | 'exchanges' | 'runs', number>;
+  /** The whole runs that were made from shards. */
+  joined: JoinedRun[];
+  evidenceDigest: string;
+}
+
+function addAll(sources: Recording[], target: Recording): Omit<Merger, 'schemaVersion' | 'into'> {
+  const count = (table: string): number => countRows(target.sql, table);
+  const [questions, exchanges, runs] = [count('questions'), count('exchanges'), count('runs')];
+  const joined = mergeRecordings(sources, target);
+  const accepted = target.runs.accepted();
+  for (const { run, config } of joined) {
+    if (!accepted.has(config) && whyInvalid(target.runs.load(run)).length === 0) target.runs.accept(run);
+  }
+  const added = {
+    questions: count('questions') - questions,
+    exchanges: count('exchanges') - exchanges,
+    runs: count('runs') - runs,
+  };
+  return { added, joined, evidenceDigest: target.evidenceDigest() };
+}
+
+/** Joins recordings, and their shard runs into whole runs. What they share is kept once. On a conflict nothing is written. */
+export async function merge(recordings: readonly string[], { into }: MergeOptions): Promise<Merger> {
+  if (recordings.length === 0) throw new InputError('There is nothing to merge. Give at least one recording.');
+  const exists = existsSync(into);
+  for (const path of new Set(exists ? [...recordings, into] : recordings)) requireIntact(path);
+  const seen = new Set(exists ? [realpathSync(into)] : []);
+  const sources: Recording[] = [];
+  try {
+    for (const path of recordings) {
+      if (!seen.has(realpathSync(path))) sources.push(new Recording(path, 'read'));
+      seen.add(realpathSync(path));
+    }
+    const fill = (target: Recording): ReturnType<typeof addAll> => addAll(sources, target);
+    return {
+      schemaVersion: 1,
+      into,
+      ...(await (exists ? withRecording(into, 'write', fill) : writeNewRecording(into, fill))),
+    };
+  } finally {
+    for (const source of sources) source.close();
+  }
+}

@@ -1,0 +1,63 @@
+import { InputError } from '../domain/errors.ts';
+import { counted, firstFew } from '../domain/phrasing.ts';
+import type { Resolution } from '../domain/question.ts';
+import { suggest } from '../domain/suggest.ts';
+import { withRecording } from '../store/recording.ts';
+import { readOutcomes } from '../tables/read-outcomes.ts';
+
+export interface ResolveOptions {
+  /** A blank outcome takes back what `resolve` said before. Otherwise it changes nothing. */
+  withdraw?: boolean;
+}
+
+/** Adds or corrects outcomes, from a file or from rows of `{ question_id, outcome, note? }`. Earlier ones stay in the history. */
+export async function resolve(
+  recordingPath: string,
+  outcomes: string | readonly unknown[],
+  { withdraw = false }: ResolveOptions = {},
+): Promise<Resolution> {
+  const table = await readOutcomes(outcomes);
+  return withRecording(recordingPath, 'write', ({ questions }) => {
+    const before = new Map(questions.list().map(({ id, outcome }) => [id, outcome ?? null]));
+    const rows = table.outcomes.filter(({ question }) => before.has(question));
+    const unknown = table.outcomes.filter(({ question }) => !before.has(question));
+    if (rows.length === 0 && unknown[0]) {
+      const { place, question } = unknown[0];
+      throw new InputError(
+        `${place}: ${recordingPath} has no question "${question}", nor any other in the table. ${suggest(question, [...before.keys()])}`,
+      );
+    }
+
+    const history = questions.outcomeHistory().filter(({ source }) => source === 'resolve');
+    const resolved = new Map(history.map(({ question, outcome }) => [question, outcome]));
+    const at = new Date().toISOString();
+    for (const { question, outcome, note = null } of rows) {
+      const isNews = outcome !== (resolved.get(question) ?? null) && (outcome !== null || withdraw);
+      if (isNews) questions.addOutcome({ question, outcome, source: 'resolve', note, at });
+    }
+
+    const now = questions.read();
+    const after = new Map(now.questions.map(({ id, outcome }) => [id, outcome ?? null]));
+    const changes = rows
+      .map(({ question, note = null }) => ({
+        question,
+        from: before.get(question) ?? null,
+        to: after.get(question) ?? null,
+        note,
+      }))
+      .filter(({ from, to }) => from !== to);
+    const ids = unknown.map(({ question }) => question);
+    const skipped =
+      ids.length > 0
+        ? [`Skipped ${counted(ids.length, 'row')} whose question is not in the recording: ${firstFew(ids)}.`]
+        : [];
+    return {
+      schemaVersion: 1,
+      changes,
+      unchanged: rows.length - changes.length,
+      unknown: ids,
+      unresolved: now.questions.filter(({ outcome }) => outcome === undefined).length,
+      warnings: [...table.warnings, ...skipped, ...now.warnings],
+    };
+  });
+}

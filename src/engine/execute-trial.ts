@@ -1,0 +1,145 @@
+import { sampleOf } from '../domain/exchange.ts';
+import type { TrialGuard } from '../domain/guard.ts';
+import { sha256 } from '../domain/hash.ts';
+import { canonicalJson } from '../domain/json.ts';
+import type { Question } from '../domain/question.ts';
+import type { Factors, Trial, TrialResult } from '../domain/run.ts';
+import { describeThrown } from '../scenario/thrown-at.ts';
+import { type TrialSpec, visibleConfig } from '../scenario/trial-spec.ts';
+import type { QuestionTraffic } from '../traffic/gateway/question-traffic.ts';
+import type { Serving } from '../traffic/gateway/serving.ts';
+import { inContext } from '../traffic/trial-context.ts';
+import { TrialTraffic } from '../traffic/trial-traffic.ts';
+import type { LoadedPipeline } from './load-pipeline.ts';
+import { failedResult, readResult } from './read-result.ts';
+import type { Session } from './session.ts';
+import { GivenUp, withTimeLimit } from './time-limit.ts';
+import { endProblems } from './trial-problems.ts';
+
+/** What the trials of one command have in common. */
+export interface Bench {
+  session: Session;
+  pipeline: LoadedPipeline;
+  serving: Serving;
+  generation: number;
+  stores: boolean;
+  /** Fires when the trials that are running must be dropped. */
+  halt: AbortSignal;
+  running: Set<TrialTraffic>;
+}
+
+export interface TrialJob extends TrialSpec {
+  id: number;
+  question: Question;
+  shared: QuestionTraffic;
+  /** Redacted, so that a trial's identity is the same with another key. */
+  storedFactors: Factors;
+  makeGuard: (() => TrialGuard) | undefined;
+}
+
+export interface ExecutedTrial {
+  trial: Trial;
+  /** The failure that left it with no search results at all, if it gave a result even so. */
+  blindedBy: string | undefined;
+}
+
+/** By name, since a pipeline may have its own copy of the class. */
+const stopsTheRun = (thrown: unknown): boolean =>
+  thrown instanceof Error && 'exitCode' in thrown && ['InputError', 'BudgetError'].includes(thrown.name);
+
+function invoke(
+  { pipeline, session }: Bench,
+  job: TrialJob,
+  traffic: TrialTraffic,
+  keepStderr: (text: string) => void,
+): unknown {
+  const { outcome: _, ...question } = job.question;
+  const { repeat, member, stage } = job;
+  const config = visibleConfig(job.config.factors, member, stage?.name);
+  // Copies, so that what one trial does to its input reaches no other.
+  if (stage)
+    return session.scenario.stages.get(stage.name)?.(structuredClone({ ...stage.input, question, config, repeat }));
+  const input = structuredClone({ question, config, member, repeat });
+  return pipeline.run(input, traffic, keepStderr);
+}
+
+async function resultOf(
+  bench: Bench,
+  job: TrialJob,
+  traffic: TrialTraffic,
+  keepStderr: (text: string) => void,
+): Promise<TrialResult> {
+  const { options, scenario } = bench.session;
+  const who = job.stage ? `The stage "${job.stage.name}"` : 'The pipeline';
+  const seconds = options.timeout ?? scenario.settings.timeout;
+  options.onTrial?.(`question "${job.question.id}" of "${job.config.name}"`, seconds);
+  const call = async (): Promise<TrialResult> => {
+    try {
+      return readResult(await inContext(traffic, () => invoke(bench, job, traffic, keepStderr)), who);
+    } catch (thrown) {
+      if (stopsTheRun(thrown)) bench.serving.stop(thrown);
+      return failedResult(
+        bench.pipeline.isCommand && !job.stage ? describeThrown(thrown) : `${who} threw: ${describeThrown(thrown)}`,
+      );
+    } finally {
+      await traffic.settle();
+    }
+  };
+  let called: Promise<TrialResult> | undefined;
+  try {
+    return await withTimeLimit(() => (called = call()), seconds, bench.halt);
+  } catch (error) {
+    traffic.abandon();
+    // A command ends when it is abandoned, and hands over its standard error as it does.
+    if (bench.pipeline.isCommand && !job.stage) await called;
+    if (error instanceof GivenUp) return failedResult(`${who} ${error.message}`);
+    throw error;
+  }
+}
+
+/** Runs one trial with its traffic served, and stores it with its timeline. */
+export async function executeTrial(bench: Bench, job: TrialJob, isStopped: () => boolean): Promise<ExecutedTrial> {
+  const { recording, scenario } = bench.session;
+  const { id, question, repeat, member, stage, shared } = job;
+  const place = { id, question: question.id, repeat, member, stage: stage?.name ?? null };
+  const [startedAt, started] = [new Date().toISOString(), performance.now()];
+  let isFiled = false;
+  let stderr: string | null = null;
+
+  const traffic = new TrialTraffic(bench.serving, shared, {
+    ...{ id, repeat, member, asOf: question.asOf, mode: job.config.factors.evidence, makeGuard: job.makeGuard },
+    identity: sha256(
+      canonicalJson([visibleConfig(job.storedFactors, member, stage?.name), repeat, member, place.stage]),
+    ),
+    sample: sampleOf(bench.generation, repeat, stage?.name ?? member),
+    beforeWrite: () => {
+      if (!isFiled) recording.trials.start(place, startedAt);
+      isFiled = true;
+    },
+  });
+  bench.running.add(traffic);
+  const result = await resultOf(bench, job, traffic, (text) => (stderr = text)).finally(() =>
+    bench.running.delete(traffic),
+  );
+
+  const mustAsk = !stage && !scenario.settings.allowSilentTrials;
+  const circumstances = {
+    result,
+    isCommand: bench.pipeline.isCommand,
+    expectsEvidence: mustAsk && job.config.factors.evidence !== 'none',
+    expectsTraffic: () => mustAsk && bench.serving.live !== 'all' && recording.exchanges.hasAnswers(question.id),
+  };
+  for (const problem of endProblems(traffic, circumstances)) traffic.ledger.report(problem);
+  const { scrubber } = scenario.inspector.secrets;
+  const { problems, ...counts } = traffic.ledger.close();
+  const trial: Trial = { ...place, ...counts, ...scrubber.json({ ...result, problems }) };
+  if (bench.stores && !isStopped()) {
+    const log = { requests: traffic.ledger.requests, decisions: scrubber.json(traffic.guard?.decisions ?? []) };
+    recording.trials.finish(trial, log, {
+      startedAt,
+      durationMs: Math.round(performance.now() - started),
+      stderr: scrubber.json(stderr),
+    });
+  }
+  return { trial, blindedBy: result.status === 'failed' ? undefined : traffic.ledger.starvedOf('search') };
+}

@@ -1,0 +1,157 @@
+import { setMaxListeners } from 'node:events';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { BudgetError, InputError, InterruptedError } from '../domain/errors.ts';
+import type { TrialGuard } from '../domain/guard.ts';
+import { canonicalJson } from '../domain/json.ts';
+import type { Question } from '../domain/question.ts';
+import type { Factors, Problem, Trial } from '../domain/run.ts';
+import { guardRun, type SharedLimits } from '../guards/run-guards.ts';
+import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
+import { redactFactors, type TrialSpec, visibleConfig } from '../scenario/trial-spec.ts';
+import { QuestionTraffic } from '../traffic/gateway/question-traffic.ts';
+import type { Serving } from '../traffic/gateway/serving.ts';
+import { type Bench, type ExecutedTrial, executeTrial } from './execute-trial.ts';
+import type { Session } from './session.ts';
+
+export interface ExecutorOptions {
+  live: Serving['live'];
+  generation: number;
+  stores: boolean;
+  onLiveCall?(): void;
+  onTrial?(trial: Trial): void;
+}
+
+export interface QuestionTrials {
+  /** Configurations that show the pipeline the same things get the same trial. */
+  trial(spec: TrialSpec): Promise<Trial>;
+  /** Call it once the question's trials have ended. A problem for each trial that forecast from no evidence at all. */
+  starved(): Map<number, Problem>;
+}
+
+export const DEFAULT_CONCURRENCY = 8;
+const RESUME = 'Finished calls are kept: run the same command again to resume.';
+const COMMIT_EVERY_MS = 1000;
+
+/** Executes the trials of one command, a limited number at once, until it is stopped. */
+export class Executor {
+  /** Those that belong to no one trial. */
+  readonly problems: Problem[] = [];
+  readonly #bench: Bench;
+  readonly #options: ExecutorOptions;
+  readonly #limit: LimitFunction;
+  readonly #halting = new AbortController();
+  readonly #limits: SharedLimits = new Map();
+  readonly #prepared = new Map<ResolvedConfig, { storedFactors: Factors; makeGuard: (() => TrialGuard) | undefined }>();
+  readonly #inFlight = new Set<Promise<unknown>>();
+  #stopped: { error: unknown } | undefined;
+  #unstoredIds = 0;
+  #committedAt = performance.now();
+
+  constructor(session: Session, options: ExecutorOptions) {
+    const { pipeline, scenario, client, ignored } = session;
+    if (!pipeline) throw new InputError(`${scenario.place}: its pipeline was not loaded.`);
+    this.#options = options;
+    this.#limit = pLimit(session.options.concurrency ?? DEFAULT_CONCURRENCY);
+    setMaxListeners(0, this.#halting.signal);
+    const serving: Serving = {
+      ...{ live: options.live, client, onLiveCall: options.onLiveCall },
+      ignored: options.live === 'nothing' ? ignored.offline() : ignored,
+      dropsLateDocuments: scenario.study.leakage === 'drop',
+      widen: scenario.settings.evidence.widen,
+      report: (problem) =>
+        this.problems.some(({ message }) => message === problem.message) || this.problems.push(problem),
+      stop: (error) => this.stop(error),
+    };
+    this.#bench = { ...options, session, pipeline, serving, halt: this.#halting.signal, running: new Set() };
+  }
+
+  /** Runs `work`. If anything stops it, this waits for the trials to end, keeps their exchanges, and throws why. */
+  async during<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { signal } = this.#bench.session.options;
+    const interrupt = (): void => this.stop(new InterruptedError(`Interrupted. ${RESUME}`));
+    signal?.addEventListener('abort', interrupt);
+    if (signal?.aborted) interrupt();
+    const result = await work().catch((error: unknown) => this.stop(error));
+    await Promise.allSettled(this.#inFlight);
+    signal?.removeEventListener('abort', interrupt);
+    if (this.#stopped) throw this.#stopped.error;
+    return result as Result;
+  }
+
+  stop(error: unknown): void {
+    // Calls that a budget has admitted are paid for, so they may finish and be stored.
+    const lingers = error instanceof Error && error.name === 'BudgetError';
+    this.#stopped ??= { error: lingers ? new BudgetError(`${error.message} ${RESUME}`, { cause: error }) : error };
+    const running = [...this.#bench.running];
+    for (const traffic of running) traffic.dismiss();
+    if (lingers) void Promise.all(running.map((traffic) => traffic.settle())).then(() => this.#halting.abort());
+    else this.#halting.abort();
+  }
+
+  forQuestion(question: Question): QuestionTrials {
+    const { recording, scenario } = this.#bench.session;
+    const shared = new QuestionTraffic(question.id, recording, scenario.inspector);
+    const trials = new Map<string, Promise<Trial>>();
+    const blinded = new Map<number, string>();
+    const start = async (spec: TrialSpec): Promise<Trial> => {
+      const { trial, blindedBy } = await this.#limit(() => this.#execute(question, shared, spec));
+      if (blindedBy !== undefined) blinded.set(trial.id, blindedBy);
+      return trial;
+    };
+    return {
+      trial: (spec) => {
+        const { config, repeat, member, stage } = spec;
+        const { evidence, guards } = config.factors;
+        const identity = canonicalJson([
+          visibleConfig(config.factors, member, stage?.name),
+          repeat,
+          member,
+          stage,
+          evidence,
+          guards,
+        ]);
+        const trial = trials.get(identity) ?? start(spec);
+        trials.set(identity, trial);
+        return trial;
+      },
+      starved: () => {
+        if (blinded.size === 0 || shared.lookups().length > 0) return new Map();
+        const message = (failure: string): string =>
+          `Question ${question.id}: every search failed (${failure}). Run \`samefacts record\` again to retry.`;
+        return new Map([...blinded].map(([id, failure]) => [id, { kind: 'starved', message: message(failure) }]));
+      },
+    };
+  }
+
+  async #execute(question: Question, shared: QuestionTraffic, spec: TrialSpec): Promise<ExecutedTrial> {
+    if (this.#stopped) throw this.#stopped.error;
+    const { session, stores } = this.#bench;
+    const id = stores ? session.recording.trials.nextId() : --this.#unstoredIds;
+    const job = { ...spec, ...this.#prepare(spec.config), id, question, shared };
+    const executing = executeTrial(this.#bench, job, () => this.#stopped !== undefined);
+    this.#inFlight.add(executing);
+    const executed = await executing.finally(() => this.#inFlight.delete(executing));
+    this.#throwIfStopped();
+    if (stores && performance.now() - this.#committedAt > COMMIT_EVERY_MS) {
+      session.recording.commit();
+      this.#committedAt = performance.now();
+    }
+    this.#options.onTrial?.(executed.trial);
+    return executed;
+  }
+
+  #throwIfStopped(): void {
+    if (this.#stopped) throw this.#stopped.error;
+  }
+
+  #prepare(config: ResolvedConfig): { storedFactors: Factors; makeGuard: (() => TrialGuard) | undefined } {
+    const { study, inspector } = this.#bench.session.scenario;
+    const settings = { prices: study.prices, recording: this.#options.live === 'all', shared: this.#limits };
+    const prepared = this.#prepared.get(config) ?? {
+      storedFactors: redactFactors(config.factors, inspector),
+      makeGuard: config.guards ? guardRun(config.guards, settings).forTrial : undefined,
+    };
+    this.#prepared.set(config, prepared);
+    return prepared;
+  }
+}

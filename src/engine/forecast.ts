@@ -1,0 +1,96 @@
+import { InputError, messageOf } from '../domain/errors.ts';
+import type { Answer } from '../domain/pipeline.ts';
+import type { Forecast, Trial } from '../domain/run.ts';
+import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
+import type { TrialSource } from '../scenario/trial-spec.ts';
+import { aggregate } from '../scoring/aggregation.ts';
+
+export interface MadeForecast {
+  forecast: Forecast;
+  trials: Trial[];
+  /** Why a trial that it needed could not be had. */
+  unavailable?: string;
+}
+
+function answerOf({ probability, rationale, confidence, details }: Trial): Answer {
+  return {
+    probability: probability ?? Number.NaN,
+    ...(rationale !== null && { rationale }),
+    ...(confidence !== null && { confidence }),
+    ...(details !== null && { details }),
+  };
+}
+
+type MemberAnswer = Answer & { member: number };
+
+export const answersOf = (trials: Trial[]): MemberAnswer[] =>
+  trials
+    .filter(({ status }) => status === 'ok')
+    .map((trial) => ({ ...answerOf(trial), member: trial.member }))
+    .sort((a, b) => a.member - b.member);
+
+/** The configuration's rule over its members' answers; null where there are none. */
+export function aggregateOf(
+  { name, aggregation, factors }: ResolvedConfig,
+  question: string,
+  members: MemberAnswer[],
+): number | null {
+  try {
+    return aggregate(aggregation, members, factors.members);
+  } catch (error) {
+    throw new InputError(`configs.${name}.aggregation, on question "${question}": ${messageOf(error)}`, {
+      cause: error,
+    });
+  }
+}
+
+/** One configuration's forecast for one question and repeat: its members, their aggregate, and then each stage. */
+export async function makeForecast(
+  config: ResolvedConfig,
+  question: string,
+  repeat: number,
+  source: TrialSource,
+): Promise<MadeForecast> {
+  const forecast: Forecast = {
+    question,
+    repeat,
+    status: 'failed',
+    aggregate: null,
+    stages: [],
+    probability: null,
+    reason: null,
+  };
+  const trials: Trial[] = [];
+  const end = (fields: Partial<Forecast>): MadeForecast => ({ forecast: { ...forecast, ...fields }, trials });
+  const lacking = (unavailable: string): MadeForecast => ({ ...end({ reason: unavailable }), unavailable });
+
+  const { members: size, stages } = config.factors;
+  for (const trial of await Promise.all(
+    Array.from({ length: size }, (_, member) => source({ config, repeat, member })),
+  )) {
+    if ('unavailable' in trial) return lacking(trial.unavailable);
+    trials.push(trial);
+  }
+  const failed = trials.find(({ status }) => status === 'failed');
+  if (failed) return end({ reason: size > 1 ? `Member ${failed.member}: ${failed.reason}` : failed.reason });
+
+  const members = answersOf(trials);
+  const aggregated = aggregateOf(config, question, members);
+  if (aggregated === null)
+    return end({ status: 'abstained', reason: trials.find(({ reason }) => reason)?.reason ?? null });
+  forecast.aggregate = aggregated;
+
+  let probability = aggregated;
+  let earlier: (Answer & { stage: string })[] = [];
+  for (const { name } of stages) {
+    const input = { members, aggregate: aggregated, earlier, probability };
+    const trial = await source({ config, repeat, member: 0, stage: { name, input } });
+    if ('unavailable' in trial) return lacking(trial.unavailable);
+    trials.push(trial);
+    if (trial.probability === null) return end({ status: trial.status, reason: trial.reason });
+    probability = trial.probability;
+    earlier = [...earlier, { ...answerOf(trial), stage: name }];
+    forecast.stages.push({ stage: name, probability });
+  }
+  return end({ status: 'ok', probability });
+}

@@ -1,0 +1,53 @@
+import { resolve } from 'node:path';
+import { typedPath } from '../domain/command-line.ts';
+import { InputError } from '../domain/errors.ts';
+import type { Pipeline, PipelineInput } from '../domain/pipeline.ts';
+import { defaultOf, importModule } from '../scenario/import-module.ts';
+import type { LoadedScenario } from '../scenario/load-scenario.ts';
+import { pipelineCode } from '../scenario/pipeline-code.ts';
+import { inContext, OURS } from '../traffic/trial-context.ts';
+import type { TrialTraffic } from '../traffic/trial-traffic.ts';
+
+export interface LoadedPipeline {
+  /** A command's traffic reaches us only if its client heeds the proxy. */
+  isCommand: boolean;
+  code: string;
+  run(input: PipelineInput, traffic: TrialTraffic, keepStderr: (text: string) => void): unknown;
+  close(): Promise<void>;
+}
+
+async function importPipeline(path: string): Promise<Pipeline> {
+  const exports = await importModule(path);
+  const found = [defaultOf(exports), exports.pipeline].find((candidate) => typeof candidate === 'function');
+  if (!found) throw new InputError(`${typedPath(path)} exports no pipeline. Make the function its default export.`);
+  return found as Pipeline;
+}
+
+export async function loadPipeline(scenario: LoadedScenario): Promise<LoadedPipeline> {
+  const { settings, folder, place } = scenario;
+  const { pipeline } = settings;
+  if (pipeline === undefined) {
+    throw new InputError(
+      `${place}: pipeline: missing. Add a function, a module's path, or { command: ['python3', 'bot.py'] }.`,
+    );
+  }
+  const code = pipelineCode(scenario) ?? '';
+  if (typeof pipeline === 'object') {
+    const { commandPipeline } = await import('./command/command-pipeline.ts');
+    const command = commandPipeline(pipeline, folder);
+    return {
+      isCommand: true,
+      code,
+      run: (input, { respond, abandoned: signal }, keepStderr) =>
+        inContext(OURS, () => command.run(input, { respond, signal, keepStderr })),
+      close: () => inContext(OURS, () => command.close()),
+    };
+  }
+  const run = typeof pipeline === 'string' ? await importPipeline(resolve(folder, pipeline)) : pipeline;
+  return {
+    isCommand: false,
+    code,
+    run: (input) => run(input),
+    close: async () => {},
+  };
+}

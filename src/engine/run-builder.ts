@@ -1,0 +1,89 @@
+import {
+  asShared,
+  type Citation,
+  type Forecast,
+  type Problem,
+  type Run,
+  type RunHeader,
+  type Trial,
+} from '../domain/run.ts';
+import { whyInvalid } from '../history/run-validity.ts';
+import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
+import { redactFactors } from '../scenario/trial-spec.ts';
+import type { MadeForecast } from './forecast.ts';
+import type { Session } from './session.ts';
+
+export type RunPlan = Pick<RunHeader, 'command' | 'code' | 'generation' | 'shard'> & { stores: boolean };
+
+const byPlace = (a: Forecast, b: Forecast): number =>
+  Buffer.compare(Buffer.from(a.question), Buffer.from(b.question)) || a.repeat - b.repeat;
+
+/** Gathers one configuration's run as its questions finish. A stored run stands as unfinished until `finish`. */
+export class RunBuilder {
+  readonly config: ResolvedConfig;
+  readonly #session: Session;
+  readonly #header: RunHeader;
+  readonly #forecasts: Forecast[] = [];
+  readonly #trials: Trial[] = [];
+  readonly #shared = new Set<number>();
+  readonly #citations = new Map<string, Citation>();
+  readonly #problems = new Map<string, Problem>();
+
+  constructor(session: Session, config: ResolvedConfig, { stores, ...plan }: RunPlan) {
+    const { study, settings, inspector } = session.scenario;
+    const header = {
+      ...plan,
+      config: config.name,
+      factors: redactFactors(config.factors, inspector),
+      study,
+      repeats: settings.repeats,
+      startedAt: new Date().toISOString(),
+    };
+    this.config = config;
+    this.#session = session;
+    this.#header = stores
+      ? session.recording.runs.start(header)
+      : { ...header, id: 0, status: 'unfinished', finishedAt: null };
+  }
+
+  /** `paidFor` holds the trials that some run has paid for, and gains this one's. */
+  add({ forecast, trials, unavailable }: MadeForecast, citation: Citation, paidFor: Set<number>): void {
+    this.#forecasts.push(forecast);
+    this.#citations.set(forecast.question, citation);
+    for (const trial of trials) {
+      if (paidFor.has(trial.id)) this.#shared.add(trial.id);
+      this.#trials.push(paidFor.has(trial.id) ? asShared(trial) : trial);
+      paidFor.add(trial.id);
+    }
+    if (unavailable !== undefined) this.report({ kind: 'stale', message: unavailable });
+  }
+
+  report(problem: Problem): void {
+    this.#problems.set(problem.message, problem);
+  }
+
+  /** The same, whatever order its questions finished in. */
+  finish(): Run {
+    const run: Run = {
+      ...this.#header,
+      status: 'complete',
+      finishedAt: new Date().toISOString(),
+      citations: this.#citations,
+      forecasts: this.#forecasts.sort(byPlace),
+      trials: this.#trials.sort((a, b) => (a.question < b.question ? -1 : Number(a.question > b.question))),
+      problems: [...this.#problems.values()].sort((a, b) => (a.message < b.message ? -1 : 1)),
+    };
+    if (run.id === 0) return run;
+    const { runs } = this.#session.recording;
+    runs.finish(run, this.#shared);
+    if (this.#standsForItsConfig(run) && !runs.accepted().has(run.config) && whyInvalid(run).length === 0)
+      runs.accept(run.id);
+    return run;
+  }
+
+  /** A run in another evidence mode than the scenario's, or over one shard, is not one that `check` could repeat. */
+  #standsForItsConfig({ config, command, shard, factors }: Run): boolean {
+    const configured = this.#session.scenario.configs.find(({ name }) => name === config);
+    return command !== 'attribute' && shard === null && configured?.factors.evidence === factors.evidence;
+  }
+}

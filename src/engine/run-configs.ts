@@ -1,0 +1,142 @@
+import { canonicalJson } from '../domain/json.ts';
+import { type Question, questionHash } from '../domain/question.ts';
+import type { Problem, Progress, Run, RunHeader } from '../domain/run.ts';
+import { questionsInShard } from '../history/shard.ts';
+import { pipelineCode } from '../scenario/pipeline-code.ts';
+import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
+import { visibleConfig } from '../scenario/trial-spec.ts';
+import { loadHandler } from '../traffic/interceptors/answer.ts';
+import { DEFAULT_CONCURRENCY, Executor } from './executor.ts';
+import { makeForecast } from './forecast.ts';
+import { RunBuilder } from './run-builder.ts';
+import type { Session } from './session.ts';
+import { reaggregate } from './stored-runs.ts';
+
+export interface RunRequest {
+  /** `record` goes live for evidence. The runs are stored if the session's recording is writable. */
+  command: RunHeader['command'];
+  /** Aggregate stored trial results again, and execute nothing. */
+  stored?: boolean | undefined;
+  /** Draw new model samples. */
+  fresh?: boolean | undefined;
+  shard?: string | undefined;
+}
+
+/** Stages can end early or be shared, so this is an upper bound. */
+function trialsPerForecast(configs: readonly ResolvedConfig[]): number {
+  const members = configs.flatMap(({ factors }) =>
+    Array.from({ length: factors.members }, (_, member) =>
+      canonicalJson([visibleConfig(factors, member), member, factors.evidence, factors.guards]),
+    ),
+  );
+  return configs.reduce((total, { factors }) => total + factors.stages.length, new Set(members).size);
+}
+
+function capturedNothing(
+  { recording, scenario }: Session,
+  questions: readonly Question[],
+  { liveCalls }: Progress,
+): Problem[] {
+  const isExcused = scenario.settings.allowSilentTrials || questions.length === 0;
+  if (isExcused || questions.some(({ id }) => recording.exchanges.hasAnswers(id))) return [];
+  if (liveCalls > 0) return [{ kind: 'starved', message: 'The recording captured nothing: every request failed.' }];
+  const message =
+    'The recording captured nothing: the pipeline made no visible request. Its client may ignore the proxy, run in ' +
+    'another process, or answer from a cache. If it needs none, set `allowSilentTrials: true`.';
+  return [{ kind: 'escape', message }];
+}
+
+function codeMoved({ pipeline, scenario }: Session): Problem[] {
+  if (!pipeline?.isCommand || pipeline.code === pipelineCode(scenario)) return [];
+  const message =
+    "A file among the command's arguments changed during the run, and such files count as its code. If the command writes it, name it in an environment variable instead.";
+  return [{ kind: 'unobserved', message }];
+}
+
+async function runQuestion(
+  session: Session,
+  executor: Executor,
+  builders: RunBuilder[],
+  question: Question,
+): Promise<void> {
+  const { trial, starved } = executor.forQuestion(question);
+  const repeats = Array.from({ length: session.scenario.settings.repeats }, (_, repeat) => repeat);
+  const made = await Promise.all(
+    builders.flatMap((builder) =>
+      repeats.map(async (repeat) => ({
+        builder,
+        forecast: await makeForecast(builder.config, question.id, repeat, trial),
+      })),
+    ),
+  );
+  const citation = {
+    evidenceDigest: session.recording.questionDigest(question.id),
+    questionHash: questionHash(question),
+  };
+  const [problems, paidFor] = [starved(), new Set<number>()];
+  for (const { builder, forecast } of made) {
+    builder.add(forecast, citation, paidFor);
+    for (const problem of forecast.trials.flatMap(({ id }) => problems.get(id) ?? [])) builder.report(problem);
+  }
+}
+
+/** One run for each configuration, in order. Questions go a few at a time, so memory does not grow with the recording. */
+export async function runConfigs(
+  session: Session,
+  configs: readonly ResolvedConfig[],
+  request: RunRequest,
+): Promise<Run[]> {
+  const { recording, scenario, options } = session;
+  const { command } = request;
+  const questions = questionsInShard(session.questions, request.shard);
+  const generation = recording.runs.generation() + Number(request.fresh === true);
+  const plan = { command, generation, shard: request.shard ?? null, stores: recording.writable };
+  if (request.stored) return reaggregate(session, configs, questions, plan);
+
+  const progress: Progress = {
+    done: 0,
+    total: trialsPerForecast(configs) * scenario.settings.repeats * questions.length,
+    liveCalls: 0,
+    failed: 0,
+  };
+  const advance = (change: Partial<Progress>): void => {
+    Object.assign(progress, change);
+    options.onProgress?.({ ...progress });
+  };
+  const executor = new Executor(session, {
+    ...plan,
+    live: options.offline || !plan.stores ? 'nothing' : command === 'record' ? 'all' : 'models',
+    onLiveCall: () => advance({ liveCalls: progress.liveCalls + 1 }),
+    onTrial: ({ status }) =>
+      advance({ done: progress.done + 1, failed: progress.failed + Number(status === 'failed') }),
+  });
+  const builders = configs.map(
+    (config) => new RunBuilder(session, config, { ...plan, code: session.pipeline?.code ?? '' }),
+  );
+  recording.commit();
+  advance({});
+  // Loaded during a request, it could make a client's short time-out fire where the recorded one did not.
+  if (questions.some(({ id }) => recording.exchanges.hasAnswers(id))) await loadHandler();
+
+  const queue = questions.values();
+  const worker = async (): Promise<void> => {
+    for (const question of queue) await runQuestion(session, executor, builders, question);
+  };
+  const workers = Math.min(options.concurrency ?? DEFAULT_CONCURRENCY, questions.length);
+  await executor.during(() => Promise.all(Array.from({ length: workers }, worker)));
+  advance({ total: progress.done });
+
+  const problems = [
+    ...executor.problems,
+    ...session.strays.takeProblems(),
+    ...codeMoved(session),
+    // Where every trial failed, their own errors say why.
+    ...(command === 'record' && progress.failed < progress.done ? capturedNothing(session, questions, progress) : []),
+  ];
+  const runs = builders.map((builder) => {
+    for (const problem of problems) builder.report(problem);
+    return builder.finish();
+  });
+  recording.commit();
+  return runs;
+}

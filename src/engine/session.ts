@@ -1,0 +1,139 @@
+import { existsSync } from 'node:fs';
+import { typedPath } from '../domain/command-line.ts';
+import { InputError, SamefactsError } from '../domain/errors.ts';
+import type { Question } from '../domain/question.ts';
+import type { Progress } from '../domain/run.ts';
+import { chooseConfigs, type LoadedScenario, loadScenario, type ScenarioSource } from '../scenario/load-scenario.ts';
+import { type Access, type Recording, withRecording } from '../store/recording.ts';
+import { IgnoredHosts } from '../traffic/gateway/ignored-hosts.ts';
+import { intercept, reassertInterception } from '../traffic/interception.ts';
+import { LiveClient } from '../traffic/live/live-client.ts';
+import { Strays } from '../traffic/unattributed-requests.ts';
+import { type LoadedPipeline, loadPipeline } from './load-pipeline.ts';
+
+/** What every function that runs trials accepts. */
+export interface RunOptions {
+  /** The names of the configurations to run. */
+  configs?: readonly string[] | undefined;
+  /** Trials at once; 8 by default. */
+  concurrency?: number | undefined;
+  /** Seconds for one trial, in place of the scenario's `timeout`. */
+  timeout?: number | undefined;
+  /** A recording's path, in place of the scenario's. */
+  recording?: string | undefined;
+  /** Stops the work with an InterruptedError. Finished exchanges are kept. */
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** Told the time limit and the name of each trial as it starts, for a watchdog. */
+  onTrial?: ((name: string, seconds: number) => void) | undefined;
+}
+
+export interface SessionOptions extends RunOptions {
+  access: Access;
+  /** Nothing leaves the process. */
+  offline?: boolean | undefined;
+  /** False where no trial will be executed, so that the pipeline is not even loaded. */
+  executes?: boolean;
+}
+
+/** A scenario, its open recording, and the interception that was in place before the scenario loaded. */
+export interface Session {
+  scenario: LoadedScenario;
+  recording: Recording;
+  /** With their recorded `asOf`, and their outcomes as they stand. */
+  questions: Question[];
+  warnings: string[];
+  options: SessionOptions;
+  pipeline: LoadedPipeline | undefined;
+  client: LiveClient;
+  ignored: IgnoredHosts;
+  strays: Strays;
+}
+
+function questionsOf(
+  { questions: given, place }: LoadedScenario,
+  recording: Recording,
+): Pick<Session, 'questions' | 'warnings'> {
+  if (!given) {
+    const stored = recording.questions.read();
+    if (stored.questions.length === 0) throw noQuestions(place);
+    return stored;
+  }
+  const recorded = new Map(recording.questions.texts());
+  const reworded = given.filter(({ id, text }) => ![undefined, '', id, text].includes(recorded.get(id)));
+  if (recording.writable) recording.questions.put(given);
+  const { questions, warnings } = recording.questions.complete(given);
+  const [first] = reworded;
+  if (first) {
+    const more = reworded.length > 1 ? ` (and ${reworded.length - 1} more)` : '';
+    warnings.push(
+      `The text of question "${first.id}"${more} has changed, and it keeps the evidence recorded for the old text. If it is another question, give it a new id.`,
+    );
+  }
+  return { questions, warnings };
+}
+
+const noQuestions = (place: string): InputError =>
+  new InputError(`${place}: questions: missing. Add the path of a table, or an array of { id, text }.`);
+
+function checkOptions({ concurrency = 1, timeout = 1 }: RunOptions): void {
+  if (!Number.isInteger(concurrency) || concurrency < 1)
+    throw new InputError('concurrency: give a whole number of 1 or more.');
+  if (!(timeout > 0 && timeout <= 1_000_000))
+    throw new InputError('timeout: give a number of seconds, above 0 and up to a million.');
+}
+
+/** Everything is checked before the recording is opened, so that bad input creates and changes nothing. */
+export async function withSession<Result>(
+  source: ScenarioSource,
+  options: SessionOptions,
+  work: (session: Session) => Result | Promise<Result>,
+): Promise<Result> {
+  checkOptions(options);
+  const strays = new Strays();
+  // SDKs keep the `fetch` that they first see, so this comes before the user's modules load.
+  const undos: (() => unknown)[] = [intercept(strays)];
+  let scenario: LoadedScenario | undefined;
+  try {
+    const loaded = await loadScenario(source, options.recording).catch((error: unknown) => {
+      const [stray] = strays.takeProblems();
+      throw stray && error instanceof InputError
+        ? new InputError(`${error.message}\n${stray.message}`, { cause: error })
+        : error;
+    });
+    scenario = loaded;
+    chooseConfigs(loaded, options.configs);
+    const client = new LiveClient(loaded.settings.live);
+    undos.push(() => client.close());
+    const ignored = new IgnoredHosts(loaded.settings.evidence.ignoreHosts, options.offline ? undefined : client);
+    strays.ignore(ignored);
+    const pipeline = options.executes === false ? undefined : await loadPipeline(loaded);
+    undos.push(() => pipeline?.close());
+    reassertInterception();
+    const [stray] = strays.takeProblems();
+    if (stray) throw new InputError(`${loaded.place}, as it loaded: ${stray.message}`);
+    if (!loaded.questions && options.access === 'create' && !existsSync(loaded.recording))
+      throw noQuestions(loaded.place);
+
+    return await withRecording(typedPath(loaded.recording), options.access, (recording) => {
+      const { questions, warnings } = questionsOf(loaded, recording);
+      return work({
+        scenario: loaded,
+        recording,
+        questions,
+        warnings: [...loaded.warnings, ...warnings],
+        options,
+        pipeline,
+        client,
+        ignored,
+        strays,
+      });
+    });
+  } catch (error) {
+    if (scenario && error instanceof SamefactsError)
+      error.message = scenario.inspector.secrets.scrubber.text(error.message);
+    throw error;
+  } finally {
+    for (const undo of undos.reverse()) await undo();
+  }
+}

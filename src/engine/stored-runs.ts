@@ -1,0 +1,74 @@
+import { sameJson } from '../domain/json.ts';
+import { type Question, questionHash } from '../domain/question.ts';
+import type { Factors, Run, Trial } from '../domain/run.ts';
+import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
+import { redactFactors, type TrialSource } from '../scenario/trial-spec.ts';
+import { groupBy } from '../scoring/group-by.ts';
+import { makeForecast } from './forecast.ts';
+import { RunBuilder, type RunPlan } from './run-builder.ts';
+import type { Session } from './session.ts';
+import { storedSources } from './stored-source.ts';
+
+const REFRESH = 'Run `samefacts replay` without --stored.';
+
+function storedTrials(source: Run | undefined, trials: Trial[], question: Question, factors: Factors): TrialSource {
+  return async ({ repeat, member, stage }) => {
+    if (!source)
+      return {
+        unavailable: `No stored run has this configuration's model, prompt, params, evidence, leakage and guards, with enough members and repeats. ${REFRESH}`,
+      };
+    const isCurrent = source.citations.get(question.id)?.questionHash === questionHash(question);
+    const find = (name: string | null): Trial | undefined =>
+      trials.find((trial) => trial.repeat === repeat && trial.member === member && trial.stage === name);
+    const trial = isCurrent ? find(stage?.name ?? null) : undefined;
+    if (!trial) {
+      const mend = source.citations.has(question.id) ? REFRESH : 'If it is new, run `samefacts record`, then `replay`.';
+      return { unavailable: `Run ${source.id} has no trial for question "${question.id}" as it now stands. ${mend}` };
+    }
+    if (!stage) return trial;
+    const upTo = ({ stages, members }: Factors): unknown => [members, stages.slice(0, stage.input.earlier.length + 1)];
+    const before = source.forecasts.find((forecast) => forecast.question === question.id && forecast.repeat === repeat);
+    if (before?.aggregate === stage.input.aggregate && sameJson(upTo(source.factors), upTo(factors))) return trial;
+    return {
+      unavailable: `The stage "${stage.name}" would see other input than it did in run ${source.id}. ${REFRESH}`,
+    };
+  };
+}
+
+/** Runs made by aggregating stored trial results again. No pipeline is executed. */
+export async function reaggregate(
+  session: Session,
+  configs: readonly ResolvedConfig[],
+  questions: readonly Question[],
+  plan: Omit<RunPlan, 'code'>,
+): Promise<Run[]> {
+  const { recording, scenario } = session;
+  const sources = configs.map(storedSources(session));
+  const runs: Run[] = [];
+  for (const [at, config] of configs.entries()) {
+    const source = sources[at];
+    const builder = new RunBuilder(session, config, {
+      ...plan,
+      code: source?.code ?? '',
+      generation: source?.generation ?? plan.generation,
+    });
+    const byQuestion = groupBy(source?.trials ?? [], ({ question }) => question);
+    const paidFor = new Set(source?.trials.map(({ id }) => id));
+    const factors = redactFactors(config.factors, scenario.inspector);
+    for (const question of questions) {
+      const trials = storedTrials(source, byQuestion.get(question.id) ?? [], question, factors);
+      const evidenceDigest =
+        source?.citations.get(question.id)?.evidenceDigest ?? recording.questionDigest(question.id);
+      for (let repeat = 0; repeat < scenario.settings.repeats; repeat++) {
+        builder.add(
+          await makeForecast(config, question.id, repeat, trials),
+          { evidenceDigest, questionHash: questionHash(question) },
+          paidFor,
+        );
+      }
+    }
+    for (const problem of source?.problems ?? []) builder.report(problem);
+    runs.push(builder.finish());
+  }
+  return runs;
+}

@@ -1,0 +1,80 @@
+import type { Attribution } from '../analysis/attribution/attribution.ts';
+import type { Comparison } from '../analysis/comparison.ts';
+import type { GateResult } from '../analysis/gate/gate-result.ts';
+import type { Report } from '../analysis/report.ts';
+import { commandLine } from '../domain/command-line.ts';
+import type { Question } from '../domain/question.ts';
+import { auditGuards } from '../guards/findings.ts';
+import type { Recording } from '../store/recording.ts';
+import { auditEvidence } from './audit-evidence.ts';
+import { diagnose } from './diagnose.ts';
+import { nextSteps } from './next-steps.ts';
+import { type Compared, studyCommands } from './study-commands.ts';
+
+export interface ReportSource extends Compared {
+  recording: Recording;
+  questions: Question[];
+  /** False skips what reads the documents (fairness, leakage, guards, diagnostics), for a command that must be quick. */
+  audits?: boolean;
+  /** The words after `samefacts` that give this result again, where that is not `replay` or `compare`. */
+  command?: string[];
+  /** Only a recording was named. It may be a published one, so no next step runs its scenario or adds a run to it. */
+  onlyReads?: boolean;
+  gate?: GateResult;
+  attribution?: Attribution;
+}
+
+function audit({
+  recording,
+  runs,
+  questions,
+  study,
+  comparison,
+}: ReportSource): Pick<Report, 'fairness' | 'leakage' | 'guards' | 'diagnostics'> {
+  // Scores by step would put figures beside a run that has none to be believed.
+  const valid = runs.filter((run) => comparison.configs.some(({ name, valid }) => valid && name === run.config));
+  return {
+    ...auditEvidence({ recording, runs, questions, study, baseline: comparison.baseline }),
+    guards: auditGuards(recording, runs) ?? undefined,
+    diagnostics: diagnose(recording, valid, questions),
+  };
+}
+
+function problemsOf({ comparison, runs }: ReportSource): Report['problems'] {
+  return runs
+    .filter((run) => comparison.configs.some(({ name, valid }) => !valid && name === run.config))
+    .map(({ config, trials }) => ({
+      config,
+      questions: [...new Set(trials.flatMap(({ question, problems }) => (problems.length > 0 ? question : [])))],
+    }));
+}
+
+/** Adds to a comparison what the recording knows about it. */
+export function buildReport(source: ReportSource): Report {
+  const { comparison, runs, study, gate, attribution } = source;
+  const commands = studyCommands(source);
+  const onScenario = source.onlyReads ? undefined : commands.onScenario;
+  const findings = source.audits === false ? {} : audit(source);
+  return {
+    ...comparison,
+    ...findings,
+    problems: problemsOf(source),
+    recording: { path: commands.recording, evidenceDigest: source.recording.evidenceDigest() },
+    reproduce: source.command ? commandLine(...source.command) : commands.reproduce,
+    // A gate's messages name their own mends.
+    next: gate || attribution ? [] : nextSteps({ ...findings, ...commands, onScenario, comparison, runs, study }),
+    ...(attribution && { attribution }),
+    ...(gate && { gate }),
+  };
+}
+
+/** The report on forecasts that no recording stands behind. `command` is the words after `samefacts`. */
+export function reportOnTable(comparison: Comparison, command?: string[]): Report {
+  return {
+    ...comparison,
+    recording: null,
+    reproduce: command ? commandLine(...command) : null,
+    next: [],
+    problems: [],
+  };
+}

@@ -1,0 +1,71 @@
+import type { Comparison } from '../analysis/comparison.ts';
+import type { Report, Step } from '../analysis/report.ts';
+import { commandLine } from '../domain/command-line.ts';
+import type { Run, Study } from '../domain/run.ts';
+import type { StudyCommands } from './study-commands.ts';
+
+interface Situation extends StudyCommands, Pick<Report, 'fairness' | 'guards'> {
+  comparison: Comparison;
+  runs: Run[];
+  study: Study;
+}
+
+function inspectFailure({ comparison, runs, recording }: Situation): Step | undefined {
+  const invalid = new Set(comparison.configs.filter(({ valid }) => !valid).map(({ name }) => name));
+  const trials = runs.filter(({ id, config }) => id > 0 && invalid.has(config)).flatMap((run) => run.trials);
+  const trial =
+    trials.find(({ status, tally }) => status === 'failed' || tally.evidence.missed + tally.modelCalls.stale > 0) ??
+    trials.find(({ problems }) => problems.length > 0);
+  return (
+    trial && {
+      why: 'See a trial that went wrong:',
+      command: commandLine('show', recording, '--trial', String(trial.id)),
+    }
+  );
+}
+
+function runTheRest({ comparison, runs, study, onScenario }: Situation): Step | undefined {
+  if (!onScenario || !comparison.trusted || study.configs.length <= runs.length) return undefined;
+  if (runs.length > 1 && runs.some(({ command }) => command !== 'record')) return undefined;
+  return { why: 'Run every configuration on the frozen evidence:', command: onScenario('replay') };
+}
+
+function addOutcomes({ comparison, recording }: Situation): Step | undefined {
+  if (comparison.rows.some(({ outcome }) => outcome !== null)) return undefined;
+  return { why: 'Add the outcomes once they are known:', command: commandLine('resolve', recording, 'outcomes.csv') };
+}
+
+function serveAlike({ fairness, onScenario, choices }: Situation): Step | undefined {
+  if (!onScenario || !fairness?.pairs.some(({ homeAdvantage }) => homeAdvantage !== null)) return undefined;
+  return { why: 'Serve both sides from the pool:', command: onScenario('replay', '--evidence', 'ranked', ...choices) };
+}
+
+function attribute({ comparison, onScenario }: Situation): Step | undefined {
+  const tangled = comparison.comparisons.find(
+    ({ changed, difference, identical }) =>
+      changed.length > 1 && !changed.includes('code') && difference !== null && !identical,
+  );
+  if (!onScenario || !tangled) return undefined;
+  return {
+    why: 'Split the difference among the factors that changed:',
+    command: onScenario('attribute', tangled.baseline, tangled.candidate),
+  };
+}
+
+function reviewFlags({ guards, recording }: Situation): Step | undefined {
+  if (!guards?.rows.some(({ flagged, blocked }) => flagged + blocked > 0)) return undefined;
+  return { why: 'Review what the guards flagged or blocked:', command: commandLine('show', recording, '--flagged') };
+}
+
+function openPage({ runs, compare }: Situation): Step | undefined {
+  if (runs.some(({ id }) => id === 0)) return undefined;
+  return { why: 'See the questions and documents behind this:', command: compare('--output', 'report.html') };
+}
+
+const BY_URGENCY = [inspectFailure, runTheRest, addOutcomes, serveAlike, attribute, reviewFlags];
+
+/** The most pressing step, if there is one, and the way to the details. */
+export function nextSteps(situation: Situation): Step[] {
+  const [urgent] = BY_URGENCY.flatMap((step) => step(situation) ?? []);
+  return [urgent, openPage(situation)].filter((step) => step !== undefined);
+}

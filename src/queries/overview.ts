@@ -1,0 +1,31 @@
+import type { TrafficCount } from '../domain/exchange.ts';
+import type { Outcome } from '../domain/question.ts';
+import { countByQuestion, countTraffic, flaggedTrials } from '../store/contents.ts';
+import type { Recording } from '../store/recording.ts';
+
+export interface Overview {
+  questions: { id: string; text: string; outcome: Outcome | null; searches: number; documents: number }[];
+  traffic: TrafficCount[];
+  /** Each configuration's newest finished run. */
+  runs: { id: number; config: string; command: string; evidence: string; finishedAt: string | null }[];
+  flaggedTrials: number;
+}
+
+export function isSimulated(recording: Recording): boolean {
+  return recording.runs.list().some(({ study }) => study.simulated);
+}
+
+export function overviewOf(recording: Recording): Overview {
+  const counts = new Map(countByQuestion(recording).map((count) => [count.question, count]));
+  return {
+    questions: recording.questions.list().map(({ id, text, outcome = null }) => {
+      const { searches = 0, documents = 0 } = counts.get(id) ?? {};
+      return { id, text, outcome, searches, documents };
+    }),
+    traffic: countTraffic(recording),
+    runs: [...recording.runs.newest().values()].map(({ id, config, command, factors, finishedAt }) => {
+      return { id, config, command, evidence: factors.evidence, finishedAt };
+    }),
+    flaggedTrials: flaggedTrials(recording).length,
+  };
+}

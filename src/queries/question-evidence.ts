@@ -1,0 +1,52 @@
+import type { Report } from '../analysis/report.ts';
+import type { Document } from '../domain/provider.ts';
+import type { Forecast } from '../domain/run.ts';
+import { isAfterAsOf } from '../evidence/leakage.ts';
+import { forecastsOf, trialsByQuestion } from '../store/contents.ts';
+import { type Recording, withRecording } from '../store/recording.ts';
+import { Shelf, type Timeline, timelineOf } from './timeline.ts';
+
+/** What some runs did with one question. */
+export interface QuestionEvidence {
+  asOf: string | null;
+  documents: (Document & { afterAsOf: boolean })[];
+  /** Each once, although several runs may share it. */
+  trials: Timeline[];
+  /** In the order of the report's configurations. */
+  sides: { forecasts: Forecast[]; trials: number[] }[];
+}
+
+export type EvidenceReader = (question: string, options: { texts: boolean }) => QuestionEvidence;
+
+/** Reads one question at a time, so that a caller who has had enough pays for no more. */
+function evidenceReader(recording: Recording, runIds: number[]): EvidenceReader {
+  const asOfs = new Map(recording.questions.list().map(({ id, asOf }) => [id, asOf]));
+  const runs = runIds.map((id) => ({ id, trials: trialsByQuestion(recording, id) }));
+
+  return (question, options) => {
+    const shelf = new Shelf(recording, options);
+    const sides = runs.map(({ id, trials }) => ({
+      forecasts: forecastsOf(recording, id, question),
+      trials: trials.get(question) ?? [],
+    }));
+    const trials = [...new Set(sides.flatMap((side) => side.trials))]
+      .flatMap((id) => recording.trials.get(id) ?? [])
+      .map((trial) => timelineOf(recording, trial, shelf));
+    const asOf = asOfs.get(question);
+    const documents = shelf.documents.map((document) => ({
+      ...document,
+      afterAsOf: isAfterAsOf(document.published, asOf),
+    }));
+    return { asOf: asOf ?? null, documents, trials, sides };
+  };
+}
+
+/** Gives `work` the evidence behind a report, or null where its runs are not stored in a recording. */
+export async function withEvidence<Result>(
+  report: Report,
+  work: (read: EvidenceReader | null) => Result,
+): Promise<Result> {
+  const runIds = report.configs.flatMap(({ run }) => run || []);
+  if (!report.recording || runIds.length < report.configs.length) return work(null);
+  return withRecording(report.recording.path, 'read', (recording) => work(evidenceReader(recording, runIds)));
+}

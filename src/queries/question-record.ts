@@ -1,0 +1,50 @@
+import { InputError } from '../domain/errors.ts';
+import type { Question } from '../domain/question.ts';
+import type { Forecast, RunHeader, Trial } from '../domain/run.ts';
+import { suggest } from '../domain/suggest.ts';
+import { forecastsOf, trialsByQuestion } from '../store/contents.ts';
+import type { OutcomeEntry } from '../store/questions.ts';
+import type { Recording } from '../store/recording.ts';
+
+export interface QuestionRecord {
+  question: Question;
+  /** Oldest first. */
+  outcomes: OutcomeEntry[];
+  /** From each configuration's newest run; probabilities are before any calibration. */
+  forecasts: (Forecast & { config: string; trials: Trial[] })[];
+  /** Evidence other than searches: page fetches and plain HTTP. */
+  requests: { method: string; url: string; status: number; error: string | null }[];
+}
+
+export function findQuestion(recording: Recording, id: string): Question {
+  const questions = recording.questions.list();
+  const question = questions.find((candidate) => candidate.id === id);
+  if (question) return question;
+  const ids = questions.map((known) => known.id);
+  throw new InputError(`--question: ${recording.path} has no question "${id}". ${suggest(id, ids)}`);
+}
+
+function forecastsWithTrials(
+  recording: Recording,
+  { id, config }: RunHeader,
+  question: string,
+): QuestionRecord['forecasts'] {
+  const trials = (trialsByQuestion(recording, id).get(question) ?? [])
+    .flatMap((trial) => recording.trials.get(trial) ?? [])
+    .sort((a, b) => Number(a.stage !== null) - Number(b.stage !== null) || a.member - b.member || a.id - b.id);
+  return forecastsOf(recording, id, question).map((forecast) => {
+    return { config, ...forecast, trials: trials.filter(({ repeat }) => repeat === forecast.repeat) };
+  });
+}
+
+export function questionRecord(recording: Recording, id: string): QuestionRecord {
+  return {
+    question: findQuestion(recording, id),
+    outcomes: recording.questions.outcomeHistory().filter(({ question }) => question === id),
+    forecasts: [...recording.runs.newest().values()].flatMap((run) => forecastsWithTrials(recording, run, id)),
+    requests: recording.exchanges
+      .ofQuestion(id)
+      .filter(({ kind }) => kind === 'fetch' || kind === 'http')
+      .map(({ method, url, status, failure }) => ({ method, url, status, error: failure?.message ?? null })),
+  };
+}

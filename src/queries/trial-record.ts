@@ -1,0 +1,49 @@
+import { InputError } from '../domain/errors.ts';
+import type { Document, Usage } from '../domain/provider.ts';
+import type { LoggedRequest } from '../domain/run.ts';
+import { MODEL_APIS } from '../providers/index.ts';
+import { configsOfTrials } from '../store/contents.ts';
+import type { Recording } from '../store/recording.ts';
+import type { TrialDiagnostics } from '../store/trials.ts';
+import { Shelf, type Timeline, timelineOf } from './timeline.ts';
+
+export interface TrialStep extends Omit<LoggedRequest, 'documents'> {
+  status: number | null;
+  error: string | null;
+  documents: Document[];
+  /** For a model call. */
+  answer: { model: string | null; text: string; usage: Usage | null } | null;
+}
+
+export interface TrialRecord extends Omit<Timeline, 'requests'>, Partial<TrialDiagnostics> {
+  configs: string[];
+  requests: TrialStep[];
+}
+
+function outcomeOf({ exchanges }: Recording, id: number | null): Pick<TrialStep, 'status' | 'error' | 'answer'> {
+  if (id === null) return { status: null, error: null, answer: null };
+  const exchange = exchanges.get(id);
+  const { status, failure, model, provider } = exchange;
+  const api = model && !failure ? MODEL_APIS.find(({ name }) => name === provider) : undefined;
+  const text = api?.readResponse(exchanges.response(exchange)).text ?? '';
+  const answer = model && { model: model.answeredAs ?? model.requested, text, usage: model.usage };
+  return { status, error: failure?.message ?? null, answer };
+}
+
+export function trialRecord(recording: Recording, id: number): TrialRecord {
+  const trial = recording.trials.get(id);
+  if (!trial)
+    throw new InputError(`--trial: ${recording.path} has no trial ${id}. --question lists a question's trials.`);
+  const shelf = new Shelf(recording, { texts: true });
+  const timeline = timelineOf(recording, trial, shelf);
+  return {
+    ...timeline,
+    configs: configsOfTrials(recording, [id]).get(id) ?? [],
+    requests: timeline.requests.map((step) => ({
+      ...step,
+      query: step.query || null,
+      ...outcomeOf(recording, step.exchange),
+      documents: step.documents.flatMap((place) => shelf.documents[place] ?? []),
+    })),
+  };
+}

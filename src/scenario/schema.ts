@@ -1,0 +1,152 @@
+import * as z from 'zod';
+import { isRecord } from '../domain/json.ts';
+import type { Pipeline, Stage } from '../domain/pipeline.ts';
+import type { SearchProvider } from '../domain/provider.ts';
+import { EVIDENCE_MODES, FAILURE_POLICIES } from '../domain/run.ts';
+import { functionOf, knownKeys, oneOf } from '../domain/validate.ts';
+import { guardsSchema } from '../guards/guards-schema.ts';
+import { aggregationSchema } from '../scoring/aggregation.ts';
+import { calibrationSchema } from '../scoring/calibration/spec.ts';
+
+const text = z.string().min(1, 'must not be empty');
+const texts = z.array(text);
+const count = z.int('give a whole number').min(1, 'give 1 or more');
+const amount = z.number().positive();
+const origin = z.string().refine((value) => /^https?:\/\//.test(value) && URL.canParse(value), {
+  error: 'give an origin, such as http://127.0.0.1:8080',
+});
+const mode = oneOf('evidence mode', EVIDENCE_MODES);
+
+function isPlainData(value: unknown): boolean {
+  if (Array.isArray(value)) return value.every(isPlainData);
+  if (isRecord(value))
+    return Object.prototype.toString.call(value) === '[object Object]' && Object.values(value).every(isPlainData);
+  return typeof value === 'number'
+    ? Number.isFinite(value)
+    : value === null || ['string', 'boolean', 'undefined'].includes(typeof value);
+}
+
+const params = z.record(
+  z.string(),
+  z.unknown().refine(isPlainData, 'must be plain JSON data, so that a run can store it; choose code by a name instead'),
+);
+const prompt = z.union([z.string(), knownKeys({ file: text })], "give the prompt's text, or { file: 'prompt.md' }");
+
+const stageSettings = knownKeys({ model: text.optional(), prompt: prompt.optional(), params: params.optional() });
+
+export const configSchema = knownKeys({
+  extends: text.optional().describe('The configuration whose factors this one starts from.'),
+  model: z.union([z.string(), texts.min(1)], "give a model's name, or a list with one for each member").optional(),
+  prompt: prompt.optional(),
+  params: params.optional().describe('Passed to the pipeline. Merged, key by key, over those that it extends.'),
+  members: count.optional(),
+  aggregation: aggregationSchema.optional(),
+  stages: z
+    .record(z.string(), z.union([z.boolean(), stageSettings], 'give true, false or { model, prompt, params }'))
+    .optional(),
+  calibration: calibrationSchema.nullable().optional(),
+  evidence: z
+    .union(
+      [z.string().meta({ enum: EVIDENCE_MODES }).pipe(mode), knownKeys({ mode })],
+      `give one of: ${EVIDENCE_MODES.join(', ')}`,
+    )
+    .optional(),
+  guards: guardsSchema.optional(),
+});
+
+const isProvider = (value: unknown): boolean => isRecord(value) && typeof value.readRequest === 'function';
+
+const evidenceSchema = knownKeys({
+  mode: mode.default('pool'),
+  sources: z
+    .array(knownKeys({ provider: text, origin }))
+    .default([])
+    .describe("Origins that speak a provider's format."),
+  providers: z.array(z.custom<SearchProvider>(isProvider, 'make each provider with defineProvider')).default([]),
+  ignoreHosts: texts.default([]).describe('Hosts that are not recorded, such as tracing.'),
+  ignoreParams: texts.default([]).describe("Query parameters and body fields left out of a request's identity."),
+  widen: knownKeys({ results: count.optional(), pages: z.union([z.boolean(), count]).optional() }).optional(),
+});
+
+const stage = functionOf<Stage>();
+
+export const scenarioSchema = knownKeys({
+  $schema: z.string().optional(),
+  questions: z
+    .union([text, z.array(z.record(z.string(), z.unknown()))], 'give the path of a table, or an array of questions')
+    .optional()
+    .describe("By default, the recording's own."),
+  recording: text,
+  pipeline: z
+    .union(
+      [functionOf<Pipeline>(), text, knownKeys({ command: z.array(z.string()).min(1) })],
+      "give a function, a module's path, or { command: ['python3', 'bot.py'] }",
+    )
+    .optional(),
+  stages: z
+    .union(
+      [z.record(z.string(), stage), z.array(z.union([stage, knownKeys({ name: text, run: stage })]))],
+      'give the stages by name, as { debate: fn }',
+    )
+    .default({}),
+  configs: z
+    .record(text, configSchema.nullable())
+    .refine((configs) => Object.keys(configs).length > 0, 'add at least one, such as { baseline: {} }'),
+  repeats: count.default(1),
+  timeout: amount.max(1_000_000).default(600).describe('Seconds that one trial may take.'),
+  evidence: evidenceSchema.prefault({}),
+  live: knownKeys({
+    routes: z.record(origin, origin).optional(),
+    limits: z
+      .record(
+        text,
+        knownKeys({ concurrency: count.optional(), perSecond: amount.optional(), perMinute: amount.optional() }),
+      )
+      .optional(),
+  }).prefault({}),
+  redact: knownKeys({
+    names: texts.default([]),
+    // An unset variable is let through, so that a scenario still loads in CI, which has no keys.
+    values: z.array(z.string().optional()).default([]),
+    keep: texts.default([]),
+  }).prefault({}),
+  guards: guardsSchema.optional(),
+  gate: knownKeys({
+    metric: oneOf('metric', ['brier', 'log']).default('brier'),
+    margin: z.number().nonnegative().optional(),
+    candidates: texts.default([]),
+    failOn: oneOf('rule', ['margin', 'worse', 'change']).default('margin'),
+  }).prefault({}),
+  onFailure: oneOf('policy', FAILURE_POLICIES).default('invalid'),
+  prices: z
+    .record(
+      text,
+      knownKeys({
+        input: z.number().nonnegative(),
+        output: z.number().nonnegative(),
+        cachedInput: z.number().nonnegative().optional(),
+      }),
+    )
+    .default({})
+    .describe('By model, for a million tokens.'),
+  cutoffs: z
+    .record(
+      text,
+      z
+        .string()
+        .refine(
+          (date) => /^\d{4}-\d\d/.test(date) && !Number.isNaN(Date.parse(date)),
+          'give an ISO date, such as 2025-01-31',
+        ),
+    )
+    .default({}),
+  leakage: oneOf('policy', ['flag', 'drop']).default('flag'),
+  allowProviderSearch: z.boolean().default(false),
+  allowSilentTrials: z.boolean().default(false).describe('The pipeline may make no request at all.'),
+  simulated: z.boolean().default(false),
+});
+
+export type Config = z.input<typeof configSchema>;
+export type ParsedConfig = z.output<typeof configSchema>;
+export type ParsedScenario = z.output<typeof scenarioSchema>;
+export type Scenario = Omit<z.input<typeof scenarioSchema>, 'questions'> & { questions?: string | readonly object[] };

@@ -1,0 +1,57 @@
+import { InputError } from '../../domain/errors.ts';
+import { tryParseJson } from '../../domain/json.ts';
+import { complaintIn } from '../../providers/complaint.ts';
+import { parseJson } from '../../tables/text/parse-json.ts';
+import { readText } from '../../tables/text/read-text.ts';
+import { traceFormat } from '../traces/trace-format.ts';
+import { modelBody, searchBody } from './bare-body.ts';
+import { vcrPy, vcrRuby } from './cassette.ts';
+import { parseCassetteYaml } from './cassette-yaml.ts';
+import { FIRST_LINE, type QuestionLine, readEvidenceLines } from './evidence-lines.ts';
+import type { ImportedExchange, ReadOptions, TrafficFormat } from './format.ts';
+import { har } from './har.ts';
+import { isDatabase, peek, streamLines } from './stream-lines.ts';
+
+/** A file is read by the first that recognises it, whatever its name ends in. */
+const FORMATS: TrafficFormat[] = [har, vcrPy, vcrRuby, traceFormat, searchBody, modelBody];
+
+export interface TrafficFile {
+  format: string;
+  /** The parsed file; undefined for our own export, which is never held in memory. */
+  data?: unknown;
+  /** May be called again. */
+  entries(): AsyncIterable<QuestionLine | ImportedExchange> | Iterable<ImportedExchange>;
+}
+
+function parse(text: string, path: string): unknown {
+  if (text.trim() !== '' && !/^\s*([[{]|\/[/*])/.test(text)) return parseCassetteYaml(text, path);
+  const lines = text.trim().split('\n');
+  const isOneToALine = lines.length > 1 && tryParseJson(lines[0] ?? '') !== undefined;
+  if (!isOneToALine) return parseJson(text, path);
+  return lines.flatMap((line, index) => (line.trim() === '' ? [] : [parseJson(line, path, index + 1)]));
+}
+
+function unknownFormat(data: unknown, path: string): InputError {
+  if (complaintIn(data)) return new InputError(`${path}: this is a provider's error, with no results. Leave it out.`);
+  const known = [...FORMATS.map(({ name }) => name), "samefacts' JSON Lines"].join(', ');
+  return new InputError(`${path}: this is not recorded traffic. Give a file of one of these kinds: ${known}.`);
+}
+
+export async function readTraffic(path: string, options: ReadOptions): Promise<TrafficFile> {
+  const ours = (lines: () => AsyncIterable<string> | string[]): TrafficFile => ({
+    format: 'JSON Lines',
+    entries: () => readEvidenceLines(lines(), path),
+  });
+  const start = peek(path);
+  if (start && FIRST_LINE.test(start.text)) return ours(() => streamLines(path, start));
+  if (isDatabase(start))
+    throw new InputError(`${path}: this is a database. To join two recordings, use \`samefacts merge\`.`);
+  const text = readText(path);
+  if (FIRST_LINE.test(text)) return ours(() => text.trimEnd().split('\n'));
+
+  const data = await parse(text, path);
+  const format = FORMATS.find(({ recognises }) => recognises(data));
+  if (!format) throw unknownFormat(data, path);
+  const exchanges = format.read(data, path, options);
+  return { format: format.name, data, entries: () => exchanges };
+}

@@ -1,0 +1,40 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { init } from '../../src/commands/init/init.ts';
+import { TEMPLATES } from '../../src/commands/init/templates.ts';
+import { workspace } from '../support/workspace.ts';
+
+test('the commands that init prints all work, in a CommonJS project with no node_modules', async () => {
+  const space = workspace({ 'package.json': '{ "type": "commonjs" }' });
+  const run = (args) => space.run([...args, '--json'], { NODE_PATH: '' });
+  const { next } = (await run(['init', 'study'])).json();
+  const results = [];
+  for (const { command } of next) results.push(await run(command.split(' ').slice(1)));
+  expect(next.map(({ command }) => command.split(' ')[1])).toEqual(['record', 'replay', 'check']);
+  expect(results.map(({ code }) => code)).toEqual([0, 0, 0]);
+  expect(results[1].json()).toMatchObject({
+    simulated: true,
+    comparisons: [{ candidate: 'careful', verdict: 'better' }, { candidate: 'median' }],
+  });
+});
+
+test.each(TEMPLATES)('the $name template has the scenario that its next steps name', ({ name }) => {
+  const { dir } = workspace();
+  init(dir, name);
+  expect(readdirSync(dir)).toContain('scenario.ts');
+  expect(readdirSync(dir, { recursive: true }).filter((file) => file.endsWith('.ts.txt'))).toEqual([]);
+});
+
+test('one file in the way stops init before it writes any', () => {
+  const { dir, path } = workspace({ 'scenario.ts': 'mine' });
+  expect(() => init(dir)).toThrow(/never overwrites, and found .*scenario\.ts/);
+  expect(readdirSync(dir)).toEqual(['scenario.ts']);
+  expect(readFileSync(path('scenario.ts'), 'utf8')).toBe('mine');
+});
+
+test('a folder that is a file, and a mistyped template, are named', () => {
+  const { dir, path } = workspace({ notes: 'mine' });
+  expect(() => init(path('notes'))).toThrow(/notes.*Name a folder/);
+  expect(() => init(dir, 'forcaster')).toThrow('Did you mean "forecaster"?');
+  expect(readdirSync(dir)).toEqual(['notes']);
+});
