@@ -26,10 +26,10 @@ function repeats({ noise }: Contrast): string | undefined {
 
 function severalFactors({ changed }: Contrast): string | undefined {
   if (changed.length < 2) return undefined;
-  const mend = changed.includes('code')
+  const fix = changed.includes('code')
     ? 'Replay both on the same code, and `samefacts attribute` can then split what remains.'
     : '`samefacts attribute` splits the difference among them.';
-  return `More than one factor changed: ${series(changed)}. ${mend}`;
+  return `More than one factor changed: ${series(changed)}. ${fix}`;
 }
 
 function cautious({ cautiousInterval, verdict, margin, withheld }: Contrast): string[] {

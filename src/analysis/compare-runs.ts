@@ -4,11 +4,11 @@ import type { Run, Study } from '../domain/run.ts';
 import { runWarnings, whyInvalid } from '../history/run-validity.ts';
 import { criterionOf } from '../scoring/compare-forecasts.ts';
 import type { Criterion } from '../scoring/paired-test.ts';
-import { compareEntrants } from './compare-sides.ts';
+import { compareSides } from './compare-sides.ts';
 import type { Comparison } from './comparison.ts';
 import { relateRuns } from './relate-runs.ts';
 import { usageOf } from './run-usage.ts';
-import type { Entrant } from './side.ts';
+import type { Side } from './side.ts';
 
 export interface RunsToCompare {
   /** One for each configuration. */
@@ -29,7 +29,7 @@ export function criterionFor({ gate }: Study, metric: string = gate.metric, marg
   return criterionOf({ metric, margin: margin ?? (metric === gate.metric ? gate.margin : undefined) }, 'options');
 }
 
-export function entrantOf(run: Run, study: Study): Entrant & { run: Run } {
+export function sideOf(run: Run, study: Study): Side & { run: Run } {
   const { config: name, forecasts, factors } = run;
   return {
     name,
@@ -43,8 +43,8 @@ export function entrantOf(run: Run, study: Study): Entrant & { run: Run } {
 
 /** Scores the runs and tests each against the baseline. */
 export function compareRuns({ runs, questions, study, baseline, metric, margin, by }: RunsToCompare): Comparison {
-  const { comparison } = compareEntrants({
-    entrants: runs.map((run) => entrantOf(run, study)),
+  const { comparison } = compareSides({
+    sides: runs.map((run) => sideOf(run, study)),
     questions,
     baseline: baseline ?? runs.find((run) => run.config === study.configs[0])?.config,
     criterion: criterionFor(study, metric, margin),

@@ -6,27 +6,30 @@ import { suggest } from '../domain/suggest.ts';
 import type { Criterion } from '../scoring/paired-test.ts';
 import type { Comparison } from './comparison.ts';
 import { judge } from './contrast.ts';
-import { type Sheet, sheetsOf } from './scored-run.ts';
-import type { Entrant, Relation } from './side.ts';
+import { type ScoredRun, scoreRuns } from './scored-run.ts';
+import type { Relation, Side } from './side.ts';
 import { splitBy } from './splits.ts';
 import { questionRow, summarise } from './summarise.ts';
 
-export interface Contest<Side extends Entrant> {
-  entrants: readonly Side[];
+export interface SidesToCompare<Compared extends Side> {
+  sides: readonly Compared[];
   questions: readonly Question[];
-  /** The first entrant by default. */
+  /** The first side by default. */
   baseline?: string | undefined;
   criterion: Criterion;
   onFailure: FailurePolicy;
   by?: readonly string[] | undefined;
-  relate(baseline: Side, candidate: Side): Relation;
+  relate(baseline: Compared, candidate: Compared): Relation;
 }
 
-function baselineFirst<Side extends Entrant>(entrants: readonly Side[], name = entrants[0]?.name): [Side, ...Side[]] {
+function baselineFirst<Compared extends Side>(
+  sides: readonly Compared[],
+  name = sides[0]?.name,
+): [Compared, ...Compared[]] {
   if (name === undefined) throw new InputError('There is nothing to compare.');
-  const baseline = entrants.find((entrant) => entrant.name === name);
-  if (baseline) return [baseline, ...entrants.filter((entrant) => entrant !== baseline)];
-  const names = entrants.map((entrant) => entrant.name);
+  const baseline = sides.find((side) => side.name === name);
+  if (baseline) return [baseline, ...sides.filter((side) => side !== baseline)];
+  const names = sides.map((side) => side.name);
   throw new InputError(`The baseline "${name}" is not among the configurations compared. ${suggest(name, names)}`);
 }
 
@@ -38,21 +41,21 @@ function unresolvedWarnings(questions: readonly Question[]): string[] {
   ];
 }
 
-/** Scores every entrant and tests each against the baseline. The sheets are in the order of `configs`. */
-export function compareEntrants<Side extends Entrant>(
-  contest: Contest<Side>,
-): { comparison: Comparison; sheets: Sheet[] } {
-  const { criterion, onFailure } = contest;
-  const entrants = baselineFirst(contest.entrants, contest.baseline);
-  const sheets = sheetsOf(entrants, contest.questions, onFailure);
-  const [baseline, ...candidates] = sheets as [Sheet, ...Sheet[]];
+/** Scores every side and tests each against the baseline. The scoredRuns are in the order of `configs`. */
+export function compareSides<Compared extends Side>(
+  input: SidesToCompare<Compared>,
+): { comparison: Comparison; scoredRuns: ScoredRun[] } {
+  const { criterion, onFailure } = input;
+  const sides = baselineFirst(input.sides, input.baseline);
+  const scoredRuns = scoreRuns(sides, input.questions, onFailure);
+  const [baseline, ...candidates] = scoredRuns as [ScoredRun, ...ScoredRun[]];
   const matches = candidates.map((candidate, i) => ({
     baseline,
     candidate,
-    relation: contest.relate(entrants[0], entrants[i + 1] as Side),
+    relation: input.relate(sides[0], sides[i + 1] as Compared),
   }));
-  const questions = contest.questions.filter(({ id }) => sheets.some((sheet) => sheet.lines.has(id)));
-  const configs = sheets.map(summarise);
+  const questions = input.questions.filter(({ id }) => scoredRuns.some((scoredRun) => scoredRun.lines.has(id)));
+  const configs = scoredRuns.map(summarise);
   const comparisons = judge(matches, criterion);
   const comparison: Comparison = {
     schemaVersion: 1,
@@ -63,9 +66,9 @@ export function compareEntrants<Side extends Entrant>(
     onFailure,
     configs,
     comparisons,
-    splits: splitBy(contest.by ?? [], questions.length > 0 ? questions : contest.questions, matches, criterion),
-    rows: questions.map((question) => questionRow(question, sheets, criterion.metric, onFailure)),
+    splits: splitBy(input.by ?? [], questions.length > 0 ? questions : input.questions, matches, criterion),
+    rows: questions.map((question) => questionRow(question, scoredRuns, criterion.metric, onFailure)),
     warnings: unresolvedWarnings(questions),
   };
-  return { comparison, sheets };
+  return { comparison, scoredRuns };
 }

@@ -5,25 +5,28 @@ import { intoClusters, type PairedQuestion } from '../scoring/pairs.ts';
 import { withAdvice } from './advice.ts';
 import type { Contrast } from './comparison.ts';
 import { fitError } from './fit-error.ts';
-import type { Line, Sheet } from './scored-run.ts';
+import type { ScoredQuestion, ScoredRun } from './scored-run.ts';
 import type { Relation } from './side.ts';
 
-/** Two sheets to compare. */
+/** Two scoredRuns to compare. */
 export interface Match {
-  baseline: Sheet;
-  candidate: Sheet;
+  baseline: ScoredRun;
+  candidate: ScoredRun;
   relation: Relation;
 }
 
 /** The questions that both sides forecast, as [baseline, candidate]. */
-export function sharedLines({ baseline, candidate }: Pick<Match, 'baseline' | 'candidate'>): [Line, Line][] {
-  return [...baseline.lines].flatMap(([id, from]): [Line, Line][] => {
+export function sharedLines({
+  baseline,
+  candidate,
+}: Pick<Match, 'baseline' | 'candidate'>): [ScoredQuestion, ScoredQuestion][] {
+  return [...baseline.lines].flatMap(([id, from]): [ScoredQuestion, ScoredQuestion][] => {
     const to = candidate.lines.get(id);
     return to ? [[from, to]] : [];
   });
 }
 
-function pairedQuestions(lines: readonly [Line, Line][]): PairedQuestion[] {
+function pairedQuestions(lines: readonly [ScoredQuestion, ScoredQuestion][]): PairedQuestion[] {
   return lines
     .filter(([from]) => from.scored)
     .map(([from, to]) => ({

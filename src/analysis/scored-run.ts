@@ -3,10 +3,10 @@ import type { Question } from '../domain/question.ts';
 import type { FailurePolicy, ResultStatus } from '../domain/run.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import { type Answered, applyCalibration, type Calibrated } from './apply-calibration.ts';
-import type { Entrant } from './side.ts';
+import type { Side } from './side.ts';
 
-/** One question, as one entrant is scored on it. */
-export interface Line {
+/** One question, as one side is scored on it. */
+export interface ScoredQuestion {
   question: Question;
   /** For each repeat. */
   statuses: ResultStatus[];
@@ -18,10 +18,10 @@ export interface Line {
   scored: boolean;
 }
 
-/** An entrant made ready for scoring. Its lines are in the order of their ids, so that no input order can matter. */
-export interface Sheet {
+/** A side made ready for scoring. Its lines are in the order of their ids, so that no input order can matter. */
+export interface ScoredRun {
   name: string;
-  lines: Map<string, Line>;
+  lines: Map<string, ScoredQuestion>;
   calibration: Calibrated['summary'];
   /** How many values its calibration took from these outcomes. */
   fittedValues: number;
@@ -37,11 +37,11 @@ const FAILURES_ARE: Record<Exclude<FailurePolicy, 'invalid'>, string> = {
   drop: 'leave their questions out of every configuration, which flatters one that fails on the hard ones',
 };
 
-export function linesWith(status: ResultStatus, lines: Iterable<Line>): Line[] {
+export function linesWith(status: ResultStatus, lines: Iterable<ScoredQuestion>): ScoredQuestion[] {
   return [...lines].filter((line) => line.statuses.includes(status));
 }
 
-function warningsAbout(lines: Line[], onFailure: FailurePolicy, strangers: string[]): string[] {
+function warningsAbout(lines: ScoredQuestion[], onFailure: FailurePolicy, strangers: string[]): string[] {
   const [failed, abstained] = [linesWith('failed', lines).length, linesWith('abstained', lines).length];
   const ofAll = `of ${counted(lines.length, 'question')}`;
   return [
@@ -53,9 +53,9 @@ function warningsAbout(lines: Line[], onFailure: FailurePolicy, strangers: strin
   ].filter((warning) => warning !== false);
 }
 
-function sheetOf(entrant: Entrant, questions: ReadonlyMap<string, Question>, onFailure: FailurePolicy): Sheet {
+function scoreRun(side: Side, questions: ReadonlyMap<string, Question>, onFailure: FailurePolicy): ScoredRun {
   const strangers: string[] = [];
-  const known = [...groupBy(entrant.forecasts, (forecast) => forecast.question)]
+  const known = [...groupBy(side.forecasts, (forecast) => forecast.question)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([id, forecasts]) => {
       const question = questions.get(id);
@@ -74,7 +74,7 @@ function sheetOf(entrant: Entrant, questions: ReadonlyMap<string, Question>, onF
       return [{ question, repeats }];
     });
   const answered = known.flatMap(({ repeats }) => repeats.filter(({ status }) => status === 'ok'));
-  const calibrated = applyCalibration(entrant.calibration, answered);
+  const calibrated = applyCalibration(side.calibration, answered);
   const lines = known.map(({ question, repeats }) => ({
     question,
     statuses: repeats.map((repeat) => repeat.status),
@@ -83,29 +83,29 @@ function sheetOf(entrant: Entrant, questions: ReadonlyMap<string, Question>, onF
     scored: question.outcome !== undefined,
   }));
   return {
-    name: entrant.name,
+    name: side.name,
     lines: new Map(lines.map((line) => [line.question.id, line])),
     calibration: calibrated.summary,
     fittedValues: calibrated.fittedValues ?? 0,
-    reasons: entrant.reasons.length > 0 ? entrant.reasons : calibrated.reasons,
-    warnings: [...entrant.warnings, ...warningsAbout(lines, onFailure, strangers), ...calibrated.warnings],
+    reasons: side.reasons.length > 0 ? side.reasons : calibrated.reasons,
+    warnings: [...side.warnings, ...warningsAbout(lines, onFailure, strangers), ...calibrated.warnings],
   };
 }
 
-/** A sheet for each entrant. Under `drop`, a question that a valid one failed leaves them all, so their scores stay comparable. */
-export function sheetsOf(
-  entrants: readonly Entrant[],
+/** A scoredRun for each side. Under `drop`, a question that a valid one failed leaves them all, so their scores stay comparable. */
+export function scoreRuns(
+  sides: readonly Side[],
   questions: readonly Question[],
   onFailure: FailurePolicy,
-): Sheet[] {
+): ScoredRun[] {
   const byId = new Map(questions.map((question) => [question.id, question]));
-  const sheets = entrants.map((entrant) => sheetOf(entrant, byId, onFailure));
-  if (onFailure !== 'drop') return sheets;
-  const failed = sheets.flatMap(({ lines, reasons }) =>
+  const scoredRuns = sides.map((side) => scoreRun(side, byId, onFailure));
+  if (onFailure !== 'drop') return scoredRuns;
+  const failed = scoredRuns.flatMap(({ lines, reasons }) =>
     reasons.length > 0 ? [] : linesWith('failed', lines.values()),
   );
   for (const { question } of failed) {
-    for (const line of sheets.flatMap(({ lines }) => lines.get(question.id) ?? [])) line.scored = false;
+    for (const line of scoredRuns.flatMap(({ lines }) => lines.get(question.id) ?? [])) line.scored = false;
   }
-  return sheets;
+  return scoredRuns;
 }

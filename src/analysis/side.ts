@@ -1,19 +1,19 @@
 import type { JsonObject } from '../domain/json.ts';
 import type { Forecast } from '../domain/run.ts';
 
-export type EntrantForecast = Pick<Forecast, 'question' | 'repeat' | 'status' | 'probability'>;
+export type SideForecast = Pick<Forecast, 'question' | 'repeat' | 'status' | 'probability'>;
 
 /** One side of a comparison, whether it comes from a run or from a table. */
-export interface Entrant {
+export interface Side {
   name: string;
-  forecasts: readonly EntrantForecast[];
+  forecasts: readonly SideForecast[];
   calibration: JsonObject | null;
   /** Why its forecasts cannot be believed; empty where they can. */
   reasons: string[];
   warnings: string[];
 }
 
-/** What is known about two entrants beyond their forecasts. */
+/** What is known about two sides beyond their forecasts. */
 export interface Relation {
   changed: string[];
   /** Why they cannot be compared; empty where they can. */

@@ -5,7 +5,7 @@ import { meanLoss } from '../scoring/pairs.ts';
 import { scoreForecasts } from '../scoring/scores.ts';
 import type { QuestionRow } from './comparison.ts';
 import type { ConfigSummary } from './config-summary.ts';
-import { type Line, linesWith, type Sheet } from './scored-run.ts';
+import { linesWith, type ScoredQuestion, type ScoredRun } from './scored-run.ts';
 
 const NO_SCORES = {
   baseRate: null,
@@ -21,7 +21,7 @@ const NO_SCORES = {
 };
 
 /** Each question weighs the same however often it was repeated, so repeats do not narrow a bin's interval. */
-function scoresOf(lines: Line[], repeats: number): Pick<ConfigSummary, keyof typeof NO_SCORES> {
+function scoresOf(lines: ScoredQuestion[], repeats: number): Pick<ConfigSummary, keyof typeof NO_SCORES> {
   const [probabilities, outcomes, weights]: [number[], number[], number[]] = [[], [], []];
   for (const line of lines) {
     for (const probability of line.probabilities) {
@@ -47,19 +47,19 @@ function scoresOf(lines: Line[], repeats: number): Pick<ConfigSummary, keyof typ
   };
 }
 
-export function summarise(sheet: Sheet): ConfigSummary {
-  const lines = [...sheet.lines.values()];
-  const valid = sheet.reasons.length === 0;
+export function summarise(scoredRun: ScoredRun): ConfigSummary {
+  const lines = [...scoredRun.lines.values()];
+  const valid = scoredRun.reasons.length === 0;
   const scored = valid ? lines.filter((line) => line.scored) : [];
   const unresolved = lines.filter((line) => line.question.outcome === undefined).length;
   const forecasts = sum(lines.map((line) => line.statuses.length));
   const answered = sum(lines.map((line) => line.statuses.filter((status) => status === 'ok').length));
   const repeats = lines.reduce((most, line) => Math.max(most, line.statuses.length), 1);
   return {
-    name: sheet.name,
+    name: scoredRun.name,
     valid,
-    reasons: sheet.reasons,
-    warnings: sheet.warnings,
+    reasons: scoredRun.reasons,
+    warnings: scoredRun.warnings,
     questions: lines.length - unresolved,
     unresolved,
     failed: linesWith('failed', lines).length,
@@ -67,18 +67,18 @@ export function summarise(sheet: Sheet): ConfigSummary {
     coverage: forecasts > 0 ? answered / forecasts : null,
     repeats,
     ...(scored.length > 0 ? scoresOf(scored, repeats) : NO_SCORES),
-    calibration: valid ? sheet.calibration : null,
+    calibration: valid ? scoredRun.calibration : null,
   };
 }
 
 export function questionRow(
-  question: Line['question'],
-  sheets: readonly Sheet[],
+  question: ScoredQuestion['question'],
+  scoredRuns: readonly ScoredRun[],
   metric: Metric,
   onFailure: FailurePolicy,
 ): QuestionRow {
   const { id, text, cluster = null, outcome = null } = question;
-  const forecasts = sheets.flatMap(({ name, lines, reasons }) => {
+  const forecasts = scoredRuns.flatMap(({ name, lines, reasons }) => {
     const line = lines.get(id);
     if (!line) return [];
     const status = (['failed', 'abstained'] as const).find((bad) => line.statuses.includes(bad)) ?? ('ok' as const);

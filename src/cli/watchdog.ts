@@ -14,7 +14,7 @@ for (let last = -1; last !== Atomics.load(beats, 0); Atomics.wait(beats, 1, 0, s
 if (Atomics.load(beats, 1) === 0) {
   const trial = Buffer.from(name).toString().replace(/[\\0-\\x1f\\x7f-\\x9f]/g, '');
   require('node:fs').writeSync(2, 'samefacts: the pipeline never returned: it has blocked the process for ' + seconds +
-    ' s, past the time limit. The last trial to start was ' + trial + '. Mend the loop, or raise the timeout. Finished calls are kept.\\n');
+    ' s, past the time limit. The last trial to start was ' + trial + '. Fix the loop, or raise the timeout. Finished calls are kept.\\n');
   const session = new (require('node:inspector').Session)();
   session.connectToMainThread();
   session.post('Runtime.evaluate', { expression: 'process.reallyExit(' + exitCode + ')' });

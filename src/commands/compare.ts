@@ -4,7 +4,7 @@ import { firstFew } from '../domain/phrasing.ts';
 import type { Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import { outdatedRuns, uncoveredQuestions } from '../engine/outdated-runs.ts';
-import { type ComparisonOptions, reportRuns, type Studied } from '../queries/report-runs.ts';
+import { type ComparisonOptions, type ComparisonSource, reportRuns } from '../queries/report-runs.ts';
 import { isScenarioPath, type LoadedScenario, type ScenarioSource } from '../scenario/load-scenario.ts';
 import { type Recording, withRecording } from '../store/recording.ts';
 
@@ -16,15 +16,15 @@ export interface CompareOptions extends ComparisonOptions {
 }
 
 function noRuns(recording: Recording): InputError {
-  const mend =
+  const fix =
     recording.runs.list().length > 0
       ? 'Run the interrupted command again to resume it.'
       : 'Run `samefacts record` or `replay` first.';
-  return new InputError(`${recording.path} has no finished run to compare. ${mend}`);
+  return new InputError(`${recording.path} has no finished run to compare. ${fix}`);
 }
 
-function compareNewest(studied: Studied, options: CompareOptions, scenario?: LoadedScenario): Report {
-  const { recording, study } = studied;
+function compareNewest(compared: ComparisonSource, options: CompareOptions, scenario?: LoadedScenario): Report {
+  const { recording, study } = compared;
   const newest = recording.runs.newest();
   const named = options.configs?.length
     ? [...(options.baseline === undefined ? [] : [options.baseline]), ...options.configs]
@@ -48,9 +48,9 @@ function compareNewest(studied: Studied, options: CompareOptions, scenario?: Loa
   const runs = headers.map(({ id }) => recording.runs.load(id));
   const others = scenario || named ? [] : [...newest.keys()].filter((name) => !names.includes(name));
   const warnings = [
-    ...studied.warnings,
+    ...compared.warnings,
     ...(scenario ? outdatedRuns(scenario, runs) : []),
-    ...uncoveredQuestions(studied.questions, runs),
+    ...uncoveredQuestions(compared.questions, runs),
     ...(others.length > 0
       ? [
           `These are the configurations of the scenario that ran last. The recording also has runs of ${firstFew(others)}: choose with --config.`,
@@ -61,7 +61,7 @@ function compareNewest(studied: Studied, options: CompareOptions, scenario?: Loa
       : []),
     ...[...new Set(interrupted.map(({ config }) => `A later run of "${config}" is unfinished, and is not compared.`))],
   ];
-  return reportRuns({ ...studied, warnings }, runs, options);
+  return reportRuns({ ...compared, warnings }, runs, options);
 }
 
 /** With no scenario, the newest run's study says what to compare. Imported runs each name only themselves. */

@@ -58,9 +58,9 @@ function replayIn(session: Session, options: ReplayOptions): Promise<Run[]> {
 export async function replay(scenario: ScenarioSource, options: ReplayOptions = {}): Promise<Report> {
   checkOptions(options);
   return withSession(scenario, { ...options, access: 'write', executes: !options.stored }, async (session) => {
-    const studied = { ...session, study: session.scenario.study };
-    checkComparisonOptions(studied, options);
-    return reportRuns(studied, await replayIn(session, options), options);
+    const compared = { ...session, study: session.scenario.study };
+    checkComparisonOptions(compared, options);
+    return reportRuns(compared, await replayIn(session, options), options);
   });
 }
 

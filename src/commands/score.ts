@@ -1,6 +1,6 @@
-import { compareEntrants } from '../analysis/compare-sides.ts';
+import { compareSides } from '../analysis/compare-sides.ts';
 import type { Report } from '../analysis/report.ts';
-import type { Entrant } from '../analysis/side.ts';
+import type { Side } from '../analysis/side.ts';
 import type { Question } from '../domain/question.ts';
 import { reportOnTable } from '../queries/build-report.ts';
 import { type Calibration, describeCalibration } from '../scoring/calibration/spec.ts';
@@ -44,7 +44,7 @@ export async function score(table: string | readonly unknown[], options: ScoreTa
     if (!questions.has(id)) questions.set(id, { text: '', ...fields, id, outcome, cluster });
   }
   const asGiven = [...groupBy(forecasts, (row) => row.config)].map(
-    ([name, rows]): Entrant => ({
+    ([name, rows]): Side => ({
       name,
       forecasts: rows.map(({ question, repeat, probability }) => ({ question, repeat, probability, status: 'ok' })),
       calibration: null,
@@ -53,10 +53,10 @@ export async function score(table: string | readonly unknown[], options: ScoreTa
     }),
   );
   const calibrated = calibration
-    ? asGiven.map((entrant) => ({ ...entrant, name: `${entrant.name}+${calibration.method}`, calibration }))
+    ? asGiven.map((side) => ({ ...side, name: `${side.name}+${calibration.method}`, calibration }))
     : [];
-  const { comparison } = compareEntrants({
-    entrants: [...asGiven, ...calibrated],
+  const { comparison } = compareSides({
+    sides: [...asGiven, ...calibrated],
     questions: [...questions.values()],
     baseline: options.baseline,
     criterion,

@@ -1,7 +1,7 @@
 export const EXIT = { done: 0, gateFailed: 1, usage: 2, untrusted: 3, interrupted: 130 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
-/** A failure that the user can act on. Its message names the place and the mend; the CLI prints no stack for it. */
+/** A failure that the user can act on. Its message names the place and the fix; the CLI prints no stack for it. */
 export class SamefactsError extends Error {
   override readonly name: string = 'SamefactsError';
   readonly exitCode: ExitCode = EXIT.usage;

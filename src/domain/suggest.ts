@@ -16,7 +16,7 @@ function editDistance(a: string, b: string): number {
 
 const MOST_LISTED = 24;
 
-/** The sentence that mends an unknown name: the nearest known one where it is close, else the list of them. */
+/** The sentence that fixes an unknown name: the nearest known one where it is close, else the list of them. */
 export function suggest(unknown: string, known: readonly string[]): string {
   const typed = unknown.slice(0, 100).toLowerCase();
   const [nearest] = known

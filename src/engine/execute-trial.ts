@@ -17,7 +17,7 @@ import { GivenUp, withTimeLimit } from './time-limit.ts';
 import { endProblems } from './trial-problems.ts';
 
 /** What the trials of one command have in common. */
-export interface Bench {
+export interface TrialDependencies {
   session: Session;
   pipeline: LoadedPipeline;
   serving: Serving;
@@ -48,7 +48,7 @@ const stopsTheRun = (thrown: unknown): boolean =>
   thrown instanceof Error && 'exitCode' in thrown && ['InputError', 'BudgetError'].includes(thrown.name);
 
 function invoke(
-  { pipeline, session }: Bench,
+  { pipeline, session }: TrialDependencies,
   job: TrialJob,
   traffic: TrialTraffic,
   keepStderr: (text: string) => void,
@@ -64,22 +64,24 @@ function invoke(
 }
 
 async function resultOf(
-  bench: Bench,
+  dependencies: TrialDependencies,
   job: TrialJob,
   traffic: TrialTraffic,
   keepStderr: (text: string) => void,
 ): Promise<TrialResult> {
-  const { options, scenario } = bench.session;
+  const { options, scenario } = dependencies.session;
   const who = job.stage ? `The stage "${job.stage.name}"` : 'The pipeline';
   const seconds = options.timeout ?? scenario.settings.timeout;
   options.onTrial?.(`question "${job.question.id}" of "${job.config.name}"`, seconds);
   const call = async (): Promise<TrialResult> => {
     try {
-      return readResult(await inContext(traffic, () => invoke(bench, job, traffic, keepStderr)), who);
+      return readResult(await inContext(traffic, () => invoke(dependencies, job, traffic, keepStderr)), who);
     } catch (thrown) {
-      if (stopsTheRun(thrown)) bench.serving.stop(thrown);
+      if (stopsTheRun(thrown)) dependencies.serving.stop(thrown);
       return failedResult(
-        bench.pipeline.isCommand && !job.stage ? describeThrown(thrown) : `${who} threw: ${describeThrown(thrown)}`,
+        dependencies.pipeline.isCommand && !job.stage
+          ? describeThrown(thrown)
+          : `${who} threw: ${describeThrown(thrown)}`,
       );
     } finally {
       await traffic.settle();
@@ -87,59 +89,63 @@ async function resultOf(
   };
   let called: Promise<TrialResult> | undefined;
   try {
-    return await withTimeLimit(() => (called = call()), seconds, bench.halt);
+    return await withTimeLimit(() => (called = call()), seconds, dependencies.halt);
   } catch (error) {
     traffic.abandon();
     // A command ends when it is abandoned, and hands over its standard error as it does.
-    if (bench.pipeline.isCommand && !job.stage) await called;
+    if (dependencies.pipeline.isCommand && !job.stage) await called;
     if (error instanceof GivenUp) return failedResult(`${who} ${error.message}`);
     throw error;
   }
 }
 
 /** Runs one trial with its traffic served, and stores it with its timeline. */
-export async function executeTrial(bench: Bench, job: TrialJob, isStopped: () => boolean): Promise<ExecutedTrial> {
-  const { recording, scenario } = bench.session;
+export async function executeTrial(
+  dependencies: TrialDependencies,
+  job: TrialJob,
+  isStopped: () => boolean,
+): Promise<ExecutedTrial> {
+  const { recording, scenario } = dependencies.session;
   const { id, question, repeat, member, stage, shared } = job;
   const place = { id, question: question.id, repeat, member, stage: stage?.name ?? null };
   const [startedAt, started] = [new Date().toISOString(), performance.now()];
   let isFiled = false;
   let stderr: string | null = null;
 
-  const traffic = new TrialTraffic(bench.serving, shared, {
+  const traffic = new TrialTraffic(dependencies.serving, shared, {
     ...{ id, repeat, member, asOf: question.asOf, mode: job.config.factors.evidence, makeGuard: job.makeGuard },
     identity: sha256(
       canonicalJson([visibleConfig(job.storedFactors, member, stage?.name), repeat, member, place.stage]),
     ),
-    sample: sampleOf(bench.generation, repeat, stage?.name ?? member),
+    sample: sampleOf(dependencies.generation, repeat, stage?.name ?? member),
     beforeWrite: () => {
       if (!isFiled) recording.trials.start(place, startedAt);
       isFiled = true;
     },
   });
-  bench.running.add(traffic);
-  const result = await resultOf(bench, job, traffic, (text) => (stderr = text)).finally(() =>
-    bench.running.delete(traffic),
+  dependencies.running.add(traffic);
+  const result = await resultOf(dependencies, job, traffic, (text) => (stderr = text)).finally(() =>
+    dependencies.running.delete(traffic),
   );
 
   const mustAsk = !stage && !scenario.settings.allowSilentTrials;
   const circumstances = {
     result,
-    isCommand: bench.pipeline.isCommand,
+    isCommand: dependencies.pipeline.isCommand,
     expectsEvidence: mustAsk && job.config.factors.evidence !== 'none',
-    expectsTraffic: () => mustAsk && bench.serving.live !== 'all' && recording.exchanges.hasAnswers(question.id),
+    expectsTraffic: () => mustAsk && dependencies.serving.live !== 'all' && recording.exchanges.hasAnswers(question.id),
   };
-  for (const problem of endProblems(traffic, circumstances)) traffic.ledger.report(problem);
+  for (const problem of endProblems(traffic, circumstances)) traffic.log.report(problem);
   const { scrubber } = scenario.inspector.secrets;
-  const { problems, ...counts } = traffic.ledger.close();
+  const { problems, ...counts } = traffic.log.close();
   const trial: Trial = { ...place, ...counts, ...scrubber.json({ ...result, problems }) };
-  if (bench.stores && !isStopped()) {
-    const log = { requests: traffic.ledger.requests, decisions: scrubber.json(traffic.guard?.decisions ?? []) };
+  if (dependencies.stores && !isStopped()) {
+    const log = { requests: traffic.log.requests, decisions: scrubber.json(traffic.guard?.decisions ?? []) };
     recording.trials.finish(trial, log, {
       startedAt,
       durationMs: Math.round(performance.now() - started),
       stderr: scrubber.json(stderr),
     });
   }
-  return { trial, blindedBy: result.status === 'failed' ? undefined : traffic.ledger.starvedOf('search') };
+  return { trial, blindedBy: result.status === 'failed' ? undefined : traffic.log.starvedOf('search') };
 }

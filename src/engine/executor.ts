@@ -10,7 +10,7 @@ import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { redactFactors, type TrialSpec, visibleConfig } from '../scenario/trial-spec.ts';
 import { QuestionTraffic } from '../traffic/gateway/question-traffic.ts';
 import type { Serving } from '../traffic/gateway/serving.ts';
-import { type Bench, type ExecutedTrial, executeTrial } from './execute-trial.ts';
+import { type ExecutedTrial, executeTrial, type TrialDependencies } from './execute-trial.ts';
 import type { Session } from './session.ts';
 
 export interface ExecutorOptions {
@@ -36,7 +36,7 @@ const COMMIT_EVERY_MS = 1000;
 export class Executor {
   /** Those that belong to no one trial. */
   readonly problems: Problem[] = [];
-  readonly #bench: Bench;
+  readonly #dependencies: TrialDependencies;
   readonly #options: ExecutorOptions;
   readonly #limit: LimitFunction;
   readonly #halting = new AbortController();
@@ -62,12 +62,12 @@ export class Executor {
         this.problems.some(({ message }) => message === problem.message) || this.problems.push(problem),
       stop: (error) => this.stop(error),
     };
-    this.#bench = { ...options, session, pipeline, serving, halt: this.#halting.signal, running: new Set() };
+    this.#dependencies = { ...options, session, pipeline, serving, halt: this.#halting.signal, running: new Set() };
   }
 
   /** Runs `work`. If anything stops it, this waits for the trials to end, keeps their exchanges, and throws why. */
   async during<Result>(work: () => Promise<Result>): Promise<Result> {
-    const { signal } = this.#bench.session.options;
+    const { signal } = this.#dependencies.session.options;
     const interrupt = (): void => this.stop(new InterruptedError(`Interrupted. ${RESUME}`));
     signal?.addEventListener('abort', interrupt);
     if (signal?.aborted) interrupt();
@@ -82,14 +82,14 @@ export class Executor {
     // Calls that a budget has admitted are paid for, so they may finish and be stored.
     const lingers = error instanceof Error && error.name === 'BudgetError';
     this.#stopped ??= { error: lingers ? new BudgetError(`${error.message} ${RESUME}`, { cause: error }) : error };
-    const running = [...this.#bench.running];
+    const running = [...this.#dependencies.running];
     for (const traffic of running) traffic.dismiss();
     if (lingers) void Promise.all(running.map((traffic) => traffic.settle())).then(() => this.#halting.abort());
     else this.#halting.abort();
   }
 
   forQuestion(question: Question): QuestionTrials {
-    const { recording, scenario } = this.#bench.session;
+    const { recording, scenario } = this.#dependencies.session;
     const shared = new QuestionTraffic(question.id, recording, scenario.inspector);
     const trials = new Map<string, Promise<Trial>>();
     const blinded = new Map<number, string>();
@@ -125,10 +125,10 @@ export class Executor {
 
   async #execute(question: Question, shared: QuestionTraffic, spec: TrialSpec): Promise<ExecutedTrial> {
     if (this.#stopped) throw this.#stopped.error;
-    const { session, stores } = this.#bench;
+    const { session, stores } = this.#dependencies;
     const id = stores ? session.recording.trials.nextId() : --this.#unstoredIds;
     const job = { ...spec, ...this.#prepare(spec.config), id, question, shared };
-    const executing = executeTrial(this.#bench, job, () => this.#stopped !== undefined);
+    const executing = executeTrial(this.#dependencies, job, () => this.#stopped !== undefined);
     this.#inFlight.add(executing);
     const executed = await executing.finally(() => this.#inFlight.delete(executing));
     this.#throwIfStopped();
@@ -145,7 +145,7 @@ export class Executor {
   }
 
   #prepare(config: ResolvedConfig): { storedFactors: Factors; makeGuard: (() => TrialGuard) | undefined } {
-    const { study, inspector } = this.#bench.session.scenario;
+    const { study, inspector } = this.#dependencies.session.scenario;
     const settings = { prices: study.prices, recording: this.#options.live === 'all', shared: this.#limits };
     const prepared = this.#prepared.get(config) ?? {
       storedFactors: redactFactors(config.factors, inspector),

@@ -26,7 +26,7 @@ function detailsOf(details: unknown): JsonObject | null | undefined {
 
 /** What a pipeline or stage returned. Anything but a probability or an abstention is a failure, never a default. */
 export function readResult(returned: unknown, who: string): TrialResult {
-  const wrong = (what: string, mend: string): TrialResult => failedResult(`${who} returned ${what}. ${mend}`);
+  const wrong = (what: string, fix: string): TrialResult => failedResult(`${who} returned ${what}. ${fix}`);
   const fields = isRecord(returned) ? returned : { probability: returned };
   const { probability, abstain = null, rationale = null, confidence = null } = fields;
   const details = detailsOf(fields.details);

@@ -128,7 +128,7 @@ export async function runConfigs(
 
   const problems = [
     ...executor.problems,
-    ...session.strays.takeProblems(),
+    ...session.unattributed.takeProblems(),
     ...codeMoved(session),
     // Where every trial failed, their own errors say why.
     ...(command === 'record' && progress.failed < progress.done ? capturedNothing(session, questions, progress) : []),

@@ -8,7 +8,7 @@ import { type Access, type Recording, withRecording } from '../store/recording.t
 import { IgnoredHosts } from '../traffic/gateway/ignored-hosts.ts';
 import { intercept, reassertInterception } from '../traffic/interception.ts';
 import { LiveClient } from '../traffic/live/live-client.ts';
-import { Strays } from '../traffic/unattributed-requests.ts';
+import { UnattributedRequests } from '../traffic/unattributed-requests.ts';
 import { type LoadedPipeline, loadPipeline } from './load-pipeline.ts';
 
 /** What every function that runs trials accepts. */
@@ -47,7 +47,7 @@ export interface Session {
   pipeline: LoadedPipeline | undefined;
   client: LiveClient;
   ignored: IgnoredHosts;
-  strays: Strays;
+  unattributed: UnattributedRequests;
 }
 
 function questionsOf(
@@ -90,13 +90,13 @@ export async function withSession<Result>(
   work: (session: Session) => Result | Promise<Result>,
 ): Promise<Result> {
   checkOptions(options);
-  const strays = new Strays();
+  const unattributed = new UnattributedRequests();
   // SDKs keep the `fetch` that they first see, so this comes before the user's modules load.
-  const undos: (() => unknown)[] = [intercept(strays)];
+  const undos: (() => unknown)[] = [intercept(unattributed)];
   let scenario: LoadedScenario | undefined;
   try {
     const loaded = await loadScenario(source, options.recording).catch((error: unknown) => {
-      const [stray] = strays.takeProblems();
+      const [stray] = unattributed.takeProblems();
       throw stray && error instanceof InputError
         ? new InputError(`${error.message}\n${stray.message}`, { cause: error })
         : error;
@@ -106,11 +106,11 @@ export async function withSession<Result>(
     const client = new LiveClient(loaded.settings.live);
     undos.push(() => client.close());
     const ignored = new IgnoredHosts(loaded.settings.evidence.ignoreHosts, options.offline ? undefined : client);
-    strays.ignore(ignored);
+    unattributed.ignore(ignored);
     const pipeline = options.executes === false ? undefined : await loadPipeline(loaded);
     undos.push(() => pipeline?.close());
     reassertInterception();
-    const [stray] = strays.takeProblems();
+    const [stray] = unattributed.takeProblems();
     if (stray) throw new InputError(`${loaded.place}, as it loaded: ${stray.message}`);
     if (!loaded.questions && options.access === 'create' && !existsSync(loaded.recording))
       throw noQuestions(loaded.place);
@@ -126,7 +126,7 @@ export async function withSession<Result>(
         pipeline,
         client,
         ignored,
-        strays,
+        unattributed,
       });
     });
   } catch (error) {

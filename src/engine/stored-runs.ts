@@ -22,8 +22,8 @@ function storedTrials(source: Run | undefined, trials: Trial[], question: Questi
       trials.find((trial) => trial.repeat === repeat && trial.member === member && trial.stage === name);
     const trial = isCurrent ? find(stage?.name ?? null) : undefined;
     if (!trial) {
-      const mend = source.citations.has(question.id) ? REFRESH : 'If it is new, run `samefacts record`, then `replay`.';
-      return { unavailable: `Run ${source.id} has no trial for question "${question.id}" as it now stands. ${mend}` };
+      const fix = source.citations.has(question.id) ? REFRESH : 'If it is new, run `samefacts record`, then `replay`.';
+      return { unavailable: `Run ${source.id} has no trial for question "${question.id}" as it now stands. ${fix}` };
     }
     if (!stage) return trial;
     const upTo = ({ stages, members }: Factors): unknown => [members, stages.slice(0, stage.input.earlier.length + 1)];

@@ -28,7 +28,7 @@ export function withTimeLimit<Result>(
     const timer = setTimeout(
       giveUp,
       seconds * 1000,
-      `did not return within its time limit of ${seconds} s. Mend what it waits on, or raise the scenario's \`timeout\`.`,
+      `did not return within its time limit of ${seconds} s. Fix what it waits on, or raise the scenario's \`timeout\`.`,
     ).unref();
     const cleanUp = (): void => {
       clearTimeout(timer);

@@ -14,7 +14,7 @@ export interface Circumstances {
 
 /** The problems that show only once a trial has ended. */
 export function endProblems(
-  { ledger, guard }: TrialTraffic,
+  { log, guard }: TrialTraffic,
   { result, expectsTraffic, expectsEvidence, isCommand }: Circumstances,
 ): Problem[] {
   const problems: Problem[] = (guard?.decisions ?? [])
@@ -22,12 +22,12 @@ export function endProblems(
     .map(({ policy, reason }) => ({ kind: 'guard-failed', message: `${policy}: ${reason}` }));
   if (result.status === 'failed') return problems;
 
-  const modelFailure = ledger.starvedOf('model');
+  const modelFailure = log.starvedOf('model');
   if (modelFailure) {
     problems.push({ kind: 'starved', message: `Its model never answered (${modelFailure}). Run again to retry.` });
   }
-  if (ledger.requests.length === 0 && expectsTraffic()) {
-    const mayHaveEscaped = isCommand || ledger.has('unobserved');
+  if (log.requests.length === 0 && expectsTraffic()) {
+    const mayHaveEscaped = isCommand || log.has('unobserved');
     const cause = mayHaveEscaped
       ? 'Its client may ignore the proxy, or run in another process, and so have gone live.'
       : 'It may be answering from a cache of its own.';
@@ -36,7 +36,7 @@ export function endProblems(
       message: `It made no visible request, although the recording has some for this question. ${cause} If it needs none, set \`allowSilentTrials: true\`.`,
     });
   }
-  const { requests } = ledger;
+  const { requests } = log;
   if (isCommand && expectsEvidence && requests.length > 0 && requests.every(({ kind }) => kind === 'model')) {
     problems.push({
       kind: 'unobserved',

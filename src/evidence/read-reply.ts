@@ -11,7 +11,7 @@ export interface Reading extends Pick<NewExchange, 'provider' | 'query' | 'model
 }
 
 const TRANSIENT_STATUSES = [407, 408, 425, 429];
-/** For a request that carried a credential, these say that it is bad or spent, which the user can mend. */
+/** For a request that carried a credential, these say that it is bad or spent, which the user can fix. */
 const CREDENTIAL_STATUSES = [401, 402, 403];
 
 const statusLine = (status: number): string => `${status} ${STATUS_CODES[status] ?? ''}`.trim();

@@ -53,9 +53,9 @@ function describeFailures(run: Run, { onFailure }: Study): string[] {
   const failed = run.forecasts.filter((forecast) => forecast.status === 'failed');
   if (failed.length === 0 || (onFailure !== 'invalid' && failed.length < run.forecasts.length)) return [];
   const faults = failed.map(({ question, reason }) => ({ question, message: reason ?? 'no reason was given' }));
-  const mend =
+  const fix =
     failed.length < run.forecasts.length ? "\nMend them, or set the scenario's onFailure to half, worst or drop." : '';
-  return [`${whole(failed.length)} of ${counted(run.forecasts.length, 'forecast')} failed.${examples(faults)}${mend}`];
+  return [`${whole(failed.length)} of ${counted(run.forecasts.length, 'forecast')} failed.${examples(faults)}${fix}`];
 }
 
 export function isStale(run: Run): boolean {

@@ -61,7 +61,7 @@ export function buildReport(source: ReportSource): Report {
     problems: problemsOf(source),
     recording: { path: commands.recording, evidenceDigest: source.recording.evidenceDigest() },
     reproduce: source.command ? commandLine(...source.command) : commands.reproduce,
-    // A gate's messages name their own mends.
+    // A gate's messages name their own fixes.
     next: gate || attribution ? [] : nextSteps({ ...findings, ...commands, onScenario, comparison, runs, study }),
     ...(attribution && { attribution }),
     ...(gate && { gate }),

@@ -4,7 +4,7 @@ import type { Forecast } from '../domain/run.ts';
 import { isAfterAsOf } from '../evidence/leakage.ts';
 import { forecastsOf, trialsByQuestion } from '../store/contents.ts';
 import { type Recording, withRecording } from '../store/recording.ts';
-import { Shelf, type Timeline, timelineOf } from './timeline.ts';
+import { DocumentList, type Timeline, timelineOf } from './timeline.ts';
 
 /** What some runs did with one question. */
 export interface QuestionEvidence {
@@ -24,16 +24,16 @@ function evidenceReader(recording: Recording, runIds: number[]): EvidenceReader 
   const runs = runIds.map((id) => ({ id, trials: trialsByQuestion(recording, id) }));
 
   return (question, options) => {
-    const shelf = new Shelf(recording, options);
+    const list = new DocumentList(recording, options);
     const sides = runs.map(({ id, trials }) => ({
       forecasts: forecastsOf(recording, id, question),
       trials: trials.get(question) ?? [],
     }));
     const trials = [...new Set(sides.flatMap((side) => side.trials))]
       .flatMap((id) => recording.trials.get(id) ?? [])
-      .map((trial) => timelineOf(recording, trial, shelf));
+      .map((trial) => timelineOf(recording, trial, list));
     const asOf = asOfs.get(question);
-    const documents = shelf.documents.map((document) => ({
+    const documents = list.documents.map((document) => ({
       ...document,
       afterAsOf: isAfterAsOf(document.published, asOf),
     }));

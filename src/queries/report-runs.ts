@@ -16,7 +16,7 @@ export interface ComparisonOptions {
   by?: readonly string[] | undefined;
 }
 
-export interface Studied {
+export interface ComparisonSource {
   recording: Recording;
   questions: Question[];
   study: Study;
@@ -27,18 +27,18 @@ export interface Studied {
 
 /** Refuses what `reportRuns` would, before anything is paid for. */
 export function checkComparisonOptions(
-  { questions, study }: Studied,
+  { questions, study }: ComparisonSource,
   { metric, margin, by = [] }: ComparisonOptions,
 ): void {
   criterionFor(study, metric, margin);
   checkSplits(questions, by);
 }
 
-export function reportRuns(studied: Studied, runs: Run[], options: ComparisonOptions): Report {
-  const { recording, questions, study, warnings } = studied;
+export function reportRuns(source: ComparisonSource, runs: Run[], options: ComparisonOptions): Report {
+  const { recording, questions, study, warnings } = source;
   const { baseline, metric, margin, by } = options;
   const comparison = compareRuns({ runs, questions, study, baseline, metric, margin, by });
   comparison.warnings.push(...warnings);
-  const ownRecording = studied.options !== undefined && studied.options.recording === undefined;
-  return buildReport({ comparison, recording, runs, questions, study, ownRecording, onlyReads: !studied.options });
+  const ownRecording = source.options !== undefined && source.options.recording === undefined;
+  return buildReport({ comparison, recording, runs, questions, study, ownRecording, onlyReads: !source.options });
 }

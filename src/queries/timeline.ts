@@ -3,7 +3,7 @@ import type { Document } from '../domain/provider.ts';
 import type { DocumentRef, LoggedRequest, Trial } from '../domain/run.ts';
 import type { Recording } from '../store/recording.ts';
 
-/** A request, with the documents that it was served as places on a shelf. */
+/** A request, with the documents that it was served as places on a list. */
 export interface TimelineStep extends Omit<LoggedRequest, 'documents'> {
   documents: number[];
 }
@@ -15,7 +15,7 @@ export interface Timeline extends Trial {
 }
 
 /** The distinct documents that some trials were served, each read once. Without `texts`, no body is read. */
-export class Shelf {
+export class DocumentList {
   readonly documents: Document[] = [];
   readonly #recording: Recording;
   readonly #texts: boolean;
@@ -58,12 +58,10 @@ export class Shelf {
   }
 }
 
-export function timelineOf(recording: Recording, trial: Trial, shelf: Shelf): Timeline {
+export function timelineOf(recording: Recording, trial: Trial, list: DocumentList): Timeline {
   return {
     ...trial,
-    requests: recording.trials
-      .requests(trial.id)
-      .map((request) => ({ ...request, documents: shelf.placesOf(request) })),
+    requests: recording.trials.requests(trial.id).map((request) => ({ ...request, documents: list.placesOf(request) })),
     decisions: recording.trials.decisions(trial.id).filter(({ outcome }) => outcome !== 'allow'),
   };
 }

@@ -5,7 +5,7 @@ import { MODEL_APIS } from '../providers/index.ts';
 import { configsOfTrials } from '../store/contents.ts';
 import type { Recording } from '../store/recording.ts';
 import type { TrialDiagnostics } from '../store/trials.ts';
-import { Shelf, type Timeline, timelineOf } from './timeline.ts';
+import { DocumentList, type Timeline, timelineOf } from './timeline.ts';
 
 export interface TrialStep extends Omit<LoggedRequest, 'documents'> {
   status: number | null;
@@ -34,8 +34,8 @@ export function trialRecord(recording: Recording, id: number): TrialRecord {
   const trial = recording.trials.get(id);
   if (!trial)
     throw new InputError(`--trial: ${recording.path} has no trial ${id}. --question lists a question's trials.`);
-  const shelf = new Shelf(recording, { texts: true });
-  const timeline = timelineOf(recording, trial, shelf);
+  const list = new DocumentList(recording, { texts: true });
+  const timeline = timelineOf(recording, trial, list);
   return {
     ...timeline,
     configs: configsOfTrials(recording, [id]).get(id) ?? [],
@@ -43,7 +43,7 @@ export function trialRecord(recording: Recording, id: number): TrialRecord {
       ...step,
       query: step.query || null,
       ...outcomeOf(recording, step.exchange),
-      documents: step.documents.flatMap((place) => shelf.documents[place] ?? []),
+      documents: step.documents.flatMap((place) => list.documents[place] ?? []),
     })),
   };
 }

@@ -16,7 +16,7 @@ export function checksumOf(values: readonly unknown[]): string {
   return sha256(JSON.stringify(values)).slice(0, 16);
 }
 
-/** SQLite stores UTF-8, which has no lone surrogates: mend them first, or the row would fail its own checksum. */
+/** SQLite stores UTF-8, which has no lone surrogates: fix them first, or the row would fail its own checksum. */
 function storable(value: Value | undefined): Value {
   if (typeof value === 'string') return value.toWellFormed();
   return value === undefined || Number.isNaN(value) ? null : value;

@@ -65,8 +65,8 @@ export async function readDelimited(text: string, name: string, layout: Layout):
   const unnamed = new Set<number>();
   table.rows = data.map(({ number, cells }): Row => {
     if (cells.length > names.length && (!allEndInSeparators || cells.slice(names.length).some(Boolean))) {
-      const mend = `Put quotes round a cell that holds ${shown(header.separator)}.`;
-      throw rowFault(table, { number }, `${cells.length} cells under a header of ${names.length}. ${mend}`);
+      const fix = `Put quotes round a cell that holds ${shown(header.separator)}.`;
+      throw rowFault(table, { number }, `${cells.length} cells under a header of ${names.length}. ${fix}`);
     }
     const named: [string, string][] = [];
     for (const [index, column] of names.entries()) {

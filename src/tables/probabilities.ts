@@ -20,20 +20,16 @@ export function readProbabilities(table: Table, column: string[]): number[] {
   const isSmall = (row: Row, at: number): boolean =>
     (probabilities[at] ?? 0) <= 0.01 && !/%/.test(String(cellOf(table, row, column)));
   if (saysPercent(column) && table.rows[0] && table.rows.every(isSmall)) {
-    const mend = 'Add % to each value, or take it out of the header.';
-    throw rowFault(table, table.rows[0], `${name} is ambiguous: it says percent, but no value is over 1. ${mend}`);
+    const fix = 'Add % to each value, or take it out of the header.';
+    throw rowFault(table, table.rows[0], `${name} is ambiguous: it says percent, but no value is over 1. ${fix}`);
   }
   const pick = findColumn(table, { names: ['prediction', 'pred', 'y_pred', 'pick', 'predicted', 'forecast'] }, column);
   const contrary = table.rows.find(
     (row, at) => parseYesNo(cellOf(table, row, pick)) === 0 && (probabilities[at] ?? 0) > 0.5,
   );
   if (contrary && probabilities.every((probability) => probability >= 0.5)) {
-    const mend = `Give the probability of yes, and remove ${shown(pick[0])}.`;
-    throw rowFault(
-      table,
-      contrary,
-      `${shown(pick[0])} says no, so ${name} looks like confidence in that pick. ${mend}`,
-    );
+    const fix = `Give the probability of yes, and remove ${shown(pick[0])}.`;
+    throw rowFault(table, contrary, `${shown(pick[0])} says no, so ${name} looks like confidence in that pick. ${fix}`);
   }
   if (probabilities.length > 1 && probabilities.every(Number.isInteger)) {
     table.warnings.push(

@@ -125,9 +125,9 @@ export async function readForecasts(
     const sample = pair + (textAt(table, row, columns.repeat) ?? '');
     const earlier = firstSeen.get(sample);
     if (earlier) {
-      const mend = `Remove one, or tell them apart with a "${columns.config.length > 0 ? 'repeat' : 'config'}" column.`;
+      const fix = `Remove one, or tell them apart with a "${columns.config.length > 0 ? 'repeat' : 'config'}" column.`;
       const fault = `duplicate forecast of question ${shown(question)} by ${shown(config)}`;
-      throw rowFault(table, row, `${fault}, first at ${table.unit} ${earlier}. ${mend}`);
+      throw rowFault(table, row, `${fault}, first at ${table.unit} ${earlier}. ${fix}`);
     }
     firstSeen.set(sample, row.number);
     const repeat = repeats.get(pair) ?? 0;

@@ -33,8 +33,8 @@ const COLUMNS = {
 
 function leakWarning(table: Table, withheld: Set<string>, isScored: boolean): string {
   const names = [...withheld].slice(0, 12).map(shown).join(', ');
-  const mend = isScored ? '' : ' To score against a column, name it "outcome".';
-  return `${table.name}: kept from the pipeline, as it may give the outcome away: ${names}.${mend}`;
+  const fix = isScored ? '' : ' To score against a column, name it "outcome".';
+  return `${table.name}: kept from the pipeline, as it may give the outcome away: ${names}.${fix}`;
 }
 
 /**

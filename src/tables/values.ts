@@ -47,8 +47,8 @@ export function outcomeAt(table: Table, row: Row, column: string[]): Outcome | u
   const value = cellOf(table, row, column);
   const outcome = parseYesNo(value);
   if (outcome !== undefined || isUnresolved(value)) return outcome;
-  const mend = 'Write 1 or 0 (or yes or no), or leave it empty while the question is unresolved.';
-  throw rowFault(table, row, `the outcome ${shown(value)} is neither yes nor no. ${mend}`);
+  const fix = 'Write 1 or 0 (or yes or no), or leave it empty while the question is unresolved.';
+  throw rowFault(table, row, `the outcome ${shown(value)} is neither yes nor no. ${fix}`);
 }
 
 /** Text without the space round it. A number counts as text, unless it is too long to have kept its digits. */

@@ -1,9 +1,9 @@
 import { syncBuiltinESMExports } from 'node:module';
-import { fetchDoor } from './interceptors/fetch.ts';
-import { httpDoor } from './interceptors/node-http.ts';
+import { interceptFetch } from './interceptors/fetch.ts';
+import { interceptNodeHttp } from './interceptors/node-http.ts';
 import { processWatch } from './interceptors/process-watch.ts';
 import { guardSockets } from './interceptors/socket-guard.ts';
-import { undiciDoor } from './interceptors/undici.ts';
+import { interceptUndici } from './interceptors/undici.ts';
 import { currentContext, OURS, type TrialContext } from './trial-context.ts';
 
 const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'all_proxy', 'HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY'];
@@ -23,7 +23,7 @@ function contextOf(): TrialContext | undefined {
  * that saw those would address its request to the proxy, so only our live side reads them.
  */
 export function reassertInterception(): void {
-  undos.push(undiciDoor(contextOf));
+  undos.push(interceptUndici(contextOf));
   for (const name of PROXY_VARIABLES) {
     const value = process.env[name];
     if (value !== undefined) hiddenProxies[name] = value;
@@ -40,7 +40,7 @@ export function usersEnvironment(): NodeJS.ProcessEnv {
 export function intercept(bystander: TrialContext): () => void {
   if (bystanders.push(bystander) === 1) {
     guardSockets(contextOf);
-    undos.push(fetchDoor(contextOf), httpDoor(contextOf), processWatch(contextOf));
+    undos.push(interceptFetch(contextOf), interceptNodeHttp(contextOf), processWatch(contextOf));
     reassertInterception();
     // Without this, `import { request } from 'node:http'` keeps the real function.
     syncBuiltinESMExports();

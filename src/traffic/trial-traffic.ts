@@ -7,12 +7,12 @@ import { LIMITS, megabytes } from '../domain/limits.ts';
 import type { Problem } from '../domain/run.ts';
 import { Gateway } from './gateway/gateway.ts';
 import type { QuestionTraffic } from './gateway/question-traffic.ts';
-import type { Ledger } from './gateway/request-log.ts';
+import type { RequestLog } from './gateway/request-log.ts';
 import type { ServedTrial, Serving } from './gateway/serving.ts';
 import { NetworkFailure } from './gateway/stored-reply.ts';
 import { type Reply, type Responder, type RespondOptions, refusal } from './responder.ts';
 import { inContext, type TrialContext } from './trial-context.ts';
-import { blockedSocket, strayRequest } from './unattributed-requests.ts';
+import { blockedSocket, refusedRequest } from './unattributed-requests.ts';
 
 /** A chained request starts a turn of the event loop after the body before it was read. */
 const QUIET_TURNS = 2;
@@ -39,8 +39,8 @@ export class TrialTraffic implements TrialContext {
     });
   }
 
-  get ledger(): Ledger {
-    return this.#gateway.ledger;
+  get log(): RequestLog {
+    return this.#gateway.log;
   }
 
   /** Fires when the trial is given up on. A signal is costly to make, and most replayed trials never ask for it. */
@@ -63,7 +63,7 @@ export class TrialTraffic implements TrialContext {
   }
 
   report(problem: Problem): void {
-    if (this.#state === 'running') this.ledger.report(problem);
+    if (this.#state === 'running') this.log.report(problem);
     else if (this.#state === 'finished') this.#serving.report(problem);
   }
 
@@ -98,7 +98,7 @@ export class TrialTraffic implements TrialContext {
   }
 
   async #serve(request: HttpRequest, options: RespondOptions, onRelay: (reply: Reply) => void): Promise<Reply> {
-    if (this.#state !== 'running') return this.#refuse(strayRequest(request, 'after its trial had ended'));
+    if (this.#state !== 'running') return this.#refuse(refusedRequest(request, 'after its trial had ended'));
     if (request.body.length > LIMITS.bodyBytes) {
       const message = `A request body is over the limit of ${megabytes(LIMITS.bodyBytes)}. Send less at once.`;
       return this.#refuse({ kind: 'escape', message });

@@ -7,7 +7,7 @@ import type { TrialContext } from './trial-context.ts';
 const IF_NOT_EVIDENCE = 'If it is not evidence (tracing, a database), list the host in `evidence.ignoreHosts`.';
 
 /** Only the origin is named, since the rest has not been redacted. */
-export function strayRequest({ method, url }: HttpRequest, when: string): Problem {
+export function refusedRequest({ method, url }: HttpRequest, when: string): Problem {
   const message = `A ${method} request to ${new URL(url).origin} was made ${when}, so it was refused. Make it, and await it, inside the pipeline. ${IF_NOT_EVIDENCE}`;
   return { kind: 'escape', message };
 }
@@ -18,7 +18,7 @@ export function blockedSocket(host: string, port: number | undefined): Problem {
 }
 
 /** Answers for code that runs outside any trial: a scenario as it loads, or a queue that has lost its caller. */
-export class Strays implements TrialContext {
+export class UnattributedRequests implements TrialContext {
   #ignored = new IgnoredHosts();
   #refused: { problem: Problem; isIgnored(): boolean }[] = [];
 
@@ -36,7 +36,7 @@ export class Strays implements TrialContext {
   readonly respond: Responder = async (request, options) => {
     const isIgnored = (): boolean => this.#ignored.covers(request.url);
     if (isIgnored()) return this.#ignored.pass(request, options?.signal);
-    const problem = strayRequest(request, 'outside any trial');
+    const problem = refusedRequest(request, 'outside any trial');
     this.#refused.push({ problem, isIgnored });
     return refusal(problem.message);
   };

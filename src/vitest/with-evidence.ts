@@ -10,7 +10,7 @@ import { intercept } from '../traffic/interception.ts';
 import { LiveClient } from '../traffic/live/live-client.ts';
 import { MissError, type Sample } from '../traffic/serve/frozen-recording.ts';
 import { inContext, type TrialContext } from '../traffic/trial-context.ts';
-import { Strays } from '../traffic/unattributed-requests.ts';
+import { UnattributedRequests } from '../traffic/unattributed-requests.ts';
 
 export interface WithEvidenceOptions extends EvidenceOptions, Sample {
   /** Hosts that are really called, such as the test's own stand-in model. */
@@ -56,9 +56,9 @@ export async function withEvidence<Result>(
   const frozen = await openFrozen(source, mode);
   const client = new LiveClient();
   const live = new IgnoredHosts(liveHosts, client);
-  const strays = new Strays();
-  strays.ignore(new IgnoredHosts(frozen.settings.ignoreHosts));
-  const release = intercept(exempting(live, strays));
+  const unattributed = new UnattributedRequests();
+  unattributed.ignore(new IgnoredHosts(frozen.settings.ignoreHosts));
+  const release = intercept(exempting(live, unattributed));
   try {
     const { traffic, problems } = frozen.trial(question, sample);
     const running = inContext(exempting(live, traffic), async () => work(frozen.question(question)));
@@ -67,7 +67,7 @@ export async function withEvidence<Result>(
       (error: unknown) => error,
     );
     await traffic.settle();
-    const all = [...problems(), ...strays.takeProblems()];
+    const all = [...problems(), ...unattributed.takeProblems()];
     for (const { kind, message } of all) if (!FAILING.includes(kind)) process.emitWarning(message, 'samefacts');
     const failing = all.filter(({ kind }) => FAILING.includes(kind)).map(({ message }) => message);
     if (failing.length > 0) throw new MissError(`Question "${question}": ${failing.join('\n')}`, { cause });

@@ -211,7 +211,7 @@ test('prune keeps what check needs after a side experiment', async () => {
   expect((await check(improved, { recording: folder.path('small.db') })).gate.exitCode).toBe(0);
 });
 
-test("a command's JSON settings are part of its code, and one that it rewrites draws the mend", async () => {
+test("a command's JSON settings are part of its code, and one that it rewrites draws the fix", async () => {
   const folder = workspace();
   folder.write('bot.mjs', "import fs from 'node:fs'; fs.appendFileSync(process.argv[2], ' '); console.log(0.7);");
   folder.write('settings.json', '{}');

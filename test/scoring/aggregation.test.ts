@@ -63,7 +63,7 @@ test.each([
   [{ rule: 'neyman', correlation: 3 }, /correlation: Too big/],
   [{ correlation: 0.3 }, /rule: missing/],
   [7, /expected a rule's name/],
-])('a scenario with %j is told the mend', (spec, message) => {
+])('a scenario with %j is told the fix', (spec, message) => {
   expect(() => validate(aggregationSchema, spec, 'here')).toThrow(message);
 });
 

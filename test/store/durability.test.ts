@@ -156,10 +156,10 @@ test.each([
     "Object.defineProperty(process.versions, 'node', { value: '18.20.4' });",
     'this is Node 18.20.4, and samefacts needs 20',
   ],
-])('%s is explained, with the mend', async (_, preload, mend) => {
+])('%s is explained, with the fix', async (_, preload, fix) => {
   const space = workspace({ 'preload.cjs': preload });
   const { code, stderr } = await space.run(['verify', copyOfFixture(space)], { NODE_OPTIONS: '-r ./preload.cjs' });
   expect(code).toBe(2);
-  expect(stderr).toContain(mend);
+  expect(stderr).toContain(fix);
   expect(stderr).not.toMatch(/\n\s+at /);
 });

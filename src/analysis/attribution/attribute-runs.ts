@@ -6,10 +6,10 @@ import { mean, sum } from '../../scoring/moments.ts';
 import { intoClusters, meanLoss } from '../../scoring/pairs.ts';
 import { factorsIn, shapleyShares } from '../../scoring/shapley.ts';
 import { tooFew } from '../../scoring/small-samples.ts';
-import { criterionFor, entrantOf } from '../compare-runs.ts';
+import { criterionFor, sideOf } from '../compare-runs.ts';
 import { differingCitations, neverReached } from '../relate-runs.ts';
 import { totalTally } from '../run-usage.ts';
-import { type Sheet, sheetsOf } from '../scored-run.ts';
+import { type ScoredRun, scoreRuns } from '../scored-run.ts';
 import { unreachedFactors } from '../unreached-factors.ts';
 import type { Attribution } from './attribution.ts';
 
@@ -32,10 +32,10 @@ interface Row {
 
 const NO_ESTIMATE = { share: null, interval: null, p: null };
 
-function rowsOf(sheets: readonly Sheet[], metric: Metric): Row[] {
-  return [...(sheets[0]?.lines.values() ?? [])].flatMap(({ question: { id, cluster, outcome } }) => {
-    const lines = sheets.flatMap((sheet) => sheet.lines.get(id) ?? []).filter((line) => line.scored);
-    if (outcome === undefined || lines.length < sheets.length) return [];
+function rowsOf(scoredRuns: readonly ScoredRun[], metric: Metric): Row[] {
+  return [...(scoredRuns[0]?.lines.values() ?? [])].flatMap(({ question: { id, cluster, outcome } }) => {
+    const lines = scoredRuns.flatMap((scoredRun) => scoredRun.lines.get(id) ?? []).filter((line) => line.scored);
+    if (outcome === undefined || lines.length < scoredRuns.length) return [];
     const losses = lines.map((line) => meanLoss(line.probabilities, outcome, metric));
     return [{ cluster, outcome, losses, shares: shapleyShares(losses) }];
   });
@@ -50,9 +50,9 @@ function unreached({ factors, runs }: Combinations): string[] {
   });
 }
 
-function whyUntrusted(input: Combinations, sheets: readonly Sheet[], rows: readonly Row[]): string[] {
+function whyUntrusted(input: Combinations, scoredRuns: readonly ScoredRun[], rows: readonly Row[]): string[] {
   const [from, to] = [input.runs[0], input.runs.at(-1)] as [Run, Run];
-  const invalid = sheets.flatMap(({ name, reasons }) => reasons.map((reason) => `${name}: ${reason}`));
+  const invalid = scoredRuns.flatMap(({ name, reasons }) => reasons.map((reason) => `${name}: ${reason}`));
   if (invalid.length > 0) return invalid;
   return [
     ...input.runs.flatMap((run) => differingCitations(from, run)),
@@ -65,13 +65,13 @@ function whyUntrusted(input: Combinations, sheets: readonly Sheet[], rows: reado
 export function attributeRuns(input: Combinations): Attribution {
   const { factors, runs, study } = input;
   const { metric } = criterionFor(study, input.metric);
-  const sheets = sheetsOf(
-    runs.map((run) => entrantOf(run, study)),
+  const scoredRuns = scoreRuns(
+    runs.map((run) => sideOf(run, study)),
     input.questions,
     study.onFailure,
   );
-  const rows = rowsOf(sheets, metric);
-  const reasons = whyUntrusted(input, sheets, rows);
+  const rows = rowsOf(scoredRuns, metric);
+  const reasons = whyUntrusted(input, scoredRuns, rows);
   const trusted = reasons.length === 0;
   const clusters = intoClusters(rows);
 
@@ -110,12 +110,12 @@ export function attributeRuns(input: Combinations): Attribution {
     reasons,
     warnings: [
       ...(thin ? [`The shares' intervals cannot be trusted. ${thin}`] : []),
-      ...(trusted && factors.includes('calibration') && sheets.some(({ fittedValues }) => fittedValues > 0)
+      ...(trusted && factors.includes('calibration') && scoredRuns.some(({ fittedValues }) => fittedValues > 0)
         ? [
             "The calibration's share has too narrow an interval and too small a p: they leave out how the fit would vary on other questions.",
           ]
         : []),
-      ...sheets.slice(1, -1).flatMap(({ name, warnings }) => warnings.map((warning) => `${name}: ${warning}`)),
+      ...scoredRuns.slice(1, -1).flatMap(({ name, warnings }) => warnings.map((warning) => `${name}: ${warning}`)),
     ],
   };
 }

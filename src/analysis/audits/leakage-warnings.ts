@@ -17,10 +17,10 @@ function lateDocuments({ policy, afterAsOf, examples: [example], configs }: Find
   const readers = configs.filter(({ readAfterAsOf }) => readAfterAsOf).map(({ name }) => `"${name}"`);
   if (!example || (policy === 'drop' && readers.length === 0)) return [];
   const served = readers.length > 0 ? ` ${series(readers)} read at least one.` : '';
-  const mend =
+  const fix =
     policy === 'drop' ? 'Replay to run without them.' : "Set leakage: 'drop' in the scenario to withhold them.";
   return [
-    `${counted(afterAsOf, 'document is', 'documents are')} dated after the question's asOf, such as ${example.url} (question "${example.question}").${served} ${mend}`,
+    `${counted(afterAsOf, 'document is', 'documents are')} dated after the question's asOf, such as ${example.url} (question "${example.question}").${served} ${fix}`,
   ];
 }
 

@@ -4,7 +4,7 @@ import { NEGLIGIBLE } from '../../scoring/clustered-mean.ts';
 import { mean } from '../../scoring/moments.ts';
 import { pairUp } from '../../scoring/pairs.ts';
 import type { Contrast } from '../comparison.ts';
-import type { Line } from '../scored-run.ts';
+import type { ScoredQuestion } from '../scored-run.ts';
 import type { GateCheck } from './gate-result.ts';
 
 export type Ruling = Pick<GateCheck, 'status' | 'message'>;
@@ -13,16 +13,16 @@ export function identical(questions: number): Ruling {
   return { status: 'pass', message: `Identical on ${counted(questions, 'question')}.` };
 }
 
-export function changedLines(lines: readonly [Line, Line][]): [Line, Line][] {
-  const differs = ([from, to]: [Line, Line]): boolean =>
+export function changedLines(lines: readonly [ScoredQuestion, ScoredQuestion][]): [ScoredQuestion, ScoredQuestion][] {
+  const differs = ([from, to]: [ScoredQuestion, ScoredQuestion]): boolean =>
     from.statuses.join() !== to.statuses.join() ||
     from.probabilities.some((p, repeat) => Math.abs(p - (to.probabilities[repeat] as number)) > NEGLIGIBLE);
   return lines.filter(differs);
 }
 
 /** The difference if every question resolved against the candidate: over those scored now, or once all are. */
-function worstCase(lines: readonly [Line, Line][], { metric }: Contrast): number {
-  const worst = ([from, to]: [Line, Line]): number => {
+function worstCase(lines: readonly [ScoredQuestion, ScoredQuestion][], { metric }: Contrast): number {
+  const worst = ([from, to]: [ScoredQuestion, ScoredQuestion]): number => {
     const { ifNo, ifYes } = pairUp({ baseline: from.probabilities, candidate: to.probabilities, outcome: 0 }, metric);
     return Math.max(ifNo, ifYes);
   };
@@ -39,7 +39,11 @@ function movement({ metric, difference, interval, cautiousInterval }: Contrast):
   return `The ${metric === 'log' ? 'log' : 'Brier'} score moved by ${signed(difference ?? 0)}${range}`;
 }
 
-function onTheMerits(lines: readonly [Line, Line][], contrast: Contrast, failOn: Gate['failOn']): Ruling {
+function onTheMerits(
+  lines: readonly [ScoredQuestion, ScoredQuestion][],
+  contrast: Contrast,
+  failOn: Gate['failOn'],
+): Ruling {
   const { interval, margin, verdict, withheld, reasons, questions, questionsNeeded } = contrast;
   const moved = movement(contrast);
   if (!withheld && interval && interval[1] <= margin) {
@@ -68,7 +72,11 @@ function onTheMerits(lines: readonly [Line, Line][], contrast: Contrast, failOn:
 }
 
 /** The gate's one rule, for two sides that can be compared. */
-export function rule(lines: readonly [Line, Line][], contrast: Contrast, failOn: Gate['failOn']): Ruling {
+export function rule(
+  lines: readonly [ScoredQuestion, ScoredQuestion][],
+  contrast: Contrast,
+  failOn: Gate['failOn'],
+): Ruling {
   const changed = changedLines(lines);
   if (changed.length === 0) return identical(lines.length);
   const what = `Forecasts differ on ${whole(changed.length)} of ${counted(lines.length, 'question')}`;

@@ -4,19 +4,19 @@ import type { Question } from '../../domain/question.ts';
 import type { Run, Study } from '../../domain/run.ts';
 import { changedFactors } from '../../history/changed-factors.ts';
 import { isStale } from '../../history/run-validity.ts';
-import { criterionFor, entrantOf } from '../compare-runs.ts';
+import { criterionFor, sideOf } from '../compare-runs.ts';
 import type { Comparison, Contrast } from '../comparison.ts';
 import { judge, sharedLines } from '../contrast.ts';
 import { relateRuns, seenDifferently } from '../relate-runs.ts';
-import { type Sheet, sheetsOf } from '../scored-run.ts';
-import type { EntrantForecast } from '../side.ts';
+import { type ScoredRun, scoreRuns } from '../scored-run.ts';
+import type { SideForecast } from '../side.ts';
 import { behavedDifferently } from '../unreached-factors.ts';
 import type { GateCheck, GateResult } from './gate-result.ts';
 import { changedLines, identical, type Ruling, rule } from './gate-rule.ts';
 
 /** Most checks find nothing changed, which takes only the forecasts. `load` brings the rest. */
 export interface AcceptedRun extends Pick<Run, 'id' | 'factors'> {
-  forecasts: readonly EntrantForecast[];
+  forecasts: readonly SideForecast[];
   load(): Run;
 }
 
@@ -88,8 +88,8 @@ function judgeChange(run: Run, accepted: Run, input: GateInput): Finding {
   // Only the questions of both, or a fitted calibration would move with every question added.
   const questions = input.questions.filter(({ id }) => accepted.citations.has(id) && run.citations.has(id));
   if (questions.length === 0) return stale('Its accepted run covers none of these questions.');
-  const sides = [{ ...entrantOf(accepted, study), name: `${run.config} as accepted` }, entrantOf(run, study)];
-  const [baseline, candidate] = sheetsOf(sides, questions, study.onFailure) as [Sheet, Sheet];
+  const sides = [{ ...sideOf(accepted, study), name: `${run.config} as accepted` }, sideOf(run, study)];
+  const [baseline, candidate] = scoreRuns(sides, questions, study.onFailure) as [ScoredRun, ScoredRun];
   if (candidate.reasons.length > 0) return { status: 'invalid', message: candidate.reasons.join(' ') };
   if (baseline.reasons.length > 0) return stale(`Its accepted run is no longer valid. ${baseline.reasons.join(' ')}`);
 
@@ -109,7 +109,7 @@ function judgeChange(run: Run, accepted: Run, input: GateInput): Finding {
   const lost = lines.filter(([from, to]) => to.statuses.includes('failed') && !from.statuses.includes('failed')).length;
   if (status === 'pass' && study.onFailure === 'drop' && lost > 0) {
     const why = `It now fails on ${counted(lost, 'question')} that the accepted run answered, and onFailure 'drop' leaves them unjudged.`;
-    return { status: 'invalid', message: `${why} Mend them, or ${refresh}`, changedQuestions, comparison };
+    return { status: 'invalid', message: `${why} Fix them, or ${refresh}`, changedQuestions, comparison };
   }
   const added = run.citations.size - questions.length;
   const uncovered = added > 0 ? ` The accepted run lacks ${counted(added, 'question')}; to cover all, ${refresh}` : '';
@@ -122,10 +122,10 @@ function judgeChange(run: Run, accepted: Run, input: GateInput): Finding {
   return { status, message: cause + message + next, changedQuestions, comparison };
 }
 
-function againstBaseline(comparison: Contrast, sheets: readonly Sheet[], { study }: GateInput): Finding {
+function againstBaseline(comparison: Contrast, scoredRuns: readonly ScoredRun[], { study }: GateInput): Finding {
   const [baseline, candidate] = [comparison.baseline, comparison.candidate].map((name) =>
-    sheets.find((sheet) => sheet.name === name),
-  ) as [Sheet, Sheet];
+    scoredRuns.find((scoredRun) => scoredRun.name === name),
+  ) as [ScoredRun, ScoredRun];
   const spoilt = [baseline, candidate].filter(({ reasons }) => reasons.length > 0).map(({ name }) => name);
   if (comparison.verdict === 'invalid') {
     const message =
@@ -159,10 +159,10 @@ export function judgeGate(input: GateInput): GateResult {
     ({ baseline, candidate, verdict }) =>
       study.gate.candidates.includes(candidate) || (verdict === 'invalid' && isValid(baseline) && isValid(candidate)),
   );
-  const sheets =
+  const scoredRuns =
     held.length > 0
-      ? sheetsOf(
-          runs.map((run) => entrantOf(run, study)),
+      ? scoreRuns(
+          runs.map((run) => sideOf(run, study)),
           questions,
           study.onFailure,
         )
@@ -172,7 +172,7 @@ export function judgeGate(input: GateInput): GateResult {
       config: contrast.candidate,
       against: 'baseline',
       ...blank,
-      ...againstBaseline(contrast, sheets, input),
+      ...againstBaseline(contrast, scoredRuns, input),
     });
   }
   const statuses = new Set(checks.map(({ status }) => status));

@@ -42,10 +42,8 @@ function guardsIn(content: unknown, path: string): unknown {
 export async function loadGuards(source: string): Promise<GuardsSpec> {
   if (BUILT_IN.includes(source)) return validate(guardListsSchema, { scanners: [source] }, source);
   if (!existsSync(source)) {
-    const mend = /[./\\]/.test(source)
-      ? 'Check the path.'
-      : `${suggest(source, BUILT_IN)} A judge is set up in a file.`;
-    throw new InputError(`--guard ${source}: there is no such file or built-in scanner. ${mend}`);
+    const fix = /[./\\]/.test(source) ? 'Check the path.' : `${suggest(source, BUILT_IN)} A judge is set up in a file.`;
+    throw new InputError(`--guard ${source}: there is no such file or built-in scanner. ${fix}`);
   }
   return validate(guardListsSchema, guardsIn(await contentOf(source), source), source);
 }

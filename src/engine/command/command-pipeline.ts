@@ -24,14 +24,14 @@ export interface CommandPipeline {
 }
 
 /** What all of a pipeline's trials share. */
-interface Rig {
+interface CommandProxy {
   proxy: ProxyServer;
   groups: ProcessGroups;
   folder: string;
   authorityFile: string;
 }
 
-async function startRig(): Promise<Rig> {
+async function startCommandProxy(): Promise<CommandProxy> {
   const { startProxy } = await import('../../traffic/proxy/proxy-server.ts');
   const folder = mkdtempSync(join(tmpdir(), 'samefacts-proxy-'));
   const authorityFile = join(folder, 'authority.pem');
@@ -42,10 +42,10 @@ async function startRig(): Promise<Rig> {
 
 /** A pipeline that is another program, run once for each trial with its HTTP sent through our proxy. */
 export function commandPipeline({ command }: { command: string[] }, cwd: string): CommandPipeline {
-  let starting: Promise<Rig> | undefined;
+  let starting: Promise<CommandProxy> | undefined;
   return {
     async run(input, { respond, signal, keepStderr }) {
-      starting ??= startRig();
+      starting ??= startCommandProxy();
       const { proxy, groups, authorityFile } = await starting;
       const pass = proxy.admit(respond);
       // Python orders a set of strings differently in each process, which would change a prompt built from one.
@@ -62,12 +62,12 @@ export function commandPipeline({ command }: { command: string[] }, cwd: string)
       throw new Error([swallowed, ...pass.faults].join('\n'));
     },
     async close() {
-      const rig = await starting?.catch(() => undefined);
+      const started = await starting?.catch(() => undefined);
       starting = undefined;
-      if (!rig) return;
-      rig.groups.close();
-      rmSync(rig.folder, { recursive: true, force: true });
-      await rig.proxy.close();
+      if (!started) return;
+      started.groups.close();
+      rmSync(started.folder, { recursive: true, force: true });
+      await started.proxy.close();
     },
   };
 }

@@ -91,7 +91,7 @@ export async function orFail<Value>(
     return value;
   } catch (cause) {
     const why = messageOf(cause).replace(/\.$/, '');
-    throw new InputError(`${place}: the guard "${name}" failed: ${why}. Mend that; nothing was graded.`, { cause });
+    throw new InputError(`${place}: the guard "${name}" failed: ${why}. Fix that; nothing was graded.`, { cause });
   } finally {
     clearTimeout(timer);
   }

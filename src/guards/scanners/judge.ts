@@ -6,7 +6,7 @@ import { functionOf, knownKeys } from '../../domain/validate.ts';
 import { type Scan, type ScanList, scannerOptions, textOf } from '../scanner.ts';
 
 /** Sends the judge's two messages to a model, and returns the text of its reply. */
-export type Ask = (messages: { system: string; user: string }) => string | Promise<string>;
+export type Chat = (messages: { system: string; user: string }) => string | Promise<string>;
 
 export const judgeSchema = knownKeys({
   scanner: z.literal('judge'),
@@ -19,7 +19,7 @@ export const judgeSchema = knownKeys({
     .regex(/^[A-Z_][A-Z\d_]*$/, 'give the name of an environment variable, not the key')
     .optional(),
   /** Your own client, in place of the three above. */
-  ask: functionOf<Ask>().optional(),
+  ask: functionOf<Chat>().optional(),
   /** Also flag documents that contradict each other. */
   contradictions: z.boolean().optional(),
   ...scannerOptions,
@@ -51,7 +51,7 @@ const replySchema = z.object({
 });
 const chatSchema = z.object({ choices: z.array(z.object({ message: z.object({ content: z.string() }) })) });
 
-function chatClient({ model, baseUrl = 'https://api.openai.com/v1', apiKeyEnv }: Options): Ask {
+function chatClient({ model, baseUrl = 'https://api.openai.com/v1', apiKeyEnv }: Options): Chat {
   // OpenAI's key goes to OpenAI alone, unless it is asked for by name.
   const variable = apiKeyEnv ?? (new URL(baseUrl).hostname === 'api.openai.com' ? 'OPENAI_API_KEY' : undefined);
   return async ({ system, user }) => {

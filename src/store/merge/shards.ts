@@ -15,7 +15,7 @@ export interface SourceRun {
   trials?: NewIds;
 }
 
-const refuse = (what: string, mend: string): InputError => new InputError(`${what}. Nothing was merged. ${mend}`);
+const refuse = (what: string, fix: string): InputError => new InputError(`${what}. Nothing was merged. ${fix}`);
 const byStart = (a: SourceRun, b: SourceRun): number => Date.parse(a.row.started_at) - Date.parse(b.row.started_at);
 const nameOf = ({ row, recording }: SourceRun): string => `shard ${row.shard} of "${row.config}" in ${recording.path}`;
 

@@ -74,8 +74,8 @@ function parseLenient(text: string, place: string, firstLine: number): unknown {
         .printParseErrorCode(code)
         .replace(/\B[A-Z]/g, ' $&')
         .toLowerCase();
-      const mend = jsonMend(text.slice(offset, offset + 20));
-      throw new InputError(`${at(place, text, offset, firstLine)}: not valid JSON (${fault}). ${mend}`);
+      const fix = jsonMend(text.slice(offset, offset + 20));
+      throw new InputError(`${at(place, text, offset, firstLine)}: not valid JSON (${fault}). ${fix}`);
     },
   };
   jsonc.visit(text, visitor, { allowTrailingComma: true });

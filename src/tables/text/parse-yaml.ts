@@ -80,10 +80,10 @@ export async function parseYaml(written: string, place: string, options: YamlOpt
     const [fault] = document.errors;
     if (fault) {
       const cause = fault.message.split(/[;:] /)[0];
-      const mend = /(:|^ *)\u00a0/m.test(text)
+      const fix = /(:|^ *)\u00a0/m.test(text)
         ? 'Replace the no-break spaces, as pasted from a web page, with plain ones.'
         : (YAML_MENDS[fault.code] ?? 'Check the indentation and quotes there.');
-      throw new InputError(`${at(place, text, fault.pos[0])}: not valid YAML (${cause}). ${mend}`);
+      throw new InputError(`${at(place, text, fault.pos[0])}: not valid YAML (${cause}). ${fix}`);
     }
     keepIdsAsWritten(yaml, document);
     const value: unknown = document.toJS({ maxAliasCount: LIMITS.yamlAliases });

@@ -9,8 +9,8 @@ import { explainMiss, nameOfRequest } from './explain-miss.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
 import { recordedAnswer } from './recorded-answer.ts';
 import { type Recorded, Recorder } from './recorder.ts';
-import { Ledger } from './request-log.ts';
-import type { Ask, ServedTrial, Serving } from './serving.ts';
+import { RequestLog } from './request-log.ts';
+import type { ServedTrial, Serving, TrialRequest } from './serving.ts';
 import { storedReply } from './stored-reply.ts';
 import { widen } from './widen.ts';
 
@@ -21,7 +21,7 @@ interface Host {
   background(work: Promise<unknown>): void;
 }
 
-function guardedCall({ seen }: Ask, live: boolean): GuardedCall {
+function guardedCall({ seen }: TrialRequest, live: boolean): GuardedCall {
   const { request } = seen;
   if (seen.kind === 'model') return { kind: 'model', request, live, call: seen.call };
   return {
@@ -34,7 +34,7 @@ function guardedCall({ seen }: Ask, live: boolean): GuardedCall {
 
 /** Decides how each request of one trial is answered: from the recording, from the pool, live, or not at all. */
 export class Gateway {
-  readonly ledger = new Ledger();
+  readonly log = new RequestLog();
   readonly #serving: Serving;
   readonly #question: QuestionTraffic;
   readonly #trial: ServedTrial;
@@ -59,11 +59,11 @@ export class Gateway {
     const seen = this.#question.inspector.inspect(raw, () =>
       live === 'all' ? new Date() : this.#question.capturedAt(),
     );
-    const entry = this.ledger.open(seen);
+    const entry = this.log.open(seen);
     const count = this.#counts.get(seen.key) ?? { attempts: 0, failures: 0 };
     this.#counts.set(seen.key, count);
     const slot = { sample: seen.kind === 'model' ? this.#trial.sample : '', key: seen.key };
-    const ask: Ask = {
+    const ask: TrialRequest = {
       raw,
       seen,
       slot,
@@ -100,7 +100,11 @@ export class Gateway {
     }
   }
 
-  #obtain(ask: Ask, recorded: Exchange | undefined, onRelay: (reply: Reply) => void): Recorded | Promise<Recorded> {
+  #obtain(
+    ask: TrialRequest,
+    recorded: Exchange | undefined,
+    onRelay: (reply: Reply) => void,
+  ): Recorded | Promise<Recorded> {
     if (!recorded) {
       const buffers = ask.seen.kind === 'http' && this.#host.guard?.screen !== undefined;
       return this.#recorder.obtain(ask, buffers ? {} : { onRelay });
@@ -113,17 +117,17 @@ export class Gateway {
     };
   }
 
-  #note(ask: Ask, entry: LoggedRequest, { exchange, live }: Recorded): void {
+  #note(ask: TrialRequest, entry: LoggedRequest, { exchange, live }: Recorded): void {
     const { seen } = ask;
-    this.ledger.answered(entry, exchange, live);
+    this.log.answered(entry, exchange, live);
     if (exchange.unreadable)
-      this.ledger.report({
+      this.log.report({
         kind: 'unreadable',
         message: `The reply to ${nameOfRequest(seen)} adds nothing to the pool: ${exchange.unreadable}`,
       });
     if (seen.kind === 'model' && (seen.call.searchesWeb || exchange.model?.providerSearches.length)) {
       const message = `The provider of ${seen.call.model ?? 'its model'} searches the live web itself, which cannot be frozen. Search from the pipeline instead, or set \`allowProviderSearch: true\`.`;
-      this.ledger.report({ kind: 'provider-search', message });
+      this.log.report({ kind: 'provider-search', message });
     }
     if (this.#serving.widen && this.#serving.live === 'all') {
       const widener = { question: this.#question, recorder: this.#recorder, trial: this.#trial };
@@ -131,7 +135,7 @@ export class Gateway {
     }
   }
 
-  async #unrecorded(ask: Ask, entry: LoggedRequest): Promise<Reply> {
+  async #unrecorded(ask: TrialRequest, entry: LoggedRequest): Promise<Reply> {
     const { seen, slot } = ask;
     const { mode } = this.#trial;
     const pooled = mode !== 'exact' && 'lookup' in seen ? await this.#filter.fromPool(seen, mode, entry) : undefined;
@@ -144,7 +148,7 @@ export class Gateway {
   }
 
   /** Serving it would give one record's answer for another. */
-  #refuseGuess({ seen }: Ask, entry: LoggedRequest): Reply {
+  #refuseGuess({ seen }: TrialRequest, entry: LoggedRequest): Reply {
     const names = seen.guessed.map((pair) => JSON.stringify(pair.replace(/=.*/s, ''))).join(', ');
     return this.#miss(
       entry,
@@ -156,7 +160,7 @@ export class Gateway {
 
   #miss(entry: LoggedRequest, served: 'missed' | 'stale', message: string): Reply {
     entry.served = served;
-    this.ledger.report({ kind: served === 'stale' ? 'stale' : 'miss', message });
+    this.log.report({ kind: served === 'stale' ? 'stale' : 'miss', message });
     return refusal(message);
   }
 }

@@ -1,6 +1,6 @@
 import type { Exchange } from '../../domain/exchange.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
-import type { Ask, ServedTrial, Serving } from './serving.ts';
+import type { ServedTrial, Serving, TrialRequest } from './serving.ts';
 
 /** Past this, a trial is waiting for an answer that will never come, and a miss tells it so. */
 const MOST_EXTRA_POLLS = 1000;
@@ -28,7 +28,7 @@ function preferOwn({ recording }: QuestionTraffic, answers: Exchange[], trial: S
 export function recordedAnswer(
   question: QuestionTraffic,
   trial: ServedTrial,
-  { seen, slot, attempt, occurrence }: Ask,
+  { seen, slot, attempt, occurrence }: TrialRequest,
   live: Serving['live'],
 ): Exchange | undefined {
   const recorded = question.exchanges(slot);

@@ -4,7 +4,7 @@ import { type LiveResult, liveCall } from '../live/live-call.ts';
 import type { LiveResponse } from '../live/live-client.ts';
 import type { Reply } from '../responder.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
-import type { Ask, ServedTrial, Serving } from './serving.ts';
+import type { ServedTrial, Serving, TrialRequest } from './serving.ts';
 import { NetworkFailure, storedReply } from './stored-reply.ts';
 
 export interface Recorded {
@@ -41,13 +41,13 @@ export class Recorder {
   }
 
   /** Whether a call in flight is going to answer this request. */
-  isCovered({ slot, occurrence, seen }: Ask): boolean {
+  isCovered({ slot, occurrence, seen }: TrialRequest): boolean {
     const flights = this.#question.flights(slot);
     return flights.length > 0 && (seen.kind !== 'model' || occurrence - this.#answers(slot).length < flights.length);
   }
 
   /** The answer that `ask` is due: from a call that is already in flight, or else from a call of its own. */
-  async obtain(ask: Ask, options: RecordOptions = {}): Promise<Recorded> {
+  async obtain(ask: TrialRequest, options: RecordOptions = {}): Promise<Recorded> {
     for (;;) {
       const answers = this.#answers(ask.slot);
       if (answers[0]?.kind === 'token') return this.renewToken(ask, answers[0]);
@@ -60,7 +60,7 @@ export class Recorder {
   }
 
   /** A stored token is redacted, and the live calls that follow need a real one. */
-  async renewToken(ask: Ask, exchange: Exchange): Promise<Recorded> {
+  async renewToken(ask: TrialRequest, exchange: Exchange): Promise<Recorded> {
     const { response, cutShort } = await this.#call(ask, {});
     const { responseHeaders } = this.#question.inspector.capture(ask.seen, response, new Date());
     const reply = async (): Promise<Reply> => {
@@ -70,11 +70,11 @@ export class Recorder {
     return { exchange, live: true, reply };
   }
 
-  #answers(slot: Ask['slot']): Exchange[] {
+  #answers(slot: TrialRequest['slot']): Exchange[] {
     return this.#question.exchanges(slot).filter(({ failure }) => failure === null);
   }
 
-  async #fly(ask: Ask, options: RecordOptions): Promise<Recorded> {
+  async #fly(ask: TrialRequest, options: RecordOptions): Promise<Recorded> {
     const earlier = this.#question.flights(ask.slot).at(-1);
     const land = this.#question.takeOff(ask.slot);
     let result: LiveResult | undefined;
@@ -102,7 +102,7 @@ export class Recorder {
     }
   }
 
-  #call({ raw, seen, options: { signal, live } }: Ask, { onRelay }: RecordOptions): Promise<LiveResult> {
+  #call({ raw, seen, options: { signal, live } }: TrialRequest, { onRelay }: RecordOptions): Promise<LiveResult> {
     this.#serving.onLiveCall?.();
     const whole = ({ body, ...head }: HttpResponse): LiveResponse => ({ ...head, body: [body] });
     return liveCall({
@@ -117,7 +117,7 @@ export class Recorder {
     });
   }
 
-  #store(ask: Ask, { response, cutShort }: LiveResult, durationMs: number): Recorded {
+  #store(ask: TrialRequest, { response, cutShort }: LiveResult, durationMs: number): Recorded {
     const { inspector, recording } = this.#question;
     // Our own hanging up says nothing about the server or the client, so it is not logged.
     if (cutShort && this.#abandoned().aborted) throw new NetworkFailure({ message: 'the trial has ended' });

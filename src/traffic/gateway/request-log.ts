@@ -16,14 +16,14 @@ function addUsage(total: Usage, { input, cachedInput, output }: Usage): void {
 }
 
 /** What one trial asked for, how each request was answered, and what went wrong. */
-export class Ledger {
+export class RequestLog {
   readonly requests: LoggedRequest[] = [];
   readonly #started = performance.now();
   readonly #keys = new Map<LoggedRequest, string>();
   readonly #models = new Map<string, ModelUse>();
   readonly #problems: Problem[] = [];
   /** By key, until the same request is answered. */
-  readonly #unmended = new Map<string, Exchange>();
+  readonly #unanswered = new Map<string, Exchange>();
   readonly #failed = new Set<LoggedRequest>();
 
   /** The entry stands as refused until it is answered. */
@@ -50,11 +50,11 @@ export class Ledger {
     const key = this.#keys.get(entry) ?? exchange.key;
     // A client that hangs up on a stream has read what it wanted.
     if (exchange.failure && (exchange.failure.cause !== 'aborted' || exchange.status === 0)) {
-      this.#unmended.set(key, exchange);
+      this.#unanswered.set(key, exchange);
       this.#failed.add(entry);
       return;
     }
-    this.#unmended.delete(key);
+    this.#unanswered.delete(key);
     if (exchange.model) this.#count(exchange.model, exchange.capturedAt, live);
   }
 
@@ -72,7 +72,7 @@ export class Ledger {
   starvedOf(kind: 'search' | 'model'): string | undefined {
     const asked = this.requests.filter((entry) => entry.kind === kind && entry.served !== 'refused');
     if (asked.some((entry) => !this.#failed.has(entry))) return undefined;
-    return [...this.#unmended.values()].find((exchange) => exchange.kind === kind)?.failure?.message;
+    return [...this.#unanswered.values()].find((exchange) => exchange.kind === kind)?.failure?.message;
   }
 
   close(): Pick<Trial, 'tally' | 'models' | 'problems' | 'requestsHash'> {
@@ -86,7 +86,7 @@ export class Ledger {
       else if (kind !== 'model' || served === 'refused') tally.evidence[served]++;
       else tally.modelCalls[served === 'live' ? 'live' : 'replayed']++;
     }
-    for (const exchange of this.#unmended.values()) {
+    for (const exchange of this.#unanswered.values()) {
       const retry =
         exchange.kind === 'model'
           ? 'Run `samefacts record` again for a recorded configuration, or else `replay`,'

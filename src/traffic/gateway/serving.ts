@@ -47,7 +47,7 @@ export interface ServedTrial {
 }
 
 /** One request of a trial. */
-export interface Ask {
+export interface TrialRequest {
   raw: HttpRequest;
   seen: InspectedRequest;
   slot: Slot;

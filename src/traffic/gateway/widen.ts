@@ -3,7 +3,7 @@ import { type HttpRequest, NO_BODY, parseRequest } from '../../domain/http.ts';
 import { LIMITS } from '../../domain/limits.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
 import type { Recorder } from './recorder.ts';
-import type { Ask, ServedTrial, Widening } from './serving.ts';
+import type { ServedTrial, TrialRequest, Widening } from './serving.ts';
 
 const PRIVATE_HOST =
   /^(localhost|.*\.(localhost|local|internal)|\[.*\]|(0|10|127|169\.254|172\.(1[6-9]|2\d|3[01])|192\.168)\.[\d.]+)$/;
@@ -41,7 +41,7 @@ async function recordPage(widener: Widener, address: string, searchedAt: URL): P
 /** Records more than a search returned, for the pool: further results, and the results' own pages. */
 export async function widen(
   widener: Widener,
-  { raw, seen, options }: Ask,
+  { raw, seen, options }: TrialRequest,
   answered: Exchange,
   { results, pages }: Widening,
 ): Promise<void> {

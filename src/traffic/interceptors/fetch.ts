@@ -3,7 +3,7 @@ import { PlainHeaders, PlainRequest } from '../plain-classes.ts';
 import type { TrialContext } from '../trial-context.ts';
 import type { Known } from '../web-messages.ts';
 import { answer } from './answer.ts';
-import type { Door } from './interceptor.ts';
+import type { Interceptor } from './interceptor.ts';
 
 type Fetch = typeof globalThis.fetch;
 
@@ -97,7 +97,7 @@ async function fetchInTrial(context: TrialContext, ...[input, init]: Parameters<
  * The global `fetch`. Ours is far cheaper than MSW's interceptor, follows redirects for every method, and never
  * tees a body. An SDK may keep it after it is removed, and then reaches the real one through it.
  */
-export const fetchDoor: Door = (contextOf) => {
+export const interceptFetch: Interceptor = (contextOf) => {
   const real = globalThis.fetch;
   const intercepted: Fetch = (input, init) => {
     const context = contextOf();

@@ -1,4 +1,4 @@
 import type { TrialContext } from '../trial-context.ts';
 
 /** Takes over one way out of the process, and returns its undo. Code with no context is left alone. */
-export type Door = (contextOf: () => TrialContext | undefined) => () => void;
+export type Interceptor = (contextOf: () => TrialContext | undefined) => () => void;

@@ -2,7 +2,7 @@ import { ClientRequest } from 'node:http';
 import { getRawRequest } from '@mswjs/interceptors';
 import { ClientRequestInterceptor } from '@mswjs/interceptors/ClientRequest';
 import { answer } from './answer.ts';
-import type { Door } from './interceptor.ts';
+import type { Interceptor } from './interceptor.ts';
 
 const RealClientRequest = ClientRequest;
 
@@ -18,7 +18,7 @@ function hangUpSignal(request: Request): AbortSignal {
  * `node:http` and `node:https`, and so axios, got and node-fetch. This is the interceptor under MSW's `setupServer`,
  * used without it so that no header or file ending lets a request pass through.
  */
-export const httpDoor: Door = (contextOf) => {
+export const interceptNodeHttp: Interceptor = (contextOf) => {
   const interceptor = new ClientRequestInterceptor();
   interceptor.apply();
   interceptor.on('request', async ({ request, controller }) => {

@@ -1,12 +1,12 @@
 import childProcess from 'node:child_process';
 import { basename } from 'node:path';
 import workerThreads from 'node:worker_threads';
-import type { Door } from './interceptor.ts';
+import type { Interceptor } from './interceptor.ts';
 
 const STARTERS = ['spawnSync', 'execSync', 'execFileSync'];
 
 /** Reports child processes and workers, whose traffic no door in this thread can see. */
-export const processWatch: Door = (contextOf) => {
+export const processWatch: Interceptor = (contextOf) => {
   const watch = (holder: object, name: string, describe: (first: unknown) => string): (() => void) => {
     const real = Reflect.get(holder, name);
     const report = ([first]: unknown[]): void =>

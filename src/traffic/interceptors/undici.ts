@@ -4,7 +4,7 @@ import { stringify } from 'node:querystring';
 import type { Dispatcher } from 'undici';
 import type { TrialContext } from '../trial-context.ts';
 import { answer } from './answer.ts';
-import type { Door } from './interceptor.ts';
+import type { Interceptor } from './interceptor.ts';
 
 type Options = Dispatcher.DispatchOptions;
 type Handler = Dispatcher.DispatchHandler;
@@ -88,7 +88,7 @@ function dispatcherOf(dispatch: Dispatch): object {
 }
 
 /** The `undici` package, and a `fetch` that was captured before interception began. */
-export const undiciDoor: Door = (contextOf) => {
+export const interceptUndici: Interceptor = (contextOf) => {
   const undos = SLOTS.map((slot) => {
     const before: { dispatch: Dispatch } | undefined = Reflect.get(globalThis, slot);
     let real = before;

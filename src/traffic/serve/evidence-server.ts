@@ -92,7 +92,7 @@ export async function startEvidenceServer(
       const reply = await traffic.respond(request, options);
       const refused = refusalIn(reply);
       if (refused) onMiss(`Question "${id}": ${refused}`);
-      const served = traffic.ledger.requests[0]?.served ?? 'refused';
+      const served = traffic.log.requests[0]?.served ?? 'refused';
       return { ...reply, headers: { ...confined(reply.headers, id, url), 'x-samefacts-served': served } };
     });
   }

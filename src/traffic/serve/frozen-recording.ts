@@ -56,8 +56,8 @@ export class FrozenRecording {
   question(id: string): VisibleQuestion {
     const question = this.questions.get(id);
     if (question) return question;
-    const mend = suggest(String(id), [...this.questions.keys()]);
-    throw new InputError(`${this.recording.path} has no question ${JSON.stringify(id)}. ${mend}`);
+    const fix = suggest(String(id), [...this.questions.keys()]);
+    throw new InputError(`${this.recording.path} has no question ${JSON.stringify(id)}. ${fix}`);
   }
 
   trafficOf(id: string): QuestionTraffic {
@@ -94,7 +94,7 @@ export class FrozenRecording {
     );
     const problems = (): Problem[] => {
       if (errors.length > 0) throw errors[0];
-      return traffic.ledger.close().problems;
+      return traffic.log.close().problems;
     };
     return { traffic, problems };
   }

@@ -38,7 +38,7 @@ function bodyOf(message: Fields, place: string): Buffer | undefined {
 function exchangeOf(interaction: unknown, place: string): ImportedExchange {
   const { request, response, recorded_at } = fieldsOf(interaction);
   if (!isRecord(request) || !isRecord(response))
-    throw new InputError(`${place}: it needs a "request" and a "response". Mend or remove this entry.`);
+    throw new InputError(`${place}: it needs a "request" and a "response". Fix or remove this entry.`);
   const [asked, answered] = [`${place}.request`, `${place}.response`];
   const body = bodyOf(response, answered);
   if (!body) throw new InputError(`${answered}: it has no body. Check that the file is whole, or remove this entry.`);

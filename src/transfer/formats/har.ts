@@ -46,7 +46,7 @@ function whyUnusable(request: Fields, response: Fields): string | undefined {
 function exchangeOf(entry: unknown, place: string, { skip }: ReadOptions): ImportedExchange[] {
   const { request, response, startedDateTime, _question, _provider, _samefacts } = fieldsOf(entry);
   if (!isRecord(request) || !isRecord(response))
-    throw new InputError(`${place}: it needs a "request" and a "response". Mend or remove this entry.`);
+    throw new InputError(`${place}: it needs a "request" and a "response". Fix or remove this entry.`);
   const reason = whyUnusable(request, response);
   if (reason) {
     skip(reason);
