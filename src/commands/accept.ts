@@ -9,7 +9,10 @@ import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts
 import { isOfOtherCode, pipelineCode } from '../scenario/pipeline-code.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 
-export type AcceptOptions = Pick<RunOptions, 'configs' | 'recording'>;
+export interface AcceptOptions extends RunOptions {
+  /** Aggregates stored trial results again, and executes no pipeline. */
+  stored?: boolean | undefined;
+}
 
 export interface AcceptedConfig {
   name: string;

@@ -4,11 +4,12 @@ import { firstFew } from '../domain/phrasing.ts';
 import type { Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import { outdatedRuns, uncoveredQuestions } from '../engine/outdated-runs.ts';
+import type { RunOptions } from '../engine/session.ts';
 import { type ComparisonOptions, type ComparisonSource, reportRuns } from '../queries/report-runs.ts';
 import { isScenarioPath, type LoadedScenario, type ScenarioSource } from '../scenario/load-scenario.ts';
 import { type Recording, withRecording } from '../store/recording.ts';
 
-export interface CompareOptions extends ComparisonOptions {
+export interface CompareOptions extends ComparisonOptions, Pick<RunOptions, 'onLoad'> {
   /** The names of the configurations to compare; by default all that have a run. */
   configs?: readonly string[] | undefined;
   /** A recording's path, in place of the scenario's. */
@@ -85,7 +86,8 @@ export async function compare(source: ScenarioSource, options: CompareOptions = 
     );
   }
   const { withSession } = await import('../engine/session.ts');
-  const settings = { access: 'read', offline: true, executes: false, recording: options.recording } as const;
+  const { recording, onLoad } = options;
+  const settings = { access: 'read', offline: true, executes: false, recording, onLoad } as const;
   return withSession(source, settings, (session) =>
     compareNewest({ ...session, study: session.scenario.study }, options, session.scenario),
   );

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { InputError } from '../domain/errors.ts';
 import { firstFew } from '../domain/phrasing.ts';
 import { suggest } from '../domain/suggest.ts';
@@ -7,7 +7,8 @@ import { whyInvalid } from '../history/run-validity.ts';
 import { readPublished } from '../providers/dates.ts';
 import { SEARCH_APIS } from '../providers/index.ts';
 import type { ScenarioSource } from '../scenario/load-scenario.ts';
-import { withRecording } from '../store/recording.ts';
+import { writeNewRecording } from '../store/new-recording.ts';
+import { type Recording, withRecording } from '../store/recording.ts';
 import { type CheckedFile, checkFile, type FileOptions } from '../transfer/check-file.ts';
 import { ImportInspector } from '../transfer/import-inspector.ts';
 import { type ImportedFile, type StoredFile, storeFile } from '../transfer/store-file.ts';
@@ -64,38 +65,31 @@ export async function importTraffic(paths: string[], options: ImportOptions): Pr
   const files: CheckedFile[] = [];
   for (const path of new Set(paths)) files.push(await checkFile(path, fileOptions, inspector));
 
-  const existed = existsSync(options.into);
-  let isOurs = false;
-  try {
-    return await withRecording(options.into, 'create', async (recording) => {
-      isOurs = !existed && recording.questions.list().length === 0;
-      const stored: StoredFile[] = [];
-      for (const file of files) stored.push(await storeFile(recording, file, inspector));
-      const { scrubber } = inspector.inspector.secrets;
-      const traces = files.flatMap(({ format, data, path: place }, at) =>
-        format === traceFormat.name
-          ? { data: scrubber.json(data), place, question: fileOptions.question, exchanges: stored[at]?.ids ?? [] }
-          : [],
-      );
-      const traced = storeTraceRuns(recording, traces);
-      for (const { config } of traced.runs) {
-        const run = recording.runs.load(recording.runs.newest().get(config)?.id ?? 0);
-        if (whyInvalid(run).length === 0 && !recording.runs.accepted().has(config)) recording.runs.accept(run.id);
-      }
-      return {
-        runs: traced.runs,
-        files: stored.map(({ summary }) => summary),
-        digest: recording.evidenceDigest(),
-        warnings: [
-          ...stored.flatMap(({ warnings }) => warnings),
-          ...traced.warnings,
-          ...undated(files),
-          ...sharedNames(files),
-        ],
-      };
-    });
-  } catch (error) {
-    if (isOurs) rmSync(options.into, { force: true });
-    throw error;
-  }
+  const fill = async (recording: Recording): Promise<Imported> => {
+    const stored: StoredFile[] = [];
+    for (const file of files) stored.push(await storeFile(recording, file, inspector));
+    const { scrubber } = inspector.inspector.secrets;
+    const traces = files.flatMap(({ format, data, path: place }, at) =>
+      format === traceFormat.name
+        ? { data: scrubber.json(data), place, question: fileOptions.question, exchanges: stored[at]?.ids ?? [] }
+        : [],
+    );
+    const traced = storeTraceRuns(recording, traces);
+    for (const { config } of traced.runs) {
+      const run = recording.runs.load(recording.runs.newest().get(config)?.id ?? 0);
+      if (whyInvalid(run).length === 0 && !recording.runs.accepted().has(config)) recording.runs.accept(run.id);
+    }
+    return {
+      runs: traced.runs,
+      files: stored.map(({ summary }) => summary),
+      digest: recording.evidenceDigest(),
+      warnings: [
+        ...stored.flatMap(({ warnings }) => warnings),
+        ...traced.warnings,
+        ...undated(files),
+        ...sharedNames(files),
+      ],
+    };
+  };
+  return existsSync(options.into) ? withRecording(options.into, 'write', fill) : writeNewRecording(options.into, fill);
 }

@@ -24,6 +24,8 @@ export interface RunOptions {
   /** Stops the work with an InterruptedError. Finished exchanges are kept. */
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
+  /** Told the scenario's files once it has loaded, before any work. It may throw to stop there. */
+  onLoad?: ((inputs: string[]) => void) | undefined;
   /** Told the time limit and the name of each trial as it starts, for a watchdog. */
   onTrial?: ((name: string, seconds: number) => void) | undefined;
 }
@@ -102,6 +104,7 @@ export async function withSession<Result>(
         : error;
     });
     scenario = loaded;
+    options.onLoad?.(loaded.inputs);
     chooseConfigs(loaded, options.configs);
     const client = new LiveClient(loaded.settings.live);
     undos.push(() => client.close());

@@ -30,6 +30,8 @@ export interface LoadedScenario {
   settings: ParsedScenario;
   /** Absolute. */
   recording: string;
+  /** Absolute: the scenario's file and every path that it names, so that no output overwrites one. */
+  inputs: string[];
   /** Undefined where the recording's own are to be used. */
   questions: Question[] | undefined;
   configs: ResolvedConfig[];
@@ -95,6 +97,13 @@ function checkNames(settings: ParsedScenario, place: string): void {
   check('gate.candidates', 'configuration', settings.gate.candidates, Object.keys(settings.configs));
 }
 
+/** Any word of a command may be a file, also as in `--settings=bot.json`. */
+function namedPaths({ questions, pipeline, recording }: ParsedScenario, file: string | undefined): string[] {
+  const words = typeof pipeline === 'object' ? pipeline.command : [];
+  const values = words.map((word) => word.replace(/^[^=]*=/, ''));
+  return [file, recording, questions, pipeline, ...words, ...values].filter((path) => typeof path === 'string');
+}
+
 /** Reads and checks a scenario and its questions. It runs no pipeline and opens no recording. */
 export async function loadScenario(source: ScenarioSource, recordingOverride?: string): Promise<LoadedScenario> {
   const file = typeof source === 'string' ? resolve(source) : undefined;
@@ -102,7 +111,8 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
   const settings = validate(scenarioSchema, file ? await readScenario(file, place) : source, place);
   checkNames(settings, place);
   const stages = stagesOf(settings, place);
-  const configs = resolveConfigs({ scenario: settings, stages: [...stages.keys()], file, folder, place });
+  const promptFiles: string[] = [];
+  const configs = resolveConfigs({ scenario: settings, stages: [...stages.keys()], file, folder, place, promptFiles });
   const table = settings.questions;
   const read =
     table === undefined
@@ -126,6 +136,7 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
     place,
     settings,
     recording,
+    inputs: [recording, ...promptFiles, ...namedPaths(settings, file).map((path) => resolve(folder, path))],
     questions: read?.questions,
     configs,
     stages,

@@ -27,6 +27,8 @@ interface Context {
   file: string | undefined;
   folder: string;
   place: string;
+  /** Gains each prompt file that is read. */
+  promptFiles: string[];
 }
 
 type StageChoices = NonNullable<ParsedConfig['stages']>;
@@ -73,15 +75,19 @@ function inherit(name: string, context: Context, chain: string[] = []): ParsedCo
   };
 }
 
-function readPrompt(prompt: NonNullable<ParsedConfig['prompt']>, folder: string, place: string): string {
+function readPrompt(prompt: NonNullable<ParsedConfig['prompt']>, context: Context, place: string): string {
+  if (typeof prompt === 'string') return prompt;
+  const path = resolve(context.folder, prompt.file);
+  context.promptFiles.push(path);
   try {
-    return typeof prompt === 'string' ? prompt : readText(resolve(folder, prompt.file));
+    return readText(path);
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${place}.prompt: ${error.message}`, { cause: error }) : error;
   }
 }
 
-function stagesOf(choices: StageChoices, { stages, folder }: Context, place: string): Factors['stages'] {
+function stagesOf(choices: StageChoices, context: Context, place: string): Factors['stages'] {
+  const { stages } = context;
   const unknown = Object.keys(choices).find((name) => !stages.includes(name));
   if (unknown !== undefined)
     throw new InputError(`${place}.stages: unknown stage "${unknown}". ${suggest(unknown, stages)}`);
@@ -89,7 +95,7 @@ function stagesOf(choices: StageChoices, { stages, folder }: Context, place: str
     const choice = choices[name] ?? true;
     if (typeof choice === 'boolean') return choice ? [{ name }] : [];
     const prompt =
-      choice.prompt === undefined ? undefined : readPrompt(choice.prompt, folder, `${place}.stages.${name}`);
+      choice.prompt === undefined ? undefined : readPrompt(choice.prompt, context, `${place}.stages.${name}`);
     const params = Object.keys(choice.params ?? {}).length > 0 ? asJson(choice.params ?? {}) : undefined;
     return [defined({ name, model: choice.model, prompt, params })];
   });
@@ -97,7 +103,7 @@ function stagesOf(choices: StageChoices, { stages, folder }: Context, place: str
 
 /** In the scenario's order, so the first is the baseline. */
 export function resolveConfigs(context: Context): ResolvedConfig[] {
-  const { scenario, file, folder } = context;
+  const { scenario, file } = context;
   const names = Object.keys(scenario.configs);
   const numeric = names.find((name) => /^(0|[1-9]\d*)$/.test(name));
   if (numeric !== undefined && names.length > 1) {
@@ -128,7 +134,7 @@ export function resolveConfigs(context: Context): ResolvedConfig[] {
 
     const factors: Factors = {
       model,
-      prompt: readPrompt(config.prompt ?? '', folder, place),
+      prompt: readPrompt(config.prompt ?? '', context, place),
       params: asJson(config.params ?? {}),
       members,
       aggregation: { ...describeAggregation(aggregation), ...(variant > 0 && { variant }), ...(files && { files }) },

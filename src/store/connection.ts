@@ -30,6 +30,7 @@ export const fromJson = <Parsed>(text: string | null): Parsed | null => (text ==
  * until `commit`.
  */
 export class Connection {
+  /** @internal Left out of the declarations, as below, so that users need no types for the driver. */
   readonly db: Database;
   readonly path: string;
   readonly #statements = new Map<string, Statement>();
@@ -39,12 +40,14 @@ export class Connection {
   readonly #savepoint: (work: () => unknown) => unknown;
   #lost: unknown;
 
+  /** @internal */
   constructor(db: Database, path: string) {
     this.db = db;
     this.path = path;
     this.#savepoint = db.transaction((work: () => unknown) => work());
   }
 
+  /** @internal */
   statement(sql: string): Statement {
     const statement = this.#statements.get(sql) ?? this.db.prepare(sql);
     this.#statements.set(sql, statement);

@@ -1,38 +1,40 @@
-import { createWriteStream, mkdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { chmodSync, createWriteStream, statSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createGzip } from 'node:zlib';
 import { InputError, messageOf } from '../../domain/errors.ts';
+import { targetOf, writeViaDraft } from '../../store/drafts.ts';
 import { isDatabase, peek } from './stream-lines.ts';
 
 async function writeFile(path: string, pieces: Iterable<string>): Promise<void> {
-  if (isDatabase(peek(path)))
+  const target = targetOf(path);
+  if (isDatabase(peek(target)))
     throw new InputError(`${path} is a database, and was left as it is. Choose another path.`);
-  const write = (target: string): Promise<void> =>
-    /\.gz$/i.test(path)
-      ? pipeline(pieces, createGzip(), createWriteStream(target))
-      : pipeline(pieces, createWriteStream(target));
-  const existing = statSync(path, { throwIfNoEntry: false });
+  const write = (file: Writable): Promise<void> =>
+    /\.gz$/i.test(path) ? pipeline(pieces, createGzip(), file) : pipeline(pieces, file);
+  const existing = statSync(target, { throwIfNoEntry: false });
   // A pipe or a device is written to, never replaced.
-  if (existing && !existing.isFile()) return write(path);
-
-  // Written under another name first, so that a failure never leaves half an export, or spoils the last one.
-  const target = existing ? realpathSync(path) : path;
-  const draft = `${target}.${process.pid}.part`;
-  mkdirSync(dirname(target), { recursive: true });
-  try {
-    await write(draft);
-    renameSync(draft, target);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  if (existing && !existing.isFile()) return write(createWriteStream(target));
+  await writeViaDraft(target, async (draft) => {
+    await write(createWriteStream(draft, { mode: existing?.mode, flush: true }));
+    if (existing) chmodSync(draft, existing.mode);
+  });
 }
 
-/** Writes text as it is made: to a file, gzipped if it ends in .gz, or to a stream, which is left open. */
+/** Standard output can take every write at once, which would leave no turn in which to notice Ctrl-C. */
+async function* takingTurns(pieces: Iterable<string>): AsyncGenerator<string> {
+  for (const piece of pieces) yield await nextTurn(piece);
+}
+
+/**
+ * Writes text as it is made: to a file, gzipped if it ends in .gz, or to a stream, which is left open. A write that
+ * fails leaves the previous file whole.
+ */
 export async function writePieces(output: string | Writable, pieces: Iterable<string>): Promise<void> {
   try {
-    await (typeof output === 'string' ? writeFile(output, pieces) : pipeline(pieces, output, { end: false }));
+    if (typeof output === 'string') await writeFile(output, pieces);
+    else await pipeline(takingTurns(pieces), output, { end: false });
   } catch (cause) {
     const { code, syscall } = cause as NodeJS.ErrnoException;
     // A reader such as `head` has all that it wants.
