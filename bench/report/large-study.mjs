@@ -1,5 +1,7 @@
 // Writes a large simulated study straight into a recording, which is quicker than running its pipeline.
+
 import { sha256 } from '../../dist/domain/hash.js';
+import { questionHash } from '../../dist/domain/question.js';
 import { DEFAULT_STUDY, emptyTally } from '../../dist/domain/run.js';
 import { chanceFor } from '../../dist/simulation/chance.js';
 
@@ -82,7 +84,9 @@ export function writeLargeStudy(recording, size) {
     searches: Array.from({ length: SEARCHES }, () => addSearch(recording, question.id)),
   }));
   const citations = new Map(
-    questions.map(({ id }) => [id, { evidenceDigest: recording.questionDigest(id), questionHash: id }]),
+    recording.questions
+      .list()
+      .map((one) => [one.id, { evidenceDigest: recording.questionDigest(one.id), questionHash: questionHash(one) }]),
   );
   const preamble = words(200);
   for (const config of study.configs) {

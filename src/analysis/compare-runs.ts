@@ -1,7 +1,9 @@
 import type { JsonObject } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
 import type { Run, Study } from '../domain/run.ts';
-import { runWarnings, whyInvalid } from '../history/run-validity.ts';
+import { assess, type Present } from '../history/assess.ts';
+import { explain, explainOutdated } from '../history/explain.ts';
+import type { Finding } from '../history/finding.ts';
 import { criterionOf } from '../scoring/compare-forecasts.ts';
 import type { Criterion } from '../scoring/paired-test.ts';
 import { compareSides } from './compare-sides.ts';
@@ -9,19 +11,22 @@ import type { Comparison } from './comparison.ts';
 import { relateRuns } from './relate-runs.ts';
 import { usageOf } from './run-usage.ts';
 import type { Side } from './side.ts';
+import { checkSplits } from './splits.ts';
 
-export interface RunsToCompare {
-  /** One for each configuration. */
-  runs: readonly Run[];
-  /** With their outcomes and clusters as they stand now. */
-  questions: readonly Question[];
-  study: Study;
-  /** By default the study's first configuration, or failing that the first run. */
+export interface ComparisonOptions {
+  /** By default the scenario's first configuration. */
   baseline?: string | undefined;
+  /** `brier` or `log`; by default the scenario's. */
   metric?: string | undefined;
   margin?: number | undefined;
   /** Fields of the question to split the comparison by. */
   by?: readonly string[] | undefined;
+}
+
+/** What the runs are compared against: the questions have their outcomes and clusters as they stand now. */
+export interface ComparisonContext extends Present {
+  questions: readonly Question[];
+  warnings?: readonly string[];
 }
 
 /** The gate's margin is in the gate's metric, so another metric takes its own default. */
@@ -29,22 +34,28 @@ export function criterionFor({ gate }: Study, metric: string = gate.metric, marg
   return criterionOf({ metric, margin: margin ?? (metric === gate.metric ? gate.margin : undefined) }, 'options');
 }
 
-export function sideOf(run: Run, study: Study): Side & { run: Run } {
-  const { config: name, forecasts, factors } = run;
-  return {
-    name,
-    run,
-    forecasts,
-    calibration: factors.calibration,
-    reasons: whyInvalid(run, study),
-    warnings: runWarnings(run, study),
-  };
+/** Refuses the options that `compareRuns` would, before anything is paid for. */
+export function checkComparisonOptions({ questions, study }: ComparisonContext, options: ComparisonOptions): void {
+  criterionFor(study, options.metric, options.margin);
+  checkSplits(questions, options.by);
 }
 
-/** Scores the runs and tests each against the baseline. */
-export function compareRuns({ runs, questions, study, baseline, metric, margin, by }: RunsToCompare): Comparison {
+export function sideOf(run: Run, present: Present): Side & { run: Run; findings: Finding[] } {
+  const { config: name, forecasts, factors } = run;
+  const findings = assess(run, present);
+  return { name, run, findings, forecasts, calibration: factors.calibration, ...explain(run, findings) };
+}
+
+/** Scores the runs, one for each configuration, and tests each against the baseline. */
+export function compareRuns(
+  runs: readonly Run[],
+  context: ComparisonContext,
+  { baseline, metric, margin, by }: ComparisonOptions = {},
+): Comparison {
+  const { questions, study, warnings = [] } = context;
+  const sides = runs.map((run) => sideOf(run, context));
   const { comparison } = compareSides({
-    sides: runs.map((run) => sideOf(run, study)),
+    sides,
     questions,
     baseline: baseline ?? runs.find((run) => run.config === study.configs[0])?.config,
     criterion: criterionFor(study, metric, margin),
@@ -53,15 +64,15 @@ export function compareRuns({ runs, questions, study, baseline, metric, margin, 
     relate: (from, to) => relateRuns(from.run, to.run),
   });
   const configs = comparison.configs.map((summary) => {
-    const run = runs.find(({ config }) => config === summary.name) as Run;
+    const { run, findings } = sides.find(({ name }) => name === summary.name) as (typeof sides)[number];
     const { warnings, ...usage } = usageOf(run, study.prices);
-    return {
-      ...summary,
-      ...usage,
-      warnings: [...summary.warnings, ...warnings],
-      run: run.id,
-      factors: { ...run.factors } as JsonObject,
-    };
+    const factors = { ...run.factors } as JsonObject;
+    return { ...summary, ...usage, warnings: [...summary.warnings, ...warnings], run: run.id, findings, factors };
   });
-  return { ...comparison, configs, simulated: study.simulated || runs.some((run) => run.study.simulated) };
+  return {
+    ...comparison,
+    configs,
+    simulated: study.simulated || runs.some((run) => run.study.simulated),
+    warnings: [...comparison.warnings, ...warnings, ...explainOutdated(sides)],
+  };
 }

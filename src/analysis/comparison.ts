@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { FAILURE_POLICIES } from '../domain/run.ts';
+import { changesSchema } from './changes.ts';
 import { configSummarySchema } from './config-summary.ts';
 
 export const VERDICTS = ['better', 'worse', 'equivalent', 'inconclusive', 'invalid'] as const;
@@ -35,6 +36,7 @@ export const contrastSchema = z.object({
   verdict: z.enum(VERDICTS),
   /** Both sides gave the same forecasts. */
   identical: z.boolean(),
+  changes: changesSchema.optional(),
   /** The verdict is `inconclusive` because the sample cannot support one; `reasons` says why. */
   withheld: z.boolean(),
   /** Why the verdict is invalid, withheld, or `equivalent` although p is small, as sentences. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { findingSchema } from '../history/finding.ts';
 
 const figure = z.number().nullable();
 const usage = z.object({ input: z.number(), cachedInput: z.number(), output: z.number() });
@@ -82,6 +83,8 @@ export const configSummarySchema = z.object({
   // The rest comes from a run, and so is absent from `score`.
   /** The run's id; 0 where it is not stored. */
   run: z.number().optional(),
+  /** Every reason to doubt the run, as data. */
+  findings: z.array(findingSchema).optional(),
   factors: z.record(z.string(), z.json()).optional(),
   evidence: z
     .object({

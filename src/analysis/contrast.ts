@@ -3,6 +3,7 @@ import type { Question } from '../domain/question.ts';
 import { type Criterion, correctTogether, NO_FIGURES, pairedTest } from '../scoring/paired-test.ts';
 import { intoClusters, type PairedQuestion } from '../scoring/pairs.ts';
 import { withAdvice } from './advice.ts';
+import { changesBetween } from './changes.ts';
 import type { Contrast } from './comparison.ts';
 import { fitError } from './fit-error.ts';
 import type { ScoredQuestion, ScoredRun } from './scored-run.ts';
@@ -16,7 +17,7 @@ export interface Match {
 }
 
 /** The questions that both sides forecast, as [baseline, candidate]. */
-export function sharedLines({
+function sharedLines({
   baseline,
   candidate,
 }: Pick<Match, 'baseline' | 'candidate'>): [ScoredQuestion, ScoredQuestion][] {
@@ -56,7 +57,8 @@ function contrastOf(match: Match, criterion: Criterion, within: (question: Quest
   const lines = shared.filter(([line]) => within(line.question));
   const questions = pairedQuestions(lines);
   const { changed, warnings } = match.relation;
-  const names = { baseline: match.baseline.name, candidate: match.candidate.name, changed };
+  const changes = changesBetween(lines, criterion.metric);
+  const names = { baseline: match.baseline.name, candidate: match.candidate.name, changed, changes };
   const reasons = whyNotComparable(match, shared.length);
   if (reasons.length > 0) {
     const size = { questions: questions.length, clusters: intoClusters(questions).length };

@@ -1,6 +1,7 @@
 import { counted, firstFew, series } from '../domain/phrasing.ts';
-import type { Citation, Run } from '../domain/run.ts';
+import type { Citation, Forecast, Run } from '../domain/run.ts';
 import { changedFactors } from '../history/changed-factors.ts';
+import { answersOf, memberTrials } from '../history/member-trials.ts';
 import { modelsUsed, totalTally } from './run-usage.ts';
 import type { Relation } from './side.ts';
 import { unreachedFactors } from './unreached-factors.ts';
@@ -89,6 +90,19 @@ function unexplainedChange(from: Run, to: Run): string[] {
   ];
 }
 
+/** Whether the same answers were aggregated differently, as when a rule's text is the same and its constants are not. */
+function rulesDiffer(from: Run, to: Run): boolean {
+  if (from.factors.aggregation.rule !== 'function') return false;
+  const aggregates = (run: Run): [string, number | null][] => {
+    const membersOf = memberTrials(run);
+    const answers = (forecast: Forecast): unknown =>
+      answersOf(membersOf(forecast)).map(({ member, probability, confidence }) => [member, probability, confidence]);
+    return run.forecasts.map((forecast) => [JSON.stringify(answers(forecast)), forecast.aggregate]);
+  };
+  const before = new Map(aggregates(from));
+  return aggregates(to).some(([answers, aggregate]) => before.has(answers) && before.get(answers) !== aggregate);
+}
+
 export function neverReached(factor: string, from: Run, to: Run): string {
   return `The changed ${factor} never reached the pipeline: it altered no request and no result between ${from.config} and ${to.config}. Make the pipeline use config.${factor}.`;
 }
@@ -96,6 +110,7 @@ export function neverReached(factor: string, from: Run, to: Run): string {
 /** What changed between two runs, and whether the difference between them means anything. */
 export function relateRuns(from: Run, to: Run): Relation {
   const differing = new Set<string>(changedFactors(from.factors, to.factors));
+  if (rulesDiffer(from, to)) differing.add('aggregation');
   if (from.study.leakage !== to.study.leakage) differing.add('evidence');
   if (from.code !== to.code) differing.add('code');
   const changed = [...differing];

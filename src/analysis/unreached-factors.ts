@@ -1,5 +1,7 @@
 import { canonicalJson } from '../domain/json.ts';
 import type { Factors, Run, Trial } from '../domain/run.ts';
+import { behaviourOf } from '../history/behaviour.ts';
+import { placeOf } from '../history/trial-key.ts';
 
 const VISIBLE = ['model', 'prompt', 'params'] as const;
 type Visible = (typeof VISIBLE)[number];
@@ -10,23 +12,6 @@ function given(factors: Factors, factor: Visible, { stage, member }: Trial): str
   if (factor === 'params') return canonicalJson([factors.params, own]);
   const shared = stage !== null && factor === 'prompt' ? '' : factors[factor];
   return canonicalJson(own ?? (Array.isArray(shared) ? shared[member % shared.length] : shared));
-}
-
-const placeOf = ({ question, repeat, member, stage }: Trial): string =>
-  JSON.stringify([question, repeat, member, stage]);
-
-const behaviourOf = ({ requestsHash, status, probability, confidence, rationale, reason }: Trial): string =>
-  JSON.stringify([requestsHash, status, probability, confidence, rationale, reason]);
-
-/** The questions on which some trial of either run asked or answered otherwise than its twin, or has none. */
-export function behavedDifferently(from: Run, to: Run): Set<string> {
-  const unmatched = (run: Run, other: Run): string[] => {
-    const twins = new Map(other.trials.map((trial) => [placeOf(trial), behaviourOf(trial)]));
-    return run.trials
-      .filter((trial) => twins.get(placeOf(trial)) !== behaviourOf(trial))
-      .map((trial) => trial.question);
-  };
-  return new Set([...unmatched(from, to), ...unmatched(to, from)]);
 }
 
 /** The factors that were changed for some trials, none of which then made a different request or gave a different result. */

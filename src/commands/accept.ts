@@ -1,22 +1,22 @@
 import { commandLine } from '../domain/command-line.ts';
-import { series } from '../domain/phrasing.ts';
-import type { RunHeader } from '../domain/run.ts';
-import { editsSince } from '../engine/edits-since.ts';
+import type { Run } from '../domain/run.ts';
+import { runConfigs } from '../engine/run-configs.ts';
 import { scenarioWords } from '../engine/scenario-words.ts';
 import { type RunOptions, type Session, withSession } from '../engine/session.ts';
-import { whyInvalid } from '../history/run-validity.ts';
+import { assess, isValid, needsReplay } from '../history/assess.ts';
+import { isSameRun } from '../history/behaviour.ts';
+import { explain, explainOutdated } from '../history/explain.ts';
+import { latest, seriesOf } from '../history/series.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
-import { isOfOtherCode, pipelineCode } from '../scenario/pipeline-code.ts';
-import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 
 export interface AcceptOptions extends RunOptions {
-  /** Aggregates stored trial results again, and executes no pipeline. */
+  /** Accepts what `check --stored` would see, and executes no pipeline. */
   stored?: boolean | undefined;
 }
 
 export interface AcceptedConfig {
   name: string;
-  /** `skipped` has no run yet; `refused` has none that `check` could be held to. */
+  /** `skipped` has never been run, and needs the live model; `refused` gave nothing that `check` could be held to. */
   status: 'accepted' | 'unchanged' | 'skipped' | 'refused';
   /** The run that was accepted before, and the one that is now. */
   previousRun: number | null;
@@ -32,56 +32,60 @@ export interface Acceptance {
   warnings: string[];
 }
 
-/** Why `check` could not be held to this run. */
-function objection(
-  { recording, scenario, warnings }: Session,
-  config: ResolvedConfig,
-  header: RunHeader,
-  code: string | undefined,
-): string | undefined {
-  const run = recording.runs.load(header.id);
-  const edited = editsSince(run, config, scenario);
-  if (isOfOtherCode(run, code)) {
-    // A rule written in the scenario itself cannot be told from the pipeline, and --stored is how it is tried.
-    if (run.command !== 'replay --stored') edited.push('code');
-    else
-      warnings.push(
-        `Run ${run.id} of "${run.config}" has stored trials, and the code has changed since they were made. If that was in the pipeline, replay without --stored.`,
-      );
-  }
-  if (edited.length > 0) return `The scenario has changed its ${series(edited)} since its newest run, ${run.id}.`;
-  const reasons = whyInvalid(run, scenario.study);
-  return reasons.length > 0 ? `Its newest run, ${run.id}, is invalid. ${reasons.join(' ')}` : undefined;
+/** The latest run of its series, if that did just what `seen` did. */
+function storedTwin({ recording }: Session, seen: Run): Run | undefined {
+  const last = latest(recording, seriesOf(seen));
+  const run = last && recording.runs.load(last.id);
+  return run?.code === seen.code && isSameRun(run, seen) && isValid(assess(run, seen)) ? run : undefined;
 }
 
-function acceptNewest(session: Session, config: ResolvedConfig, code: string | undefined): AcceptedConfig {
-  const { runs } = session.recording;
-  const { name } = config;
-  const previousRun = runs.accepted().get(name)?.id ?? null;
+function acceptRun(session: Session, run: Run): AcceptedConfig {
+  const { recording } = session;
+  const name = run.config;
+  const previousRun = recording.runs.accepted().get(name)?.id ?? null;
   const stays = { name, previousRun, acceptedRun: previousRun };
-  const replay = `\`${commandLine('replay', ...scenarioWords(session), '--config', name)}\``;
-  // A shard, or a side experiment under `--evidence`, is not a run that `check` could repeat.
-  const whole = runs.finished().filter((run) => run.config === name && run.shard === null);
-  const newest = whole.findLast((run) => run.factors.evidence === config.factors.evidence) ?? whole.at(-1);
-  if (!newest) return { ...stays, status: 'skipped', message: `It has no run yet. Make one with ${replay}.` };
-  const fault = objection(session, config, newest, code);
-  if (fault) return { ...stays, status: 'refused', message: `${fault}\nRun ${replay} first.` };
-  if (newest.id === previousRun)
-    return { ...stays, status: 'unchanged', message: `Its newest run, ${newest.id}, is accepted already.` };
-  runs.accept(newest.id);
-  const message = `Run ${newest.id} is accepted${previousRun === null ? '' : `, in place of run ${previousRun}`}.`;
-  return { name, status: 'accepted', previousRun, acceptedRun: newest.id, message };
+  const findings = assess(run, session);
+  if (!isValid(findings)) {
+    const replay = `\`${commandLine('replay', ...scenarioWords(session), '--config', name)}\``;
+    if (needsReplay(findings) && !latest(recording, { config: name }))
+      return { ...stays, status: 'skipped', message: `It has no run yet. Make one with ${replay}.` };
+    const lines = [...explain(run, findings).reasons, ...(needsReplay(findings) ? [`Run ${replay} first.`] : [])];
+    return { ...stays, status: 'refused', message: lines.join('\n') };
+  }
+  if (run.id === previousRun) return { ...stays, status: 'unchanged', message: `Run ${run.id} is accepted already.` };
+  recording.runs.accept(run.id);
+  const message = `Run ${run.id} is accepted${previousRun === null ? '' : `, in place of run ${previousRun}`}.`;
+  return { name, status: 'accepted', previousRun, acceptedRun: run.id, message };
 }
 
-/** Makes each configuration's newest run the one that `check` holds it to. It executes no pipeline. */
+/** Executes each configuration offline, and makes what it did the behaviour that `check` holds it to. */
 export async function accept(scenario: ScenarioSource, options: AcceptOptions = {}): Promise<Acceptance> {
-  return withSession(scenario, { ...options, access: 'write', offline: true, executes: false }, (session) => {
-    const code = pipelineCode(session.scenario);
-    const configs = chooseConfigs(session.scenario, options.configs).map((config) =>
-      acceptNewest(session, config, code),
-    );
-    const trusted =
-      configs.every(({ status }) => status !== 'refused') && configs.some(({ status }) => status !== 'skipped');
-    return { schemaVersion: 1, trusted, configs, warnings: session.warnings };
-  });
+  return withSession(
+    scenario,
+    { ...options, access: 'write', offline: true, mayLackPipeline: true },
+    async (session) => {
+      const configs = chooseConfigs(session.scenario, options.configs);
+      // Trials that were imported, or whose pipeline is not here, cannot be executed.
+      const stored =
+        !session.pipeline ||
+        configs.every(({ name }) => latest(session.recording, { config: name })?.code === 'import');
+      const request = { command: 'replay', stored } as const;
+      // Nothing is stored at first, so that a refusal or a repeat adds no run.
+      const seen = await runConfigs(session, configs, { ...request, stores: false });
+      const known = seen.map((run) => (isValid(assess(run, session)) ? storedTwin(session, run) : run));
+      const unstored = configs.filter((_, at) => !known[at]);
+      const added = unstored.length > 0 ? await runConfigs(session, unstored, request) : [];
+      const runs = known.flatMap((run) => run ?? added.shift() ?? []);
+
+      const results = runs.map((run) => acceptRun(session, run));
+      const statuses = new Set(results.map(({ status }) => status));
+      const outdated = explainOutdated(runs.map((run) => ({ run, findings: assess(run, session) })));
+      return {
+        schemaVersion: 1,
+        trusted: !statuses.has('refused') && (statuses.has('accepted') || statuses.has('unchanged')),
+        configs: results,
+        warnings: [...session.warnings, ...outdated],
+      };
+    },
+  );
 }

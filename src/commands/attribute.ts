@@ -63,8 +63,7 @@ function warningsOf({ warnings, configs, comparisons }: Comparison, said: readon
  */
 export async function attribute(scenario: ScenarioSource, options: AttributeOptions): Promise<AttributionResult> {
   return withSession(scenario, { ...options, access: 'write' }, async (session) => {
-    const { recording, questions } = session;
-    const { study } = session.scenario;
+    const { questions, study } = session;
     const { from, to, metric } = options;
     if (questions.every(({ outcome }) => outcome === undefined)) {
       throw new InputError(
@@ -74,11 +73,10 @@ export async function attribute(scenario: ScenarioSource, options: AttributeOpti
     const { factors, runs } = await runCombinations(session, options);
     const attribution = attributeRuns({ factors, runs, questions, study, metric });
     const ends = [runs[0], runs.at(-1)] as Run[];
-    const comparison = compareRuns({ runs: ends, questions, study, metric, baseline: from });
+    const comparison = compareRuns(ends, session, { metric, baseline: from });
     comparison.trusted &&= attribution.trusted;
-    comparison.warnings.push(...session.warnings);
     const command = ['attribute', ...scenarioWords(session), from, to, '--offline', '--metric', attribution.metric];
-    const report = buildReport({ comparison, recording, runs: ends, questions, study, attribution, command });
+    const report = buildReport({ ...session, comparison, runs: ends, attribution, command });
     return {
       ...attribution,
       warnings: [...attribution.warnings, ...warningsOf(comparison, attribution.warnings)],

@@ -36,15 +36,16 @@ function configsToCheck(scenario: LoadedScenario, names: readonly string[] = [])
  */
 export async function check(scenario: ScenarioSource, options: CheckOptions = {}): Promise<CheckReport> {
   const { stored, configs: names = [] } = options;
-  return withSession(scenario, { ...options, access: 'read', offline: true, executes: !stored }, async (session) => {
-    const { recording, questions } = session;
-    const { study } = session.scenario;
+  return withSession(scenario, { ...options, access: 'read', offline: true }, async (session) => {
+    const { recording } = session;
     const runs = await runConfigs(session, configsToCheck(session.scenario, names), { command: 'check', stored });
-    const comparison = compareRuns({ runs, questions, study });
+    const comparison = compareRuns(runs, session);
     const accepted = recording.runs.accepted();
     const where = scenarioWords(session);
     const gate = judgeGate({
-      ...{ runs, comparison, questions, study },
+      ...session,
+      runs,
+      comparison,
       acceptedRun(config) {
         const header = accepted.get(config);
         return (
@@ -58,13 +59,12 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
       command: (name, config) => commandLine(name, ...where, '--config', config),
     });
     comparison.trusted = gate.exitCode !== EXIT.untrusted;
-    comparison.warnings.push(...session.warnings);
     const command = [
       'check',
       ...where,
       ...(stored ? ['--stored'] : []),
       ...names.flatMap((name) => ['--config', name]),
     ];
-    return { ...buildReport({ comparison, recording, runs, questions, study, audits: false, command, gate }), gate };
+    return { ...buildReport({ ...session, comparison, runs, audits: false, command, gate }), gate };
   });
 }

@@ -1,12 +1,14 @@
+import { type ComparisonContext, type ComparisonOptions, compareRuns } from '../analysis/compare-runs.ts';
 import type { Report } from '../analysis/report.ts';
 import { InputError } from '../domain/errors.ts';
 import { firstFew } from '../domain/phrasing.ts';
+import type { Question } from '../domain/question.ts';
 import type { Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
-import { outdatedRuns, uncoveredQuestions } from '../engine/outdated-runs.ts';
 import type { RunOptions } from '../engine/session.ts';
-import { type ComparisonOptions, type ComparisonSource, reportRuns } from '../queries/report-runs.ts';
-import { isScenarioPath, type LoadedScenario, type ScenarioSource } from '../scenario/load-scenario.ts';
+import { latest, latestOfEach } from '../history/series.ts';
+import { buildReport } from '../queries/build-report.ts';
+import { isScenarioPath, type ScenarioSource } from '../scenario/load-scenario.ts';
 import { type Recording, withRecording } from '../store/recording.ts';
 
 export interface CompareOptions extends ComparisonOptions, Pick<RunOptions, 'onLoad'> {
@@ -24,53 +26,54 @@ function noRuns(recording: Recording): InputError {
   return new InputError(`${recording.path} has no finished run to compare. ${fix}`);
 }
 
-function compareNewest(compared: ComparisonSource, options: CompareOptions, scenario?: LoadedScenario): Report {
-  const { recording, study } = compared;
-  const newest = recording.runs.newest();
-  const named = options.configs?.length
-    ? [...(options.baseline === undefined ? [] : [options.baseline]), ...options.configs]
-    : undefined;
-  const unknown = named?.find((name) => !newest.has(name));
-  if (unknown !== undefined) {
-    throw new InputError(
-      `${recording.path} has no finished run of "${unknown}". ${suggest(unknown, [...newest.keys()])}`,
-    );
-  }
-  // A configuration that has left the scenario is compared only when it is asked for.
-  const listed = [...study.configs, ...(options.baseline === undefined ? [] : [options.baseline])];
-  const names = [...new Set([...listed, ...(named ?? [])])].filter((name) => named?.includes(name) ?? true);
-  const headers = names.flatMap((name) => newest.get(name) ?? []);
-  if (headers.length === 0) throw noRuns(recording);
-
-  const unrun = names.filter((name) => !newest.has(name));
-  const interrupted = recording.runs
-    .list()
-    .filter(({ id, config, status }) => status === 'unfinished' && id > (newest.get(config)?.id ?? Infinity));
-  const runs = headers.map(({ id }) => recording.runs.load(id));
-  const others = scenario || named ? [] : [...newest.keys()].filter((name) => !names.includes(name));
-  const warnings = [
-    ...compared.warnings,
-    ...(scenario ? outdatedRuns(scenario, runs) : []),
-    ...uncoveredQuestions(compared.questions, runs),
-    ...(others.length > 0
-      ? [
-          `These are the configurations of the scenario that ran last. The recording also has runs of ${firstFew(others)}: choose with --config.`,
-        ]
-      : []),
-    ...(unrun.length > 0
-      ? [`No finished run yet for ${unrun.map((name) => `"${name}"`).join(', ')}. Run \`samefacts replay\`.`]
-      : []),
-    ...[...new Set(interrupted.map(({ config }) => `A later run of "${config}" is unfinished, and is not compared.`))],
-  ];
-  return reportRuns({ ...compared, warnings }, runs, options);
+interface Source extends ComparisonContext {
+  recording: Recording;
+  questions: Question[];
 }
 
-/** With no scenario, the newest run's study says what to compare. Imported runs each name only themselves. */
+/** The configurations to compare. One that has left the scenario is compared only when it is asked for. */
+function namesToCompare(
+  { recording, study }: Source,
+  { baseline, configs = [] }: CompareOptions,
+  run: string[],
+): string[] {
+  const asked = [...(baseline === undefined ? [] : [baseline]), ...configs];
+  const names = [...new Set([...study.configs, ...asked])];
+  if (configs.length === 0) return names;
+  const unknown = asked.find((name) => !run.includes(name));
+  if (unknown === undefined) return names.filter((name) => asked.includes(name));
+  throw new InputError(`${recording.path} has no finished run of "${unknown}". ${suggest(unknown, run)}`);
+}
+
+function compareLatest(source: Source, options: CompareOptions): Report {
+  const { recording, scenario } = source;
+  const newest = latestOfEach(recording);
+  const names = namesToCompare(source, options, [...newest.keys()]);
+  const runs = names.flatMap((name) => newest.get(name) ?? []).map(({ id }) => recording.runs.load(id));
+  if (runs.length === 0) throw noRuns(recording);
+
+  const warnings = [...(source.warnings ?? [])];
+  const others = [...newest.keys()].filter((name) => !names.includes(name));
+  if (others.length > 0 && !scenario && !options.configs?.length) {
+    warnings.push(
+      `These are the configurations of the scenario that ran last. The recording also has runs of ${firstFew(others)}: choose with --config.`,
+    );
+  }
+  const unrun = names.filter((name) => !newest.has(name)).map((name) => `"${name}"`);
+  if (unrun.length > 0) warnings.push(`No finished run yet for ${unrun.join(', ')}. Run \`samefacts replay\`.`);
+  const started = recording.runs.list();
+  for (const { config, startedAt } of runs) {
+    if (started.some((run) => run.config === config && run.status === 'unfinished' && run.startedAt > startedAt))
+      warnings.push(`A later run of "${config}" is unfinished, and is not compared.`);
+  }
+  return buildReport({ ...source, runs, comparison: compareRuns(runs, { ...source, warnings }, options) });
+}
+
+/** With no scenario, the latest run's study says what to compare. Imported runs each name only themselves. */
 function storedStudy(recording: Recording): Study {
-  const finished = recording.runs.finished();
-  const latest = finished.at(-1);
-  if (!latest) throw noRuns(recording);
-  return latest.command === 'import' ? { ...latest.study, configs: [...recording.runs.newest().keys()] } : latest.study;
+  const last = latest(recording);
+  if (!last) throw noRuns(recording);
+  return last.command === 'import' ? { ...last.study, configs: [...latestOfEach(recording).keys()] } : last.study;
 }
 
 /**
@@ -82,13 +85,11 @@ function storedStudy(recording: Recording): Study {
 export async function compare(source: ScenarioSource, options: CompareOptions = {}): Promise<Report> {
   if (typeof source === 'string' && !isScenarioPath(source)) {
     return withRecording(source, 'read', (recording) =>
-      compareNewest({ recording, study: storedStudy(recording), ...recording.questions.read() }, options),
+      compareLatest({ recording, study: storedStudy(recording), ...recording.questions.read() }, options),
     );
   }
   const { withSession } = await import('../engine/session.ts');
   const { recording, onLoad } = options;
-  const settings = { access: 'read', offline: true, executes: false, recording, onLoad } as const;
-  return withSession(source, settings, (session) =>
-    compareNewest({ ...session, study: session.scenario.study }, options, session.scenario),
-  );
+  const settings = { access: 'read', offline: true, stored: true, recording, onLoad } as const;
+  return withSession(source, settings, (session) => compareLatest(session, options));
 }

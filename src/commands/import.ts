@@ -3,7 +3,7 @@ import { InputError } from '../domain/errors.ts';
 import { firstFew } from '../domain/phrasing.ts';
 import { suggest } from '../domain/suggest.ts';
 import type { InspectorSettings } from '../evidence/inspector.ts';
-import { whyInvalid } from '../history/run-validity.ts';
+import { acceptFirstRuns } from '../history/accept-first.ts';
 import { readPublished } from '../providers/dates.ts';
 import { SEARCH_APIS } from '../providers/index.ts';
 import type { ScenarioSource } from '../scenario/load-scenario.ts';
@@ -75,12 +75,9 @@ export async function importTraffic(paths: string[], options: ImportOptions): Pr
         : [],
     );
     const traced = storeTraceRuns(recording, traces);
-    for (const { config } of traced.runs) {
-      const run = recording.runs.load(recording.runs.newest().get(config)?.id ?? 0);
-      if (whyInvalid(run).length === 0 && !recording.runs.accepted().has(config)) recording.runs.accept(run.id);
-    }
+    acceptFirstRuns(recording, traced.runs);
     return {
-      runs: traced.runs,
+      runs: traced.runs.map(({ config, forecasts }) => ({ config, questions: forecasts.length })),
       files: stored.map(({ summary }) => summary),
       digest: recording.evidenceDigest(),
       warnings: [

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { InputError } from '../domain/errors.ts';
-import { whyInvalid } from '../history/run-validity.ts';
+import { acceptFirstRuns } from '../history/accept-first.ts';
 import { mergeRecordings } from '../store/merge/merge-recordings.ts';
 import type { JoinedRun } from '../store/merge/runs.ts';
 import { writeNewRecording } from '../store/new-recording.ts';
@@ -26,10 +26,10 @@ function addAll(sources: Recording[], target: Recording): Omit<Merger, 'schemaVe
   const count = (table: string): number => countRows(target.sql, table);
   const [questions, exchanges, runs] = [count('questions'), count('exchanges'), count('runs')];
   const joined = mergeRecordings(sources, target);
-  const accepted = target.runs.accepted();
-  for (const { run, config } of joined) {
-    if (!accepted.has(config) && whyInvalid(target.runs.load(run)).length === 0) target.runs.accept(run);
-  }
+  acceptFirstRuns(
+    target,
+    joined.map(({ run }) => target.runs.load(run)),
+  );
   const added = {
     questions: count('questions') - questions,
     exchanges: count('exchanges') - exchanges,

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { InputError } from '../domain/errors.ts';
+import { historyOf, seriesOf } from '../history/series.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import { writeNewRecording } from '../store/new-recording.ts';
 import { copyWithRuns } from '../store/prune.ts';
@@ -22,13 +23,9 @@ export interface Pruning {
   evidenceDigest: string;
 }
 
-function runsToKeep({ runs }: Recording, keep: number): number[] {
-  // A side experiment under `--evidence` must not displace the run whose model calls `check` needs.
-  const lines = groupBy(
-    runs.finished(),
-    ({ config, shard, factors }) => `${shard} ${factors.evidence} ${config}`,
-  ).values();
-  const kept = [...[...lines].flatMap((line) => line.slice(-keep)), ...runs.accepted().values()];
+function runsToKeep(recording: Recording, keep: number): number[] {
+  const bySeries = groupBy(historyOf(recording), (run) => JSON.stringify(seriesOf(run)));
+  const kept = [...[...bySeries.values()].flatMap((runs) => runs.slice(-keep)), ...recording.runs.accepted().values()];
   return [...new Set(kept.map(({ id }) => id))].sort((a, b) => a - b);
 }
 

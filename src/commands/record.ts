@@ -1,11 +1,13 @@
+import { compareRuns } from '../analysis/compare-runs.ts';
 import type { RecordReport } from '../analysis/report.ts';
+import type { EvidenceMode } from '../domain/run.ts';
 import { checkReproduction } from '../engine/reproduction.ts';
 import { runConfigs } from '../engine/run-configs.ts';
 import { type RunOptions, withSession } from '../engine/session.ts';
+import { acceptFirstRuns } from '../history/accept-first.ts';
 import { parseShard } from '../history/shard.ts';
-import { reportRuns } from '../queries/report-runs.ts';
+import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
-import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 
 export interface RecordOptions extends RunOptions {
   /** Such as "2/4". */
@@ -13,12 +15,7 @@ export interface RecordOptions extends RunOptions {
 }
 
 /** Recording never serves from the pool, and its run says how it really was served. */
-function asRecorded(config: ResolvedConfig): ResolvedConfig {
-  const { evidence } = config.factors;
-  return evidence === 'ranked' || evidence === 'fixed'
-    ? { ...config, factors: { ...config.factors, evidence: 'exact' } }
-    : config;
-}
+const modeFor = (own: EvidenceMode): EvidenceMode => (own === 'ranked' || own === 'fixed' ? 'exact' : own);
 
 /**
  * Runs the baseline, or the named configurations, live, and freezes their evidence. Called again, it resumes: what is
@@ -29,12 +26,12 @@ function asRecorded(config: ResolvedConfig): ResolvedConfig {
  */
 export async function record(scenario: ScenarioSource, options: RecordOptions = {}): Promise<RecordReport> {
   if (options.shard !== undefined) parseShard(options.shard);
-  return withSession(scenario, { ...options, access: 'create' }, async (session) => {
-    const chosen = chooseConfigs(session.scenario, options.configs).slice(0, options.configs?.length ? undefined : 1);
-    const configs = chosen.map(asRecorded);
+  return withSession(scenario, { ...options, access: 'create', modeFor }, async (session) => {
+    const configs = chooseConfigs(session.scenario, options.configs).slice(0, options.configs?.length ? undefined : 1);
     const runs = await runConfigs(session, configs, { command: 'record', shard: options.shard });
+    acceptFirstRuns(session.recording, runs);
     const reproduction = await checkReproduction(session, configs, runs);
-    const warnings = [...session.warnings, ...reproduction.faults];
-    return { ...reportRuns({ ...session, study: session.scenario.study, warnings }, runs, {}), reproduction };
+    const comparison = compareRuns(runs, { ...session, warnings: [...session.warnings, ...reproduction.faults] });
+    return { ...buildReport({ ...session, runs, comparison }), reproduction };
   });
 }

@@ -1,13 +1,17 @@
+import { type ComparisonOptions, checkComparisonOptions, compareRuns } from '../analysis/compare-runs.ts';
 import { type DryRun, summariseDryRun } from '../analysis/dry-run.ts';
 import type { Report } from '../analysis/report.ts';
 import { InputError } from '../domain/errors.ts';
 import { EVIDENCE_MODES, type EvidenceMode, type Run } from '../domain/run.ts';
 import { oneOf, validate } from '../domain/validate.ts';
 import { runConfigs } from '../engine/run-configs.ts';
+import type { SessionOptions } from '../engine/session.ts';
 import { type RunOptions, type Session, withSession } from '../engine/session.ts';
+import { acceptFirstRuns } from '../history/accept-first.ts';
 import { parseShard } from '../history/shard.ts';
-import { type ComparisonOptions, checkComparisonOptions, reportRuns } from '../queries/report-runs.ts';
+import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
+import type { Access } from '../store/recording.ts';
 
 export interface ReplayOptions extends RunOptions, ComparisonOptions {
   /** Serves every configuration in this mode, apart from those whose point is to have `none`. */
@@ -32,20 +36,21 @@ function checkOptions({ evidence, fresh, offline, stored, shard }: ReplayOptions
   }
 }
 
-function replayIn(session: Session, options: ReplayOptions): Promise<Run[]> {
-  const { scenario } = session;
-  const chosen = chooseConfigs(scenario, options.configs);
-  const { baseline } = options;
-  if (baseline !== undefined && !chooseConfigs(scenario, [baseline]).every((config) => chosen.includes(config))) {
+function sessionOptions(options: ReplayOptions, access: Access): SessionOptions {
+  return { ...options, access, modeFor: (own) => (own === 'none' ? own : (options.evidence ?? own)) };
+}
+
+function runChosen(session: Session, { configs, baseline, stored, fresh, shard }: ReplayOptions): Promise<Run[]> {
+  const chosen = chooseConfigs(session.scenario, configs);
+  if (
+    baseline !== undefined &&
+    !chooseConfigs(session.scenario, [baseline]).every((config) => chosen.includes(config))
+  ) {
     throw new InputError(
       `The baseline "${baseline}" is not among the configurations to run. Add --config ${baseline}.`,
     );
   }
-  const configs = chosen.map((config) => {
-    const evidence = config.factors.evidence === 'none' ? 'none' : (options.evidence ?? config.factors.evidence);
-    return { ...config, factors: { ...config.factors, evidence } };
-  });
-  return runConfigs(session, configs, { ...options, command: options.stored ? 'replay --stored' : 'replay' });
+  return runConfigs(session, chosen, { command: 'replay', stored, fresh, shard });
 }
 
 /**
@@ -57,16 +62,18 @@ function replayIn(session: Session, options: ReplayOptions): Promise<Run[]> {
  */
 export async function replay(scenario: ScenarioSource, options: ReplayOptions = {}): Promise<Report> {
   checkOptions(options);
-  return withSession(scenario, { ...options, access: 'write', executes: !options.stored }, async (session) => {
-    const compared = { ...session, study: session.scenario.study };
-    checkComparisonOptions(compared, options);
-    return reportRuns(compared, await replayIn(session, options), options);
+  return withSession(scenario, sessionOptions(options, 'write'), async (session) => {
+    checkComparisonOptions(session, options);
+    const runs = await runChosen(session, options);
+    acceptFirstRuns(session.recording, runs);
+    const comparison = compareRuns(runs, session, options);
+    return buildReport({ ...session, runs, comparison });
   });
 }
 
 /** How many of a replay's trials would need the live model. Nothing goes live, and nothing is stored. */
 export async function planReplay(scenario: ScenarioSource, options: ReplayOptions = {}): Promise<DryRun> {
   checkOptions(options);
-  const settings = { ...options, access: 'read', offline: true, executes: !options.stored } as const;
-  return withSession(scenario, settings, async (session) => summariseDryRun(await replayIn(session, options)));
+  const settings = sessionOptions({ ...options, offline: true }, 'read');
+  return withSession(scenario, settings, async (session) => summariseDryRun(await runChosen(session, options)));
 }

@@ -1,5 +1,6 @@
 import type { RunHeader } from '../domain/run.ts';
-import { whyInvalid } from '../history/run-validity.ts';
+import { assess, isValid } from '../history/assess.ts';
+import { latestOfEach } from '../history/series.ts';
 import { withRecording } from '../store/recording.ts';
 
 export interface RunSummary extends Omit<RunHeader, 'study' | 'status'> {
@@ -19,13 +20,14 @@ export interface RunList {
 }
 
 export function listRuns(recording: string): Promise<RunList> {
-  return withRecording(recording, 'read', ({ runs }) => {
-    const [newest, accepted] = [runs.newest(), runs.accepted()];
+  return withRecording(recording, 'read', (opened) => {
+    const { runs } = opened;
+    const [newest, accepted] = [latestOfEach(opened), runs.accepted()];
     const summaries = runs.list().map(({ study: _, ...header }): RunSummary => {
       const run = runs.load(header.id);
       return {
         ...header,
-        status: header.status === 'complete' && whyInvalid(run).length > 0 ? 'invalid' : header.status,
+        status: header.status === 'complete' && !isValid(assess(run, run)) ? 'invalid' : header.status,
         questions: run.citations.size,
         trials: run.trials.length,
         newest: newest.get(header.config)?.id === header.id,

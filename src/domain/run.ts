@@ -38,6 +38,8 @@ export interface Study {
   scenario: string | null;
   /** In the scenario's order: the first is the baseline. */
   configs: string[];
+  /** Each configuration's own evidence mode, which `--evidence` overrides. Absent from the oldest runs. */
+  modes?: Record<string, EvidenceMode>;
   gate: Gate;
   /** What a failed forecast does: spoil the comparison, score as 0.5, score as the worst answer, or leave both sides. */
   onFailure: FailurePolicy;
@@ -176,7 +178,7 @@ export interface RunHeader {
   id: number;
   config: string;
   factors: Factors;
-  /** A hash of the pipeline's code. */
+  /** A hash that hints at whether the pipeline's code has changed. */
   code: string;
   command: 'record' | 'replay' | 'replay --stored' | 'attribute' | 'check' | 'import';
   study: Study;

@@ -4,8 +4,8 @@ import { sha256 } from '../domain/hash.ts';
 import { canonicalJson } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
 import type { Factors, Trial, TrialResult } from '../domain/run.ts';
+import { visibleConfig } from '../history/trial-key.ts';
 import { describeThrown } from '../scenario/thrown-at.ts';
-import { type TrialSpec, visibleConfig } from '../scenario/trial-spec.ts';
 import type { QuestionTraffic } from '../traffic/gateway/question-traffic.ts';
 import type { Serving } from '../traffic/gateway/serving.ts';
 import { inContext } from '../traffic/trial-context.ts';
@@ -15,6 +15,7 @@ import { failedResult, readResult } from './read-result.ts';
 import type { Session } from './session.ts';
 import { GivenUp, withTimeLimit } from './time-limit.ts';
 import { endProblems } from './trial-problems.ts';
+import type { TrialSpec } from './trial-spec.ts';
 
 /** What the trials of one command have in common. */
 export interface TrialDependencies {

@@ -6,12 +6,14 @@ import { canonicalJson } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
 import type { Factors, Problem, Trial } from '../domain/run.ts';
 import { guardRun, type SharedLimits } from '../guards/run-guards.ts';
+import { trialKey } from '../history/trial-key.ts';
+import { redactFactors } from '../scenario/redact-factors.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
-import { redactFactors, type TrialSpec, visibleConfig } from '../scenario/trial-spec.ts';
 import { QuestionTraffic } from '../traffic/gateway/question-traffic.ts';
 import type { Serving } from '../traffic/gateway/serving.ts';
 import { type ExecutedTrial, executeTrial, type TrialDependencies } from './execute-trial.ts';
 import type { Session } from './session.ts';
+import type { TrialSpec } from './trial-spec.ts';
 
 export interface ExecutorOptions {
   live: Serving['live'];
@@ -101,15 +103,7 @@ export class Executor {
     return {
       trial: (spec) => {
         const { config, repeat, member, stage } = spec;
-        const { evidence, guards } = config.factors;
-        const identity = canonicalJson([
-          visibleConfig(config.factors, member, stage?.name),
-          repeat,
-          member,
-          stage,
-          evidence,
-          guards,
-        ]);
+        const identity = canonicalJson([trialKey(config.factors, member, stage?.name), repeat, stage?.input]);
         const trial = trials.get(identity) ?? start(spec);
         trials.set(identity, trial);
         return trial;

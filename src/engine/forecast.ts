@@ -1,47 +1,14 @@
-import { InputError, messageOf } from '../domain/errors.ts';
 import type { Answer } from '../domain/pipeline.ts';
 import type { Forecast, Trial } from '../domain/run.ts';
+import { aggregateOf, answerOf, answersOf } from '../history/member-trials.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
-import type { TrialSource } from '../scenario/trial-spec.ts';
-import { aggregate } from '../scoring/aggregation.ts';
+import type { TrialSource } from './trial-spec.ts';
 
 export interface MadeForecast {
   forecast: Forecast;
   trials: Trial[];
   /** Why a trial that it needed could not be had. */
   unavailable?: string;
-}
-
-function answerOf({ probability, rationale, confidence, details }: Trial): Answer {
-  return {
-    probability: probability ?? Number.NaN,
-    ...(rationale !== null && { rationale }),
-    ...(confidence !== null && { confidence }),
-    ...(details !== null && { details }),
-  };
-}
-
-type MemberAnswer = Answer & { member: number };
-
-export const answersOf = (trials: Trial[]): MemberAnswer[] =>
-  trials
-    .filter(({ status }) => status === 'ok')
-    .map((trial) => ({ ...answerOf(trial), member: trial.member }))
-    .sort((a, b) => a.member - b.member);
-
-/** The configuration's rule over its members' answers; null where there are none. */
-export function aggregateOf(
-  { name, aggregation, factors }: ResolvedConfig,
-  question: string,
-  members: MemberAnswer[],
-): number | null {
-  try {
-    return aggregate(aggregation, members, factors.members);
-  } catch (error) {
-    throw new InputError(`configs.${name}.aggregation, on question "${question}": ${messageOf(error)}`, {
-      cause: error,
-    });
-  }
 }
 
 /** One configuration's forecast for one question and repeat: its members, their aggregate, and then each stage. */

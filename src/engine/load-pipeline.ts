@@ -4,14 +4,12 @@ import { InputError } from '../domain/errors.ts';
 import type { Pipeline, PipelineInput } from '../domain/pipeline.ts';
 import { defaultOf, importModule } from '../scenario/import-module.ts';
 import type { LoadedScenario } from '../scenario/load-scenario.ts';
-import { pipelineCode } from '../scenario/pipeline-code.ts';
 import { inContext, OURS } from '../traffic/trial-context.ts';
 import type { TrialTraffic } from '../traffic/trial-traffic.ts';
 
 export interface LoadedPipeline {
   /** A command's traffic reaches us only if its client heeds the proxy. */
   isCommand: boolean;
-  code: string;
   run(input: PipelineInput, traffic: TrialTraffic, keepStderr: (text: string) => void): unknown;
   close(): Promise<void>;
 }
@@ -23,21 +21,15 @@ async function importPipeline(path: string): Promise<Pipeline> {
   return found as Pipeline;
 }
 
-export async function loadPipeline(scenario: LoadedScenario): Promise<LoadedPipeline> {
-  const { settings, folder, place } = scenario;
+export async function loadPipeline(scenario: LoadedScenario): Promise<LoadedPipeline | undefined> {
+  const { settings, folder } = scenario;
   const { pipeline } = settings;
-  if (pipeline === undefined) {
-    throw new InputError(
-      `${place}: pipeline: missing. Add a function, a module's path, or { command: ['python3', 'bot.py'] }.`,
-    );
-  }
-  const code = pipelineCode(scenario) ?? '';
+  if (pipeline === undefined) return undefined;
   if (typeof pipeline === 'object') {
     const { commandPipeline } = await import('./command/command-pipeline.ts');
     const command = commandPipeline(pipeline, folder);
     return {
       isCommand: true,
-      code,
       run: (input, { respond, abandoned: signal }, keepStderr) =>
         inContext(OURS, () => command.run(input, { respond, signal, keepStderr })),
       close: () => inContext(OURS, () => command.close()),
@@ -46,7 +38,6 @@ export async function loadPipeline(scenario: LoadedScenario): Promise<LoadedPipe
   const run = typeof pipeline === 'string' ? await importPipeline(resolve(folder, pipeline)) : pipeline;
   return {
     isCommand: false,
-    code,
     run: (input) => run(input),
     close: async () => {},
   };

@@ -1,6 +1,7 @@
 import { typedPath } from '../domain/command-line.ts';
 import { EVIDENCE_MODES, type EvidenceMode } from '../domain/run.ts';
 import { oneOf } from '../domain/validate.ts';
+import { latest } from '../history/series.ts';
 import { isScenarioPath, type ScenarioSource } from '../scenario/load-scenario.ts';
 import { Recording } from '../store/recording.ts';
 import { FrozenRecording, type FrozenSettings } from '../traffic/serve/frozen-recording.ts';
@@ -9,7 +10,7 @@ import { withSession } from './session.ts';
 export const modeSchema = oneOf('evidence mode', EVIDENCE_MODES).optional();
 
 async function fromScenario(source: ScenarioSource): Promise<{ path: string; settings: FrozenSettings }> {
-  const options = { access: 'read', offline: true, executes: false } as const;
+  const options = { access: 'read', offline: true, stored: true } as const;
   const { recording, settings, inspector } = await withSession(source, options, ({ scenario }) => scenario);
   return {
     path: typedPath(recording),
@@ -23,7 +24,7 @@ export async function openFrozen(source: ScenarioSource, mode: EvidenceMode | un
     typeof source === 'string' && !isScenarioPath(source) ? { path: source } : await fromScenario(source);
   const recording = new Recording(path, 'read');
   try {
-    const dropsLateDocuments = recording.runs.finished().at(-1)?.study.leakage === 'drop';
+    const dropsLateDocuments = latest(recording)?.study.leakage === 'drop';
     return new FrozenRecording(recording, { dropsLateDocuments, ...settings, mode: mode ?? settings?.mode ?? 'pool' });
   } catch (error) {
     recording.close();

@@ -7,9 +7,8 @@ import {
   type RunHeader,
   type Trial,
 } from '../domain/run.ts';
-import { whyInvalid } from '../history/run-validity.ts';
+import { redactFactors } from '../scenario/redact-factors.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
-import { redactFactors } from '../scenario/trial-spec.ts';
 import type { MadeForecast } from './forecast.ts';
 import type { Session } from './session.ts';
 
@@ -73,17 +72,7 @@ export class RunBuilder {
       trials: this.#trials.sort((a, b) => (a.question < b.question ? -1 : Number(a.question > b.question))),
       problems: [...this.#problems.values()].sort((a, b) => (a.message < b.message ? -1 : 1)),
     };
-    if (run.id === 0) return run;
-    const { runs } = this.#session.recording;
-    runs.finish(run, this.#shared);
-    if (this.#standsForItsConfig(run) && !runs.accepted().has(run.config) && whyInvalid(run).length === 0)
-      runs.accept(run.id);
+    if (run.id !== 0) this.#session.recording.runs.finish(run, this.#shared);
     return run;
-  }
-
-  /** A run in another evidence mode than the scenario's, or over one shard, is not one that `check` could repeat. */
-  #standsForItsConfig({ config, command, shard, factors }: Run): boolean {
-    const configured = this.#session.scenario.configs.find(({ name }) => name === config);
-    return command !== 'attribute' && shard === null && configured?.factors.evidence === factors.evidence;
   }
 }

@@ -1,10 +1,8 @@
-import { canonicalJson } from '../domain/json.ts';
 import { type Question, questionHash } from '../domain/question.ts';
 import type { Problem, Progress, Run, RunHeader } from '../domain/run.ts';
 import { questionsInShard } from '../history/shard.ts';
-import { pipelineCode } from '../scenario/pipeline-code.ts';
+import { memberKeys } from '../history/trial-key.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
-import { visibleConfig } from '../scenario/trial-spec.ts';
 import { loadHandler } from '../traffic/interceptors/answer.ts';
 import { DEFAULT_CONCURRENCY, Executor } from './executor.ts';
 import { makeForecast } from './forecast.ts';
@@ -13,8 +11,10 @@ import type { Session } from './session.ts';
 import { reaggregate } from './stored-runs.ts';
 
 export interface RunRequest {
-  /** `record` goes live for evidence. The runs are stored if the session's recording is writable. */
+  /** `record` goes live for evidence. */
   command: RunHeader['command'];
+  /** By default, whether the session's recording is writable. */
+  stores?: boolean;
   /** Aggregate stored trial results again, and execute nothing. */
   stored?: boolean | undefined;
   /** Draw new model samples. */
@@ -24,11 +24,7 @@ export interface RunRequest {
 
 /** Stages can end early or be shared, so this is an upper bound. */
 function trialsPerForecast(configs: readonly ResolvedConfig[]): number {
-  const members = configs.flatMap(({ factors }) =>
-    Array.from({ length: factors.members }, (_, member) =>
-      canonicalJson([visibleConfig(factors, member), member, factors.evidence, factors.guards]),
-    ),
-  );
+  const members = configs.flatMap(({ factors }) => memberKeys(factors));
   return configs.reduce((total, { factors }) => total + factors.stages.length, new Set(members).size);
 }
 
@@ -44,13 +40,6 @@ function capturedNothing(
     'The recording captured nothing: the pipeline made no visible request. Its client may ignore the proxy, run in ' +
     'another process, or answer from a cache. If it needs none, set `allowSilentTrials: true`.';
   return [{ kind: 'escape', message }];
-}
-
-function codeMoved({ pipeline, scenario }: Session): Problem[] {
-  if (!pipeline?.isCommand || pipeline.code === pipelineCode(scenario)) return [];
-  const message =
-    "A file among the command's arguments changed during the run, and such files count as its code. If the command writes it, name it in an environment variable instead.";
-  return [{ kind: 'unobserved', message }];
 }
 
 async function runQuestion(
@@ -87,10 +76,10 @@ export async function runConfigs(
   request: RunRequest,
 ): Promise<Run[]> {
   const { recording, scenario, options } = session;
-  const { command } = request;
+  const { command, stores = recording.writable } = request;
   const questions = questionsInShard(session.questions, request.shard);
   const generation = recording.runs.generation() + Number(request.fresh === true);
-  const plan = { command, generation, shard: request.shard ?? null, stores: recording.writable };
+  const plan = { command, generation, shard: request.shard ?? null, stores };
   if (request.stored) return reaggregate(session, configs, questions, plan);
 
   const progress: Progress = {
@@ -110,9 +99,7 @@ export async function runConfigs(
     onTrial: ({ status }) =>
       advance({ done: progress.done + 1, failed: progress.failed + Number(status === 'failed') }),
   });
-  const builders = configs.map(
-    (config) => new RunBuilder(session, config, { ...plan, code: session.pipeline?.code ?? '' }),
-  );
+  const builders = configs.map((config) => new RunBuilder(session, config, { ...plan, code: scenario.code ?? '' }));
   recording.commit();
   advance({});
   // Loaded during a request, it could make a client's short time-out fire where the recorded one did not.
@@ -129,7 +116,6 @@ export async function runConfigs(
   const problems = [
     ...executor.problems,
     ...session.unattributed.takeProblems(),
-    ...codeMoved(session),
     // Where every trial failed, their own errors say why.
     ...(command === 'record' && progress.failed < progress.done ? capturedNothing(session, questions, progress) : []),
   ];

@@ -2,8 +2,14 @@ import { existsSync } from 'node:fs';
 import { typedPath } from '../domain/command-line.ts';
 import { InputError, SamefactsError } from '../domain/errors.ts';
 import type { Question } from '../domain/question.ts';
-import type { Progress } from '../domain/run.ts';
-import { chooseConfigs, type LoadedScenario, loadScenario, type ScenarioSource } from '../scenario/load-scenario.ts';
+import type { EvidenceMode, Progress, Study } from '../domain/run.ts';
+import {
+  chooseConfigs,
+  inModes,
+  type LoadedScenario,
+  loadScenario,
+  type ScenarioSource,
+} from '../scenario/load-scenario.ts';
 import { type Access, type Recording, withRecording } from '../store/recording.ts';
 import { IgnoredHosts } from '../traffic/gateway/ignored-hosts.ts';
 import { intercept, reassertInterception } from '../traffic/interception.ts';
@@ -34,13 +40,17 @@ export interface SessionOptions extends RunOptions {
   access: Access;
   /** Nothing leaves the process. */
   offline?: boolean | undefined;
-  /** False where no trial will be executed, so that the pipeline is not even loaded. */
-  executes?: boolean;
+  /** Only stored trials are used, so the pipeline is not even loaded. */
+  stored?: boolean | undefined;
+  mayLackPipeline?: boolean;
+  /** The evidence mode that serves a configuration, given its own. */
+  modeFor?: (own: EvidenceMode) => EvidenceMode;
 }
 
 /** A scenario, its open recording, and the interception that was in place before the scenario loaded. */
 export interface Session {
   scenario: LoadedScenario;
+  study: Study;
   recording: Recording;
   /** With their recorded `asOf`, and their outcomes as they stand. */
   questions: Question[];
@@ -78,6 +88,11 @@ function questionsOf(
 const noQuestions = (place: string): InputError =>
   new InputError(`${place}: questions: missing. Add the path of a table, or an array of { id, text }.`);
 
+const noPipeline = (place: string): InputError =>
+  new InputError(
+    `${place}: pipeline: missing. Add a function, a module's path, or { command: ['python3', 'bot.py'] }.`,
+  );
+
 function checkOptions({ concurrency = 1, timeout = 1 }: RunOptions): void {
   if (!Number.isInteger(concurrency) || concurrency < 1)
     throw new InputError('concurrency: give a whole number of 1 or more.');
@@ -110,7 +125,8 @@ export async function withSession<Result>(
     undos.push(() => client.close());
     const ignored = new IgnoredHosts(loaded.settings.evidence.ignoreHosts, options.offline ? undefined : client);
     unattributed.ignore(ignored);
-    const pipeline = options.executes === false ? undefined : await loadPipeline(loaded);
+    if (!loaded.settings.pipeline && !options.stored && !options.mayLackPipeline) throw noPipeline(loaded.place);
+    const pipeline = options.stored ? undefined : await loadPipeline(loaded);
     undos.push(() => pipeline?.close());
     reassertInterception();
     const [stray] = unattributed.takeProblems();
@@ -121,7 +137,8 @@ export async function withSession<Result>(
     return await withRecording(typedPath(loaded.recording), options.access, (recording) => {
       const { questions, warnings } = questionsOf(loaded, recording);
       return work({
-        scenario: loaded,
+        scenario: options.modeFor ? inModes(loaded, options.modeFor) : loaded,
+        study: loaded.study,
         recording,
         questions,
         warnings: [...loaded.warnings, ...warnings],

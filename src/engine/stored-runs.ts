@@ -1,13 +1,14 @@
 import { sameJson } from '../domain/json.ts';
 import { type Question, questionHash } from '../domain/question.ts';
 import type { Factors, Run, Trial } from '../domain/run.ts';
+import { storedSource } from '../history/stored-source.ts';
+import { redactFactors } from '../scenario/redact-factors.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
-import { redactFactors, type TrialSource } from '../scenario/trial-spec.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import { makeForecast } from './forecast.ts';
 import { RunBuilder, type RunPlan } from './run-builder.ts';
 import type { Session } from './session.ts';
-import { storedSources } from './stored-source.ts';
+import type { TrialSource } from './trial-spec.ts';
 
 const REFRESH = 'Run `samefacts replay` without --stored.';
 
@@ -43,12 +44,15 @@ export async function reaggregate(
   plan: Omit<RunPlan, 'code'>,
 ): Promise<Run[]> {
   const { recording, scenario } = session;
-  const sources = configs.map(storedSources(session));
+  const sources = configs.map(({ name, factors }) =>
+    storedSource(recording, scenario, { config: name, factors: redactFactors(factors, scenario.inspector), questions }),
+  );
   const runs: Run[] = [];
   for (const [at, config] of configs.entries()) {
     const source = sources[at];
     const builder = new RunBuilder(session, config, {
       ...plan,
+      command: 'replay --stored',
       code: source?.code ?? '',
       generation: source?.generation ?? plan.generation,
     });

@@ -18,8 +18,6 @@ export interface ReportSource extends Compared {
   audits?: boolean;
   /** The words after `samefacts` that give this result again, where that is not `replay` or `compare`. */
   command?: string[];
-  /** Only a recording was named. It may be a published one, so no next step runs its scenario or adds a run to it. */
-  onlyReads?: boolean;
   gate?: GateResult;
   attribution?: Attribution;
 }
@@ -53,7 +51,8 @@ function problemsOf({ comparison, runs }: ReportSource): Report['problems'] {
 export function buildReport(source: ReportSource): Report {
   const { comparison, runs, study, gate, attribution } = source;
   const commands = studyCommands(source);
-  const onScenario = source.onlyReads ? undefined : commands.onScenario;
+  // A recording that was named alone may be a published one, so no next step runs its scenario or adds a run to it.
+  const onScenario = source.options && commands.onScenario;
   const findings = source.audits === false ? {} : audit(source);
   return {
     ...comparison,

@@ -1,5 +1,6 @@
 import type { TrafficCount } from '../domain/exchange.ts';
 import type { Outcome } from '../domain/question.ts';
+import { latestOfEach } from '../history/series.ts';
 import { countByQuestion, countTraffic, flaggedTrials } from '../store/contents.ts';
 import type { Recording } from '../store/recording.ts';
 
@@ -23,7 +24,7 @@ export function overviewOf(recording: Recording): Overview {
       return { id, text, outcome, searches, documents };
     }),
     traffic: countTraffic(recording),
-    runs: [...recording.runs.newest().values()].map(({ id, config, command, factors, finishedAt }) => {
+    runs: [...latestOfEach(recording).values()].map(({ id, config, command, factors, finishedAt }) => {
       return { id, config, command, evidence: factors.evidence, finishedAt };
     }),
     flaggedTrials: flaggedTrials(recording).length,

@@ -2,6 +2,7 @@ import { InputError } from '../domain/errors.ts';
 import type { Question } from '../domain/question.ts';
 import type { Forecast, RunHeader, Trial } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
+import { latestOfEach } from '../history/series.ts';
 import { forecastsOf, trialsByQuestion } from '../store/contents.ts';
 import type { OutcomeEntry } from '../store/questions.ts';
 import type { Recording } from '../store/recording.ts';
@@ -41,7 +42,7 @@ export function questionRecord(recording: Recording, id: string): QuestionRecord
   return {
     question: findQuestion(recording, id),
     outcomes: recording.questions.outcomeHistory().filter(({ question }) => question === id),
-    forecasts: [...recording.runs.newest().values()].flatMap((run) => forecastsWithTrials(recording, run, id)),
+    forecasts: [...latestOfEach(recording).values()].flatMap((run) => forecastsWithTrials(recording, run, id)),
     requests: recording.exchanges
       .ofQuestion(id)
       .filter(({ kind }) => kind === 'fetch' || kind === 'http')

@@ -10,8 +10,8 @@ export interface Compared {
   recording: { path: string };
   runs: Run[];
   study: Study;
-  /** The scenario itself names this recording, so that commands on it need no `--recording`. */
-  ownRecording?: boolean | undefined;
+  /** The command's options; absent where only a recording was named. */
+  options?: { recording?: string | undefined };
 }
 
 /** Commands that take up a comparison with the same choices that made it. */
@@ -46,7 +46,8 @@ function servingOf(runs: Run[]): string[] {
 }
 
 export function studyCommands(compared: Compared): StudyCommands {
-  const { runs, study, ownRecording } = compared;
+  const { runs, study, options } = compared;
+  const ownRecording = options !== undefined && options.recording === undefined;
   const recording = typedPath(compared.recording.path);
   const scenario = study.scenario && typedPath(resolve(dirname(recording), study.scenario));
   const choices = choicesOf(compared);

@@ -5,7 +5,7 @@ import { InputError } from '../domain/errors.ts';
 import { isRecord } from '../domain/json.ts';
 import type { Stage } from '../domain/pipeline.ts';
 import type { Question } from '../domain/question.ts';
-import type { Study } from '../domain/run.ts';
+import type { EvidenceMode, Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import { validate } from '../domain/validate.ts';
 import { Inspector } from '../evidence/inspector.ts';
@@ -14,6 +14,7 @@ import { readQuestions } from '../tables/read-questions.ts';
 import { parseJson } from '../tables/text/parse-json.ts';
 import { parseYaml } from '../tables/text/parse-yaml.ts';
 import { readText } from '../tables/text/read-text.ts';
+import { codeHint } from './code-hint.ts';
 import { defaultOf, importModule } from './import-module.ts';
 import { type ResolvedConfig, resolveConfigs } from './resolve-configs.ts';
 import { type ParsedScenario, type Scenario, scenarioSchema } from './schema.ts';
@@ -36,6 +37,8 @@ export interface LoadedScenario {
   questions: Question[] | undefined;
   configs: ResolvedConfig[];
   stages: Map<string, Stage>;
+  /** A hint of whether the pipeline has changed; undefined where there is none. */
+  code: string | undefined;
   study: Study;
   inspector: Inspector;
   warnings: string[];
@@ -112,7 +115,7 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
   checkNames(settings, place);
   const stages = stagesOf(settings, place);
   const promptFiles: string[] = [];
-  const configs = resolveConfigs({ scenario: settings, stages: [...stages.keys()], file, folder, place, promptFiles });
+  const configs = resolveConfigs({ scenario: settings, stages: [...stages.keys()], folder, place, promptFiles });
   const table = settings.questions;
   const read =
     table === undefined
@@ -126,6 +129,7 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
   const study: Study = {
     scenario: file ? relative(dirname(recording), file).split(sep).join('/') : null,
     configs: configs.map(({ name }) => name),
+    modes: Object.fromEntries(configs.map(({ name, factors }) => [name, factors.evidence])),
     ...{ gate, onFailure, prices, cutoffs, leakage, allowProviderSearch, simulated },
   };
   const values = redact.values.filter((value) => value !== undefined);
@@ -140,6 +144,7 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
     questions: read?.questions,
     configs,
     stages,
+    code: codeHint(settings.pipeline, [...stages.values()], file, folder),
     study,
     inspector,
     warnings: read?.warnings ?? [],
@@ -153,4 +158,13 @@ export function chooseConfigs({ configs, place }: LoadedScenario, names: readonl
   if (unknown !== undefined)
     throw new InputError(`${place} has no configuration "${unknown}". ${suggest(unknown, known)}`);
   return names.length === 0 ? configs : configs.filter(({ name }) => names.includes(name));
+}
+
+/** The scenario with each configuration served in the mode that `modeFor` gives in place of its own. */
+export function inModes(scenario: LoadedScenario, modeFor: (own: EvidenceMode) => EvidenceMode): LoadedScenario {
+  const configs = scenario.configs.map((config) => ({
+    ...config,
+    factors: { ...config.factors, evidence: modeFor(config.factors.evidence) },
+  }));
+  return { ...scenario, configs };
 }

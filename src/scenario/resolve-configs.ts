@@ -8,7 +8,6 @@ import type { GuardsSpec } from '../guards/guards-schema.ts';
 import { type Aggregation, checkAggregation, describeAggregation } from '../scoring/aggregation.ts';
 import { describeCalibration } from '../scoring/calibration/spec.ts';
 import { readText } from '../tables/text/read-text.ts';
-import { ruleFilesHash } from './code-hash.ts';
 import type { ParsedConfig, ParsedScenario } from './schema.ts';
 
 /** A configuration with everything that it inherits, and its prompts read. */
@@ -24,7 +23,6 @@ export interface ResolvedConfig {
 interface Context {
   scenario: ParsedScenario;
   stages: string[];
-  file: string | undefined;
   folder: string;
   place: string;
   /** Gains each prompt file that is read. */
@@ -103,7 +101,7 @@ function stagesOf(choices: StageChoices, context: Context, place: string): Facto
 
 /** In the scenario's order, so the first is the baseline. */
 export function resolveConfigs(context: Context): ResolvedConfig[] {
-  const { scenario, file } = context;
+  const { scenario } = context;
   const names = Object.keys(scenario.configs);
   const numeric = names.find((name) => /^(0|[1-9]\d*)$/.test(name));
   if (numeric !== undefined && names.length > 1) {
@@ -113,8 +111,6 @@ export function resolveConfigs(context: Context): ResolvedConfig[] {
   }
   const seenGuards = new Map<string, unknown[]>();
   const functions: Aggregation[] = [];
-  const hasOwnRule = Object.values(scenario.configs).some((config) => typeof config?.aggregation === 'function');
-  const ruleFiles = hasOwnRule && file && ruleFilesHash(file);
 
   return names.map((name) => {
     const place = `${context.place}: configs.${name}`;
@@ -130,14 +126,13 @@ export function resolveConfigs(context: Context): ResolvedConfig[] {
     // Closures from one factory have one source, and still are different rules.
     if (typeof aggregation === 'function' && !functions.includes(aggregation)) functions.push(aggregation);
     const variant = functions.filter((other) => String(other) === String(aggregation)).indexOf(aggregation);
-    const files = typeof aggregation === 'function' && ruleFiles;
 
     const factors: Factors = {
       model,
       prompt: readPrompt(config.prompt ?? '', context, place),
       params: asJson(config.params ?? {}),
       members,
-      aggregation: { ...describeAggregation(aggregation), ...(variant > 0 && { variant }), ...(files && { files }) },
+      aggregation: { ...describeAggregation(aggregation), ...(variant > 0 && { variant }) },
       stages: stagesOf(config.stages ?? {}, context, place),
       calibration: describeCalibration(config.calibration),
       evidence: typeof evidence === 'string' ? evidence : evidence.mode,

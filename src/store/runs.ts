@@ -1,4 +1,5 @@
 import { InputError } from '../domain/errors.ts';
+import type { Factors } from '../domain/run.ts';
 import { asShared, type Forecast, type Problem, type Run, type RunHeader } from '../domain/run.ts';
 import type { Connection } from './connection.ts';
 import { damaged } from './sqlite.ts';
@@ -15,6 +16,9 @@ export type RunRow = Pick<
   finished_at: string | null;
 };
 
+/** By when they were made, which after a merge is not the order of their ids. */
+export const RUNS_IN_ORDER = 'SELECT * FROM runs ORDER BY coalesce(finished_at, started_at), id';
+
 type ForecastRow = Omit<Forecast, 'stages'> & { stages: string };
 type CitationRow = { question: string; evidence_digest: string; question_hash: string };
 
@@ -30,11 +34,18 @@ function toRow(header: RunHeader, problems: Problem[]): RunRow {
   };
 }
 
+function factorsOf(row: RunRow): Factors {
+  const factors: Factors = JSON.parse(row.factors);
+  // Older runs hold a hash of a rule's files. An edit to a rule shows in its results.
+  delete factors.aggregation.files;
+  return factors;
+}
+
 function headerOf(row: RunRow): RunHeader {
   const { id, config, status, command, code, repeats, generation, shard } = row;
   return {
     ...{ id, config, status, command, code, repeats, generation, shard },
-    factors: JSON.parse(row.factors),
+    factors: factorsOf(row),
     study: JSON.parse(row.study),
     startedAt: row.started_at,
     finishedAt: row.finished_at,
@@ -45,6 +56,7 @@ function headerOf(row: RunRow): RunHeader {
 export class Runs {
   readonly #sql: Connection;
   readonly #trials: Trials;
+  #importedGeneration: number | undefined;
 
   constructor(sql: Connection, trials: Trials) {
     this.#sql = sql;
@@ -60,7 +72,8 @@ export class Runs {
   /** Completes a started run, whose trials are stored already. `shared` names those that another run paid for. */
   finish(run: Run, shared: ReadonlySet<number> = new Set()): void {
     this.#sql.write(() => {
-      this.#sql.put('runs', toRow(run, run.problems));
+      const finishedAt = this.#nowAfter('SELECT max(finished_at) FROM runs');
+      this.#sql.put('runs', toRow({ ...run, finishedAt }, run.problems));
       for (const { id } of run.trials) {
         this.#sql.put('run_trials', { run: run.id, trial: id, paid: Number(!shared.has(id)) });
       }
@@ -76,17 +89,12 @@ export class Runs {
 
   /** Oldest first, unfinished ones too. */
   list(): RunHeader[] {
-    return this.#sql.rows<RunRow>('SELECT * FROM runs ORDER BY id').map(headerOf);
+    return this.#sql.rows<RunRow>(RUNS_IN_ORDER).map(headerOf);
   }
 
   /** The finished runs that stand for a configuration, oldest first. `attribute`'s combinations stand for none. */
   finished(): RunHeader[] {
     return this.list().filter((run) => run.status === 'complete' && run.command !== 'attribute');
-  }
-
-  /** Each configuration's newest finished run. */
-  newest(): Map<string, RunHeader> {
-    return new Map(this.finished().map((run) => [run.config, run]));
   }
 
   load(id: number): Run {
@@ -120,12 +128,17 @@ export class Runs {
     };
   }
 
-  /** The generation of model samples in use. A fresh one counts only once a run has finished in it. */
+  /** The generation of model samples in use. A fresh one counts once a run has finished in it, or it was imported. */
   generation(): number {
-    return this.finished().reduce((latest, run) => Math.max(latest, run.generation), 0);
+    this.#importedGeneration ??= this.#sql
+      .statement(`SELECT coalesce(max(CAST(sample AS INTEGER)), 0) FROM exchanges INDEXED BY exchanges_by_request
+        WHERE sample > '1' AND trial IS NULL`)
+      .pluck()
+      .get() as number;
+    return this.finished().reduce((latest, run) => Math.max(latest, run.generation), this.#importedGeneration);
   }
 
-  accept(run: number, at: string = new Date().toISOString()): void {
+  accept(run: number, at: string = this.#nowAfter('SELECT max(at) FROM acceptances')): void {
     this.#sql.write(() => this.#sql.put('acceptances', { id: this.#sql.nextId('acceptances'), run, at }));
   }
 
@@ -140,5 +153,11 @@ export class Runs {
         return [header.config, header];
       }),
     );
+  }
+
+  /** Times give the order, so each is later than all before it, even where some machine's clock was wrong. */
+  #nowAfter(lastTime: string): string {
+    const last = this.#sql.statement(lastTime).pluck().get() as string | null;
+    return new Date(Math.max(Date.now(), Date.parse(last ?? '') + 1 || 0)).toISOString();
   }
 }

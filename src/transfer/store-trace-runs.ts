@@ -41,7 +41,7 @@ function newDraft(read: ReadTrace, taken: string[]): Draft {
   return { config, factors: read.factors, forecasts: [], trials: [], grown: false };
 }
 
-function storeRun(recording: Recording, draft: Draft, questions: Question[]): ImportedRun {
+function storeRun(recording: Recording, draft: Draft, questions: Question[]): Run {
   const { config, factors, forecasts, trials } = draft;
   const now = new Date().toISOString();
   const header = recording.runs.start({
@@ -67,14 +67,14 @@ function storeRun(recording: Recording, draft: Draft, questions: Question[]): Im
     problems: [RAN_ELSEWHERE],
   };
   recording.runs.finish(run);
-  return { config, questions: forecasts.length };
+  return run;
 }
 
 /**
  * Stores traces as runs, one for each notebook and set of factors. A trace joins those imported before, so the order
  * and number of `import` commands do not matter, and one that is there already is passed over.
  */
-export function storeTraceRuns(recording: Recording, files: TraceFile[]): { runs: ImportedRun[]; warnings: string[] } {
+export function storeTraceRuns(recording: Recording, files: TraceFile[]): { runs: Run[]; warnings: string[] } {
   if (files.length === 0) return { runs: [], warnings: [] };
   const traces = files.map(readTraceFile);
   const warnings = [...traces.flatMap((read) => read.warnings), ...storeQuestions(recording, traces)];

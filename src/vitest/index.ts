@@ -8,7 +8,7 @@ declare module 'vitest' {
   // biome-ignore lint/suspicious/noExplicitAny: it must repeat vitest's own type parameter
   interface Matchers<T = any> {
     /**
-     * Passes when each candidate's forecasts are the baseline's, or the 95% interval of its loss ends within the margin.
+     * Holds each candidate to the baseline by the gate's rule: any loss must be shown to be within the margin.
      *
      * @example
      * expect(await check('scenario.ts')).toBeNoWorseThanBaseline({ candidate: 'bold' });

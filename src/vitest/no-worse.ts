@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Comparison, type Contrast, contrastSchema } from '../analysis/comparison.ts';
+import { rule } from '../analysis/gate/gate-rule.ts';
 import { InputError } from '../domain/errors.ts';
 import { counted } from '../domain/phrasing.ts';
 import { suggest } from '../domain/suggest.ts';
@@ -27,9 +28,8 @@ function contrastsIn(received: unknown, candidate: string | undefined): Comparis
   throw new InputError(`${PLACE}: "${candidate}" is not a candidate. ${suggest(candidate ?? '', names)}`);
 }
 
-function isWithin({ identical, withheld, interval }: Contrast, margin: number): boolean {
-  return identical || (!withheld && interval !== null && interval[1] <= margin);
-}
+const isWithin = (contrast: Contrast, margin: number): boolean =>
+  rule({ ...contrast, margin }, 'margin').status === 'pass';
 
 function describe(contrast: Contrast, margin: number): string {
   const { candidate, baseline, metric, difference, interval, questions, verdict, reasons } = contrast;

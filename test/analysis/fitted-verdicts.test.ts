@@ -9,7 +9,11 @@ function simulate(method, count, shrink, studies) {
   const { uniform, normal } = generator(7);
   const contrasts = Array.from({ length: studies }, () => {
     const real = Array.from({ length: count }, () => 1.5 * normal());
-    const questions = real.map((x, i) => ({ id: `q${i}`, text: '', outcome: Number(uniform() < sigmoid(x)) }));
+    const questions = real.map((x, i) => ({
+      id: `q${i}`,
+      text: `Question ${i}?`,
+      outcome: Number(uniform() < sigmoid(x)),
+    }));
     const said = (i) => Math.abs(1 - (i % 2) - sigmoid(real[i] / shrink));
     const runs = [runOf('raw', said, { count }), runOf('fit', said, { count, factors: { calibration: { method } } })];
     return compare(runs, { questions }).comparisons[0];

@@ -48,14 +48,14 @@ test('with too few questions for an interval, a change passes only if no outcome
 test('stale: a model request that is not recorded, no accepted run, or no outcomes to judge by', () => {
   const staleRun = runOf('a', 'failed', { trial: () => ({ problems: [{ kind: 'stale', message: 'POST /v1/chat' }] }) });
   const open = questionsOf(40, () => ({ outcome: undefined }));
-  for (const result of [
-    gate([staleRun], [before]),
-    gate([before], []),
-    gate([runOf('a', 0.8)], [before], { questions: open }),
+  for (const [result, command] of [
+    [gate([staleRun], [before]), '`replay`'],
+    [gate([before], []), '`replay`'],
+    [gate([runOf('a', 0.8)], [before], { questions: open }), '`accept`'],
   ]) {
     expect(result).toMatchObject({
       exitCode: 3,
-      checks: [{ status: 'stale', message: expect.stringContaining('`replay`') }],
+      checks: [{ status: 'stale', message: expect.stringContaining(command) }],
     });
   }
   expect(gate([before], [before], { questions: open }).exitCode).toBe(0);

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { accept } from '../../src/commands/accept.ts';
 import { check } from '../../src/commands/check.ts';
 import { replay } from '../../src/commands/replay.ts';
+import { listRuns } from '../../src/commands/runs.ts';
 import { QUESTIONS, recordedStudy } from '../support/gated-study.ts';
 import { workspace } from '../support/workspace.ts';
 
@@ -31,7 +32,6 @@ test('a replay cannot bless a regression; accept can', async () => {
     exitCode: 1,
     checks: [{ message: expect.stringMatching(/Changed: aggregation.*regressed/) }],
   });
-  expect(await accept(edited)).toMatchObject({ trusted: false, configs: [{ status: 'refused', acceptedRun: 1 }] });
   await replay(edited);
   expect(await exitOf(edited)).toBe(1);
   expect(await accept(edited)).toMatchObject({
@@ -84,13 +84,18 @@ test('a new configuration is stale until it has a run, and a candidate brings th
   ]);
 });
 
-test('accept passes over a shard or another evidence mode, and refuses an invalid run', async () => {
-  const { scenario } = await recordedStudy({ base });
+test('accept passes over a shard or another evidence mode, and refuses what is invalid or needs the model', async () => {
+  const { scenario, recording } = await recordedStudy({ base });
   await replay(scenario(), { shard: '1/2' });
   await replay(scenario(), { evidence: 'ranked' });
   expect((await accept(scenario())).configs).toMatchObject([{ status: 'unchanged', acceptedRun: 1 }]);
-  await replay(scenario({ pipeline: () => Number.NaN }));
-  expect(await accept(scenario())).toMatchObject({ trusted: false, configs: [{ status: 'refused', acceptedRun: 1 }] });
+  for (const edit of [{ pipeline: () => Number.NaN }, { configs: { base: { ...base, prompt: 'never run' } } }]) {
+    expect(await accept(scenario(edit))).toMatchObject({
+      trusted: false,
+      configs: [{ status: 'refused', acceptedRun: 1 }],
+    });
+  }
+  expect((await listRuns(recording)).runs).toHaveLength(3);
 });
 
 test('the commands exit 0, 1 and 3, with JSON and a report whatever the code', async () => {
@@ -109,5 +114,6 @@ test('the commands exit 0, 1 and 3, with JSON and a report whatever the code', a
     { schemaVersion: 1, configs: [{ brier: 0.25 }], comparisons: [] },
   ]);
   expect(readFileSync(path('gate.xml'), 'utf8')).toContain('<failure');
+  write('s.mjs', text("'mean'").replace('0.8', 'NaN'));
   expect(await run(['accept', 's.mjs'])).toMatchObject({ code: 3, stdout: expect.stringContaining('refused') });
 });

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { compare, importTraffic, replay, verify } from 'samefacts';
 import { createForecaster } from 'samefacts/forecaster';
 import { expect, test } from 'vitest';
+import { latest } from '../../src/history/series.ts';
 import { withRecording } from '../../src/store/recording.ts';
 import { loopback } from '../support/loopback.ts';
 import { workspace } from '../support/workspace.ts';
@@ -22,7 +23,7 @@ function study() {
     read: (config) =>
       withRecording(into, 'read', (recording) => ({
         questions: recording.questions.list(),
-        ...recording.runs.load(recording.runs.newest().get(config).id),
+        ...recording.runs.load(latest(recording, { config }).id),
       })),
   };
 }

@@ -9,7 +9,7 @@ import { merge } from '../../src/commands/merge.ts';
 import { prune } from '../../src/commands/prune.ts';
 import { record } from '../../src/commands/record.ts';
 import { replay } from '../../src/commands/replay.ts';
-import { scenarioParts } from '../../src/scenario/scenario-parts.ts';
+import { codeHint } from '../../src/scenario/code-hint.ts';
 import { QUESTIONS, recordedStudy } from '../support/gated-study.ts';
 import { ROOT, workspace } from '../support/workspace.ts';
 
@@ -17,15 +17,13 @@ const base = { model: 'big', prompt: 'careful', members: 2 };
 const median = { extends: 'base', aggregation: 'median' };
 const scaled = (k) => ({ base: { ...base, aggregation: ([p]) => 0.5 + k * (p - 0.5) } });
 const inverted = (pipeline) => async (input) => 1 - (await pipeline(input));
-const refused = (what) => ({
-  trusted: false,
-  configs: [{ status: 'refused', acceptedRun: 1, message: expect.stringContaining(`changed its ${what} since`) }],
-});
+const brierOf = async (source) => (await compare(source)).configs[0].brier;
 
-test.each([false, true])("accept refuses an undone change to a rule's constant (stored: %s)", async (stored) => {
+test.each([false, true])("accept passes over an undone change to a rule's constant (stored: %s)", async (stored) => {
   const { scenario } = await recordedStudy(scaled(1));
   await replay(scenario({ configs: scaled(-1) }), { stored });
-  expect(await accept(scenario())).toMatchObject(refused('aggregation'));
+  expect((await accept(scenario())).trusted).toBe(true);
+  expect(await brierOf(scenario())).toBeCloseTo(0.01, 12);
   expect((await check(scenario({ configs: scaled(-0.5) }))).gate.exitCode).toBe(1);
   expect((await accept(scenario({ configs: scaled(-1) }))).configs).toMatchObject([{ status: 'accepted' }]);
 });
@@ -33,16 +31,16 @@ test.each([false, true])("accept refuses an undone change to a rule's constant (
 test('an undone change to the pipeline is not accepted, re-aggregated or compared without a word', async () => {
   const { scenario } = await recordedStudy({ base });
   await replay(scenario({ pipeline: inverted(scenario().pipeline) }));
-  expect(await accept(scenario())).toMatchObject(refused('code'));
   expect((await compare(scenario())).warnings).toEqual([expect.stringContaining("pipeline's code has changed")]);
   expect(await check(scenario(), { stored: true })).toMatchObject({ gate: { exitCode: 0 }, warnings: [] });
 
   const unrun = scenario({ pipeline: () => 0.5 });
   expect(await replay(unrun, { stored: true })).toMatchObject({
     configs: [{ brier: expect.closeTo(0.01, 12) }],
-    warnings: [expect.stringMatching(/from run 1\. The newer run 2 was made by other code/)],
+    warnings: [expect.stringContaining("pipeline's code has changed")],
   });
-  expect((await accept(unrun)).configs).toMatchObject([{ status: 'accepted', acceptedRun: 3 }]);
+  expect((await accept(unrun, { stored: true })).configs).toMatchObject([{ status: 'accepted', acceptedRun: 3 }]);
+  expect((await accept(scenario())).configs).toMatchObject([{ status: 'unchanged', acceptedRun: 3 }]);
 });
 
 test('--stored follows a change to the pipeline once it has been replayed', async () => {
@@ -108,9 +106,9 @@ test("a command's script is part of its code, and the log that it writes is not"
   folder.write('bot.mjs', script(0.7));
   const study = studyIn(folder, { command: [process.execPath, 'bot.mjs', 'calls.log'] });
   await record(study);
-  expect((await accept(study)).trusted).toBe(true);
+  expect((await compare(study, { configs: ['base'] })).configs[0].findings).toEqual([]);
   folder.write('bot.mjs', script(0.2));
-  expect((await accept(study)).configs[0].status).toBe('refused');
+  expect((await compare(study, { configs: ['base'] })).configs[0].findings).toMatchObject([{ code: 'code-changed' }]);
 });
 
 test('no next step adds a run to a recording that was named without its scenario', async () => {
@@ -152,7 +150,12 @@ test.each([
   ['', "pipeline: async () => (await import('./a.ts')).agent()", true],
   ["import rows from './a.ts';", 'questions: rows, pipeline: () => rows.length', true],
 ])("%s used as %s: the pipeline's code is %s", (imports, settings, isCode) => {
-  expect(scenarioParts(`${imports}\nexport default { ${settings}\n};`).pipeline.includes('./a.ts')).toBe(isCode);
+  const folder = workspace({ 'study.ts': `${imports}\nexport default { ${settings}\n};` });
+  const hintWith = (text) => {
+    folder.write('a.ts', text);
+    return codeHint(() => 0.5, [], folder.path('study.ts'), folder.dir);
+  };
+  expect(hintWith('one') !== hintWith('two')).toBe(isCode);
 });
 
 test("--stored passes over another configuration's accepted experiment, and over older samples", async () => {
@@ -177,11 +180,13 @@ test('re-aggregating hides no edit from compare', async () => {
   ]);
 });
 
-test('trials made under another leakage policy are not reused, accepted or merged', async () => {
+test('trials made under another leakage policy are not reused, compared as current or merged', async () => {
   const { scenario, recording, folder } = await recordedStudy({ base });
   const dropping = scenario({ leakage: 'drop' });
   expect((await check(dropping, { stored: true })).gate.exitCode).toBe(3);
-  expect(await accept(dropping)).toMatchObject(refused('leakage'));
+  expect((await compare(dropping)).configs[0].findings).toMatchObject([
+    { code: 'settings-changed', details: ['leakage'] },
+  ]);
   const shards = [folder.path('1.db'), folder.path('2.db')];
   for (const [at, source] of [scenario(), dropping].entries()) {
     copyFileSync(recording, shards[at]);
@@ -211,11 +216,26 @@ test('prune keeps what check needs after a side experiment', async () => {
   expect((await check(improved, { recording: folder.path('small.db') })).gate.exitCode).toBe(0);
 });
 
-test("a command's JSON settings are part of its code, and one that it rewrites draws the fix", async () => {
+test('a command that rewrites one of its own arguments is accepted by what it does', async () => {
   const folder = workspace();
   folder.write('bot.mjs', "import fs from 'node:fs'; fs.appendFileSync(process.argv[2], ' '); console.log(0.7);");
   folder.write('settings.json', '{}');
   const study = studyIn(folder, { command: [process.execPath, 'bot.mjs', 'settings.json'] });
-  expect((await record(study)).configs[0].warnings.join()).toContain('name it in an environment variable');
-  expect((await accept(study)).configs[0].status).toBe('refused');
+  await record(study);
+  expect((await accept(study)).trusted).toBe(true);
+  expect((await check(study)).gate.exitCode).toBe(0);
+});
+
+test('a column added to the questions is a warning, and a changed one leaves no score', async () => {
+  const { scenario } = await recordedStudy({ base });
+  const withFields = (fields) => scenario({ questions: QUESTIONS.map((question) => ({ ...question, ...fields })) });
+  await replay(withFields({ criteria: 'By June.' }));
+  expect((await compare(withFields({ topic: 'rates', criteria: 'By June.', desk: 1 }))).configs[0]).toMatchObject({
+    brier: expect.closeTo(0.01, 12),
+    findings: [{ code: 'fields-added', invalid: false, count: 20 }],
+  });
+  expect((await compare(withFields({ criteria: 'Not by June.' }))).configs[0]).toMatchObject({
+    brier: null,
+    findings: [{ code: 'question-changed', invalid: true, count: 20 }],
+  });
 });

@@ -1,4 +1,5 @@
 import { compareRuns } from '../../src/analysis/compare-runs.ts';
+import { questionHash } from '../../src/domain/question.ts';
 import { DEFAULT_STUDY, emptyTally } from '../../src/domain/run.ts';
 import { reportOnTable } from '../../src/queries/build-report.ts';
 import { chanceFor } from '../../src/simulation/chance.ts';
@@ -28,7 +29,7 @@ function runOf(config, questions, { edge, factors = {}, problem, code = '' }, st
   return {
     ...{ id: 0, config, code, study, repeats: 1, generation: 0, shard: null, status: 'complete', problems: [], trials },
     factors: { ...FACTORS, ...factors },
-    citations: new Map(questions.map(({ id }) => [id, { evidenceDigest: 'e', questionHash: 'q' }])),
+    citations: new Map(questions.map((one) => [one.id, { evidenceDigest: 'e', questionHash: questionHash(one) }])),
     forecasts: trials.map(({ question, status, probability, reason }) => {
       return { question, repeat: 0, status, aggregate: probability, stages: [], probability, reason };
     }),
@@ -46,7 +47,7 @@ export function sampleReport(
   }));
   const study = { ...DEFAULT_STUDY, configs: Object.keys(configs), ...changes };
   const runs = Object.entries(configs).map(([name, spec]) => runOf(name, questions, spec, study));
-  return reportOnTable(compareRuns({ runs, questions, study, ...options }), ['replay', 'my study.ts']);
+  return reportOnTable(compareRuns(runs, { questions, study }, options), ['replay', 'my study.ts']);
 }
 
 export const everyVerdict = (options) =>

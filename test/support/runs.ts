@@ -1,11 +1,14 @@
 import { compareRuns } from '../../src/analysis/compare-runs.ts';
 import { comparisonSchema } from '../../src/analysis/comparison.ts';
+import { questionHash } from '../../src/domain/question.ts';
 import { DEFAULT_STUDY, emptyTally } from '../../src/domain/run.ts';
 
 export const questionsOf = (count, fields = (_index) => ({})) =>
   Array.from({ length: count }, (_, i) => ({ id: `q${i}`, text: `Question ${i}?`, outcome: i % 2, ...fields(i) }));
 
 export const QUESTIONS = questionsOf(40);
+
+const hashOf = (id) => questionHash({ id, text: `Question ${id.slice(1)}?` });
 
 const FACTORS = {
   model: 'small',
@@ -60,7 +63,9 @@ export function runOf(
       finishedAt: '2026-01-01',
       problems: [],
     },
-    citations: new Map(trials.map(({ question }) => [question, { evidenceDigest: 'e', questionHash: 'h' }])),
+    citations: new Map(
+      trials.map(({ question }) => [question, { evidenceDigest: 'e', questionHash: hashOf(question) }]),
+    ),
     forecasts: trials.map(({ question, repeat, status, probability, reason }) => ({
       question,
       repeat,
@@ -77,6 +82,6 @@ export function runOf(
 
 /** Through JSON and the schema, as a user's program would read it, so that a NaN anywhere fails. */
 export function compare(runs, { study = {}, questions = QUESTIONS, ...options } = {}) {
-  const comparison = compareRuns({ runs, questions, study: { ...DEFAULT_STUDY, ...study }, ...options });
+  const comparison = compareRuns(runs, { questions, study: { ...DEFAULT_STUDY, ...study } }, options);
   return comparisonSchema.parse(JSON.parse(JSON.stringify(comparisonSchema.parse(comparison))));
 }

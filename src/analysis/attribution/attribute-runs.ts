@@ -66,7 +66,7 @@ export function attributeRuns(input: Combinations): Attribution {
   const { factors, runs, study } = input;
   const { metric } = criterionFor(study, input.metric);
   const scoredRuns = scoreRuns(
-    runs.map((run) => sideOf(run, study)),
+    runs.map((run) => sideOf(run, { study })),
     input.questions,
     study.onFailure,
   );

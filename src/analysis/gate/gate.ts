@@ -2,17 +2,17 @@ import { EXIT } from '../../domain/errors.ts';
 import { counted, firstFew, series } from '../../domain/phrasing.ts';
 import type { Question } from '../../domain/question.ts';
 import type { Run, Study } from '../../domain/run.ts';
+import { needsReplay } from '../../history/assess.ts';
+import { behavedDifferently } from '../../history/behaviour.ts';
 import { changedFactors } from '../../history/changed-factors.ts';
-import { isStale } from '../../history/run-validity.ts';
 import { criterionFor, sideOf } from '../compare-runs.ts';
 import type { Comparison, Contrast } from '../comparison.ts';
-import { judge, sharedLines } from '../contrast.ts';
+import { judge } from '../contrast.ts';
 import { relateRuns, seenDifferently } from '../relate-runs.ts';
 import { type ScoredRun, scoreRuns } from '../scored-run.ts';
 import type { SideForecast } from '../side.ts';
-import { behavedDifferently } from '../unreached-factors.ts';
 import type { GateCheck, GateResult } from './gate-result.ts';
-import { changedLines, identical, type Ruling, rule } from './gate-rule.ts';
+import { identical, type Ruling, rule } from './gate-rule.ts';
 
 /** Most checks find nothing changed, which takes only the forecasts. `load` brings the rest. */
 export interface AcceptedRun extends Pick<Run, 'id' | 'factors'> {
@@ -31,12 +31,13 @@ export interface GateInput {
   command(name: 'replay' | 'accept', config: string): string;
 }
 
-type Finding = Ruling & Partial<Pick<GateCheck, 'changedQuestions' | 'comparison'>>;
+type Judgement = Ruling & Partial<Pick<GateCheck, 'changedQuestions' | 'comparison'>>;
 
-function spoiled(run: Run, { comparison, command }: GateInput): Ruling | undefined {
-  const reasons = comparison.configs.find(({ name }) => name === run.config)?.reasons.join('\n');
+function whyUnusable(run: Run, { comparison, command }: GateInput): Ruling | undefined {
+  const summary = comparison.configs.find(({ name }) => name === run.config);
+  const reasons = summary?.reasons.join('\n');
   if (!reasons) return undefined;
-  if (!isStale(run)) return { status: 'invalid', message: reasons };
+  if (!needsReplay(summary?.findings ?? [])) return { status: 'invalid', message: reasons };
   return {
     status: 'stale',
     message: `${reasons}\nRefresh it with \`${command('replay', run.config)}\`, and commit the recording.`,
@@ -52,8 +53,8 @@ function isRepeatOf({ factors, forecasts }: AcceptedRun, run: Run): boolean {
   );
 }
 
-function againstAccepted(run: Run, accepted: AcceptedRun | undefined, input: GateInput): Finding {
-  const fault = spoiled(run, input);
+function againstAccepted(run: Run, accepted: AcceptedRun | undefined, input: GateInput): Judgement {
+  const fault = whyUnusable(run, input);
   if (fault) return fault;
   if (accepted)
     return isRepeatOf(accepted, run) ? identical(run.citations.size) : judgeChange(run, accepted.load(), input);
@@ -81,32 +82,30 @@ function otherCauses(accepted: Run, run: Run): string[] {
   ].filter((cause) => cause !== false);
 }
 
-function judgeChange(run: Run, accepted: Run, input: GateInput): Finding {
+function judgeChange(run: Run, accepted: Run, input: GateInput): Judgement {
   const { study, command } = input;
-  const refresh = `run \`${command('replay', run.config)}\`, then \`${command('accept', run.config)}\`, and commit the recording.`;
+  const refresh = `run \`${command('accept', run.config)}\`, and commit the recording.`;
   const stale = (why: string): Ruling => ({ status: 'stale', message: `${why} To hold it to a new run, ${refresh}` });
   // Only the questions of both, or a fitted calibration would move with every question added.
   const questions = input.questions.filter(({ id }) => accepted.citations.has(id) && run.citations.has(id));
   if (questions.length === 0) return stale('Its accepted run covers none of these questions.');
-  const sides = [{ ...sideOf(accepted, study), name: `${run.config} as accepted` }, sideOf(run, study)];
+  const sides = [{ ...sideOf(accepted, { study }), name: `${run.config} as accepted` }, sideOf(run, { study })];
   const [baseline, candidate] = scoreRuns(sides, questions, study.onFailure) as [ScoredRun, ScoredRun];
   if (candidate.reasons.length > 0) return { status: 'invalid', message: candidate.reasons.join(' ') };
   if (baseline.reasons.length > 0) return stale(`Its accepted run is no longer valid. ${baseline.reasons.join(' ')}`);
 
-  const lines = sharedLines({ baseline, candidate });
-  const changedQuestions = changedLines(lines).length;
+  // Evidence or wording that has changed matters only where a forecast has too, which is checked next.
+  const relation = relateRuns({ ...accepted, config: baseline.name, citations: run.citations }, run);
+  const [comparison] = judge([{ baseline, candidate, relation }], criterionFor(study)) as [Contrast];
+  const { changed: changedQuestions = 0, newlyFailed: lost = 0 } = comparison.changes ?? {};
   const moved = movedQuestions(accepted, run);
   if (changedQuestions > 0 && moved.length > 0) {
     const why = `Its forecasts changed, but so did the evidence or wording of ${counted(moved.length, 'question')} (${firstFew(moved)}), so the runs cannot be compared.`;
     return { ...stale(why), changedQuestions };
   }
-  // Past that, evidence which grew since the accepted run has altered no forecast, and so does not matter.
-  const relation = relateRuns({ ...accepted, config: baseline.name, citations: run.citations }, run);
-  const [comparison] = judge([{ baseline, candidate, relation }], criterionFor(study)) as [Contrast];
   if (comparison.verdict === 'invalid') return { status: 'invalid', message: comparison.reasons.join(' '), comparison };
 
-  const { status, message } = rule(lines, comparison, study.gate.failOn);
-  const lost = lines.filter(([from, to]) => to.statuses.includes('failed') && !from.statuses.includes('failed')).length;
+  const { status, message } = rule(comparison, study.gate.failOn);
   if (status === 'pass' && study.onFailure === 'drop' && lost > 0) {
     const why = `It now fails on ${counted(lost, 'question')} that the accepted run answered, and onFailure 'drop' leaves them unjudged.`;
     return { status: 'invalid', message: `${why} Fix them, or ${refresh}`, changedQuestions, comparison };
@@ -122,25 +121,20 @@ function judgeChange(run: Run, accepted: Run, input: GateInput): Finding {
   return { status, message: cause + message + next, changedQuestions, comparison };
 }
 
-function againstBaseline(comparison: Contrast, scoredRuns: readonly ScoredRun[], { study }: GateInput): Finding {
-  const [baseline, candidate] = [comparison.baseline, comparison.candidate].map((name) =>
-    scoredRuns.find((scoredRun) => scoredRun.name === name),
-  ) as [ScoredRun, ScoredRun];
-  const spoilt = [baseline, candidate].filter(({ reasons }) => reasons.length > 0).map(({ name }) => name);
-  if (comparison.verdict === 'invalid') {
-    const message =
-      spoilt.length > 0
-        ? `It cannot be judged until the run of ${series(spoilt)} is valid.`
-        : comparison.reasons.join(' ');
-    return { status: 'invalid', message, comparison };
-  }
-  const lines = sharedLines({ baseline, candidate });
-  return { ...rule(lines, comparison, study.gate.failOn), changedQuestions: changedLines(lines).length, comparison };
+function againstBaseline(comparison: Contrast, invalidSides: string[], { study }: GateInput): Judgement {
+  if (invalidSides.length > 0)
+    return {
+      status: 'invalid',
+      message: `It cannot be judged until the run of ${series(invalidSides)} is valid.`,
+      comparison,
+    };
+  if (comparison.verdict === 'invalid') return { status: 'invalid', message: comparison.reasons.join(' '), comparison };
+  return { ...rule(comparison, study.gate.failOn), changedQuestions: comparison.changes?.changed ?? 0, comparison };
 }
 
 /** Holds each run to its accepted one, and each of `gate.candidates` to the baseline. */
 export function judgeGate(input: GateInput): GateResult {
-  const { runs, questions, study } = input;
+  const { runs, study } = input;
   const blank = { acceptedRun: null, changedQuestions: 0, comparison: null };
   const checks = runs.map((run): GateCheck => {
     const accepted = input.acceptedRun(run.config);
@@ -153,27 +147,20 @@ export function judgeGate(input: GateInput): GateResult {
     };
   });
   const { comparisons, configs } = input.comparison;
-  const isValid = (name: string): boolean => configs.some((config) => config.name === name && config.valid);
-  // Two valid runs that cannot be compared are a fault that no other check would show.
-  const held = comparisons.filter(
-    ({ baseline, candidate, verdict }) =>
-      study.gate.candidates.includes(candidate) || (verdict === 'invalid' && isValid(baseline) && isValid(candidate)),
-  );
-  const scoredRuns =
-    held.length > 0
-      ? scoreRuns(
-          runs.map((run) => sideOf(run, study)),
-          questions,
-          study.onFailure,
-        )
-      : [];
-  for (const contrast of held) {
-    checks.push({
-      config: contrast.candidate,
-      against: 'baseline',
-      ...blank,
-      ...againstBaseline(contrast, scoredRuns, input),
-    });
+  for (const contrast of comparisons) {
+    const { baseline, candidate, verdict } = contrast;
+    const invalidSides = [baseline, candidate].filter((side) =>
+      configs.some(({ name, valid }) => name === side && !valid),
+    );
+    // Two valid runs that cannot be compared are a fault that no other check would show.
+    const isHeld = study.gate.candidates.includes(candidate) || (verdict === 'invalid' && invalidSides.length === 0);
+    if (isHeld)
+      checks.push({
+        config: candidate,
+        against: 'baseline',
+        ...blank,
+        ...againstBaseline(contrast, invalidSides, input),
+      });
   }
   const statuses = new Set(checks.map(({ status }) => status));
   const untrusted = statuses.has('stale') || statuses.has('invalid');

@@ -3,7 +3,8 @@ import type { Row } from '../connection.ts';
 import { rebaseStudy } from '../rebase-study.ts';
 import type { Recording } from '../recording.ts';
 import type { RunRow } from '../runs.ts';
-import { chooseShards, type SourceRun } from './shards.ts';
+import { RUNS_IN_ORDER } from '../runs.ts';
+import { byStart, chooseShards, type SourceRun } from './shards.ts';
 import { fingerprint, type NewIds } from './traffic.ts';
 
 export interface JoinedRun {
@@ -16,7 +17,7 @@ export interface JoinedRun {
 const printOf = (row: RunRow): string => fingerprint({ ...row, study: '' });
 
 export function runsOf(recording: Recording, trials?: NewIds): SourceRun[] {
-  const rows = recording.sql.rows<RunRow>('SELECT * FROM runs ORDER BY id');
+  const rows = recording.sql.rows<RunRow>(RUNS_IN_ORDER);
   return rows.map((row) => ({ row, print: printOf(row), recording, trials }));
 }
 
@@ -76,11 +77,11 @@ export function mergeRuns(sources: SourceRun[], to: Recording): JoinedRun[] {
     ({ row }) => row.config,
   )) {
     // Shards in the shared past, which a whole run has since replaced, are not this merge's business.
-    const isPast = ({ row, recording }: SourceRun): boolean =>
+    const isPast = (run: SourceRun): boolean =>
       all.some(
         (later) =>
-          later.recording === recording &&
-          later.row.id > row.id &&
+          later.recording === run.recording &&
+          all.indexOf(later) > all.indexOf(run) &&
           later.row.config === config &&
           later.row.shard === null &&
           later.row.status === 'complete',
@@ -91,10 +92,7 @@ export function mergeRuns(sources: SourceRun[], to: Recording): JoinedRun[] {
     additions.push({ row: wholeOf(parts), parts });
   }
   const joined: JoinedRun[] = [];
-  // A joined run comes last whatever its time, since the clock of the machine that ran a shard may be wrong.
-  const rank = ({ row, parts }: (typeof additions)[number]): number =>
-    parts[0]?.row.shard ? Number.MAX_VALUE : Date.parse(row.started_at);
-  for (const { row, parts } of additions.sort((a, b) => rank(a) - rank(b))) {
+  for (const { row, parts } of additions.sort(byStart)) {
     if (ids.has(printOf(row))) continue;
     const run = copyRun(row, parts, to);
     ids.set(printOf(row), run);

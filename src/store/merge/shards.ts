@@ -16,7 +16,8 @@ export interface SourceRun {
 }
 
 const refuse = (what: string, fix: string): InputError => new InputError(`${what}. Nothing was merged. ${fix}`);
-const byStart = (a: SourceRun, b: SourceRun): number => Date.parse(a.row.started_at) - Date.parse(b.row.started_at);
+export const byStart = (a: { row: RunRow }, b: { row: RunRow }): number =>
+  Date.parse(a.row.started_at) - Date.parse(b.row.started_at);
 const nameOf = ({ row, recording }: SourceRun): string => `shard ${row.shard} of "${row.config}" in ${recording.path}`;
 
 function settingsOf({ row }: SourceRun): Record<string, unknown> {

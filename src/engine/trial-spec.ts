@@ -1,0 +1,14 @@
+import type { StageInput } from '../domain/pipeline.ts';
+import type { Trial } from '../domain/run.ts';
+import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
+
+/** One call of the pipeline, or of a stage, for some question. */
+export interface TrialSpec {
+  config: ResolvedConfig;
+  repeat: number;
+  member: number;
+  stage?: { name: string; input: Pick<StageInput, 'members' | 'aggregate' | 'earlier' | 'probability'> };
+}
+
+/** Gives a trial's result, by executing it or from the recording; or says why there is none to be had. */
+export type TrialSource = (spec: TrialSpec) => Promise<Trial | { unavailable: string }>;
