@@ -58,7 +58,7 @@ const PEERS = {
     db.exec('COMMIT');
   },
 
-  // Our own doors, MSW handler and live client, with nothing recognised, redacted or stored.
+  // Our own interceptors, MSW handler and live client, with nothing recognised, redacted or stored.
   async interception() {
     const { intercept } = await import('../../dist/traffic/interception.js');
     const { LiveClient } = await import('../../dist/traffic/live/live-client.js');

@@ -40,7 +40,7 @@ const optionsSchema = knownKeys({ mode: modeSchema });
  * evidence.close();
  */
 export async function openEvidence(source: ScenarioSource, options: EvidenceOptions = {}): Promise<Evidence> {
-  const { EvidenceHandler } = await import('../traffic/serve/evidence-handler.ts');
+  const { evidenceHandler } = await import('../traffic/serve/evidence-handler.ts');
   const frozen = await openFrozen(source, validate(optionsSchema, options, 'openEvidence').mode);
   const misses = new Set<string>();
   let isOpen = true;
@@ -69,7 +69,7 @@ export async function openEvidence(source: ScenarioSource, options: EvidenceOpti
     handlers(question) {
       requireOpen();
       const { traffic } = frozen.trial(question);
-      const handler = new EvidenceHandler(frozen, async (request, requestOptions) => {
+      const handler = evidenceHandler(frozen, async (request, requestOptions) => {
         const reply = await traffic.respond(request, requestOptions);
         const refused = refusalIn(reply);
         if (refused) misses.add(`Question "${question}": ${refused}`);

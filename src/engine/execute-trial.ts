@@ -148,5 +148,5 @@ export async function executeTrial(
       stderr: scrubber.json(stderr),
     });
   }
-  return { trial, blindedBy: result.status === 'failed' ? undefined : traffic.log.starvedOf('search') };
+  return { trial, blindedBy: result.status === 'failed' ? undefined : traffic.log.failureOfAll('search') };
 }

@@ -3,7 +3,7 @@ import type { Problem, Progress, Run, RunHeader } from '../domain/run.ts';
 import { questionsInShard } from '../history/shard.ts';
 import { memberKeys } from '../history/trial-key.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
-import { loadHandler } from '../traffic/interceptors/answer.ts';
+import { loadMsw } from '../traffic/handler.ts';
 import { DEFAULT_CONCURRENCY, Executor } from './executor.ts';
 import { makeForecast } from './forecast.ts';
 import { RunBuilder } from './run-builder.ts';
@@ -103,7 +103,7 @@ export async function runConfigs(
   recording.commit();
   advance({});
   // Loaded during a request, it could make a client's short time-out fire where the recorded one did not.
-  if (questions.some(({ id }) => recording.exchanges.hasAnswers(id))) await loadHandler();
+  if (questions.some(({ id }) => recording.exchanges.hasAnswers(id))) await loadMsw();
 
   const queue = questions.values();
   const worker = async (): Promise<void> => {

@@ -22,7 +22,7 @@ export function endProblems(
     .map(({ policy, reason }) => ({ kind: 'guard-failed', message: `${policy}: ${reason}` }));
   if (result.status === 'failed') return problems;
 
-  const modelFailure = log.starvedOf('model');
+  const modelFailure = log.failureOfAll('model');
   if (modelFailure) {
     problems.push({ kind: 'starved', message: `Its model never answered (${modelFailure}). Run again to retry.` });
   }

@@ -30,12 +30,12 @@ const ONE_WORD = /^([A-Za-z][a-z]{0,14}|[A-Z]{1,15})$/;
 const WORDS = /^[A-Za-z][a-z]{0,14}([-_/. ]([A-Za-z][a-z]{0,14}|\d{1,4}))+$/;
 const SECRET_WORD = /^(sk|tvly)-|key|secret|token|pass/i;
 const SHORTEST_SECRET = 8;
-/** `key` is the likeliest of these names to select a record, so it takes more to be believed. */
+/** `key` is the likeliest of these names to select a record, so its value must be longer. */
 const SHORTEST_BARE_KEY = 12;
 
 const squash = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
 
-/** A stand-in that people give an SDK which demands a key, such as `none`. */
+/** A dummy value that people give an SDK which demands a key, such as `none`. */
 export function isPlaceholder(value: string): boolean {
   return value.length < 40 && PLACEHOLDER.test(value);
 }

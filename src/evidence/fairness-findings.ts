@@ -2,7 +2,7 @@ import * as z from 'zod';
 
 const count = z.number().int().min(0);
 
-/** Whether the sides of a comparison met the evidence on equal terms. */
+/** Whether the sides of a comparison were served evidence in the same way. */
 export const fairnessSchema = z.object({
   configs: z.array(
     z.object({

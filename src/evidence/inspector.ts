@@ -28,11 +28,11 @@ export interface InspectorSettings {
   redact?: Partial<RedactionRules>;
 }
 
-/** The part of an exchange that a request and its reply settle. The caller adds whose it is, and when. */
+/** The part of an exchange that follows from a request and its reply. The caller adds the rest. */
 export type Capture = Omit<NewExchange, 'question' | 'trial' | 'sample' | 'failure' | 'durationMs'> &
   Pick<Reading, 'error'>;
 
-interface Host {
+interface Endpoint {
   address: string;
   hosted: SearchProvider[];
   rules: RedactionRules;
@@ -50,14 +50,14 @@ function isUnder(url: URL, base: URL): boolean {
   return url.origin === base.origin && url.pathname.startsWith(base.pathname.replace(/\/$/, ''));
 }
 
-/** The one way from traffic to the log: recording, replay and import all recognise, redact and key a request here. */
+/** Recognises, redacts and keys a request. Recording, replay and import all do so here. */
 export class Inspector {
   readonly secrets: KnownSecrets;
   readonly rules: RedactionRules;
   readonly ignoreParams: readonly string[];
   readonly #providers: readonly SearchProvider[];
   readonly #sources: { provider: string; base: URL }[];
-  #lastHost: Host | undefined;
+  #lastEndpoint: Endpoint | undefined;
 
   constructor({ sources = [], providers = [], ignoreParams = [], redact }: InspectorSettings = {}) {
     this.rules = { names: [], values: [], keep: [], ...redact };
@@ -79,7 +79,7 @@ export class Inspector {
   /** `now` anchors a search's relative date filters. */
   inspect(raw: HttpRequest, now: () => Date): InspectedRequest {
     const original = parseRequest(raw);
-    const { hosted, rules } = this.#hostOf(original.url);
+    const { hosted, rules } = this.#endpointOf(original.url);
     const model = modelCallIn(original);
     const { request, credentials, guessed } = redactRequest(original, {
       rules,
@@ -125,16 +125,16 @@ export class Inspector {
   }
 
   /** The providers that answer at a URL, and the redaction rules that they add to. */
-  #hostOf(url: URL): Host {
+  #endpointOf(url: URL): Endpoint {
     const address = url.origin + url.pathname;
-    if (this.#lastHost?.address === address) return this.#lastHost;
+    if (this.#lastEndpoint?.address === address) return this.#lastEndpoint;
     const serves = ({ name, hosts }: SearchProvider): boolean =>
       hosts.some((host) => isOnHost(url, host)) ||
       this.#sources.some(({ provider, base }) => provider === name && isUnder(url, base));
     const hosted = this.#providers.filter(serves);
     const names = [...this.rules.names, ...hosted.flatMap((provider) => provider.credentials ?? [])];
-    this.#lastHost = { address, hosted, rules: { ...this.rules, names } };
-    return this.#lastHost;
+    this.#lastEndpoint = { address, hosted, rules: { ...this.rules, names } };
+    return this.#lastEndpoint;
   }
 
   #lookupIn(request: ParsedRequest, providers: SearchProvider[], now: () => Date): RequestRole | undefined {

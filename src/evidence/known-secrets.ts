@@ -16,7 +16,7 @@ function isSecretVariable(name: string, value: string): boolean {
 
 /** The credentials that one command has met: the user's own list, the environment's keys, and those seen in requests. */
 export class KnownSecrets {
-  readonly #standing: string[];
+  readonly #configured: string[];
   readonly #seen = new Set<string>();
   #scrubber: Scrubber | undefined;
 
@@ -24,7 +24,7 @@ export class KnownSecrets {
     const fromEnvironment = Object.entries(environment).flatMap(([name, value = '']) =>
       isSecretVariable(name, value) ? [value] : [],
     );
-    this.#standing = [...declared.filter((value) => !isPlaceholder(value)), ...fromEnvironment];
+    this.#configured = [...declared.filter((value) => !isPlaceholder(value)), ...fromEnvironment];
   }
 
   learn(credentials: readonly string[]): void {
@@ -40,15 +40,15 @@ export class KnownSecrets {
   }
 
   get scrubber(): Scrubber {
-    this.#scrubber ??= new Scrubber([...this.#standing, ...this.#seen]);
+    this.#scrubber ??= new Scrubber([...this.#configured, ...this.#seen]);
     return this.#scrubber;
   }
 
-  /** For the reply to a request that carried `credentials`. An error holds no document, so a weak key goes too. */
+  /** For the reply to a request that carried `credentials`. An error holds no document, so a short key is removed too. */
   forReply(credentials: readonly string[], status: number): Scrubber {
     const removable = (value: string): boolean =>
       looksSecret(value) || (status >= 400 && value.length >= SHORTEST_IN_ERRORS && !isPlaceholder(value));
     const more = credentials.filter((value) => removable(value) && !this.#seen.has(value));
-    return more.length === 0 ? this.scrubber : new Scrubber([...this.#standing, ...this.#seen, ...more]);
+    return more.length === 0 ? this.scrubber : new Scrubber([...this.#configured, ...this.#seen, ...more]);
   }
 }

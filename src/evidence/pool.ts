@@ -87,11 +87,12 @@ export class Pool {
       const entry = this.#entries[index];
       if (entry && passes(entry.summary, search) && allowed(entry.summary)) found.push(entry);
     }
-    const merit = ({ source, length }: Copy): number =>
-      source.query === null ? -1 : order === 'ranked' && source.query === search.query ? Infinity : length;
-    return found
-      .slice(search.offset)
-      .flatMap(({ copies }) => materialise(copies.reduce((best, copy) => (merit(copy) > merit(best) ? copy : best))));
+    const preference = ({ source, length }: Copy): number => {
+      if (source.query === null) return -1;
+      return order === 'ranked' && source.query === search.query ? Infinity : length;
+    };
+    const better = (best: Copy, copy: Copy): Copy => (preference(copy) > preference(best) ? copy : best);
+    return found.slice(search.offset).flatMap(({ copies }) => materialise(copies.reduce(better)));
   }
 
   /** The pages that a fetch names, or the first that was never recorded whole. */

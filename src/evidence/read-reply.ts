@@ -6,7 +6,7 @@ import { failureOf } from '../providers/complaint.ts';
 import { type InspectedRequest, labelsOf } from './request-role.ts';
 
 export interface Reading extends Pick<NewExchange, 'provider' | 'query' | 'model' | 'documents' | 'unreadable'> {
-  /** The server's complaint. A reply that has one is logged as a failure, and never frozen. */
+  /** The server's error message. A reply that has one is logged as a failure, and never frozen. */
   error: string | null;
 }
 

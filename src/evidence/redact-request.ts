@@ -22,7 +22,7 @@ export interface Found {
   guessed: string[];
 }
 
-/** These name an account or the caller's address. They open nothing, so they are not hunted elsewhere. */
+/** These name an account or the caller's address. They grant no access, so their values are not searched for elsewhere. */
 const IDENTIFYING_HEADER = /^(openai-(organization|project)|anthropic-organization-id|x-client-ip)$/;
 const MULTIPART_FIELD = /(content-disposition: form-data; name="([^"\r\n]*)"\r\n\r\n)([^\r\n]*)(?=\r\n--)/gi;
 const SHORTEST_COOKIE_SECRET = 16;
@@ -33,16 +33,16 @@ const UNLABELLED_FORM = /^[\w.-]+=\S*$/;
 const LARGEST_UNLABELLED_FORM = 64 * 1024;
 
 /** An address that is handed to a scraper may carry its own key, which is then removed by value. */
-function takeFromInnerUrl(value: string, rules: Rules, found: Found): void {
+function collectFromInnerUrl(value: string, rules: Rules, found: Found): void {
   if (!/^https?:\/\/[^\s?]*\?\S+$/.test(value)) return;
   for (const [name, inner] of new URLSearchParams(value.slice(value.indexOf('?')))) {
     if (credentialField(name, inner, rules) === 'certain' && looksSecret(inner)) found.credentials.push(inner);
   }
 }
 
-function take(name: string, value: string, rules: Rules, found: Found): boolean {
+function collectCredential(name: string, value: string, rules: Rules, found: Found): boolean {
   const verdict = credentialField(name, value, rules);
-  if (!verdict) takeFromInnerUrl(value, rules, found);
+  if (!verdict) collectFromInnerUrl(value, rules, found);
   else if (verdict === 'certain' || !readsAsWords(value)) found.credentials.push(withoutScheme(value));
   if (verdict === 'guessed' && looksSecret(value)) found.guessed.push(`${name}=${value}`);
   return verdict !== undefined;
@@ -90,8 +90,8 @@ export function redactPairs(encoded: string, rules: Rules, found: Found): string
   const plain = (text: string): string => decode(text.replaceAll('+', ' '));
   return encoded.replace(/(^|&)([^&=]+)=([^&]*)/g, (pair, lead: string, name: string, value: string) => {
     // A key that was pasted in unencoded means its plus signs.
-    const asPasted = value.includes('+') && take(plain(name), decode(value), rules, found);
-    return take(plain(name), plain(value), rules, found) || asPasted ? `${lead}${name}=${REDACTED}` : pair;
+    const asPasted = value.includes('+') && collectCredential(plain(name), decode(value), rules, found);
+    return collectCredential(plain(name), plain(value), rules, found) || asPasted ? `${lead}${name}=${REDACTED}` : pair;
   });
 }
 
@@ -106,8 +106,8 @@ function redactUrl(url: string, rules: Rules, found: Found = { credentials: [], 
 }
 
 /**
- * Below the top level, a batch's items and an `auth` object, only a name that is certain counts; and in a model call,
- * where it is content, only with a secret.
+ * A doubtful name such as `key` counts at the top level, in a batch's items and in an `auth` object. Deeper down only a
+ * certain name counts, and in a model call, where deeper fields are content, only if its value looks secret.
  */
 function redactJson({ body, json }: ParsedRequest, rules: Rules, found: Found, isModelCall: boolean): Buffer {
   const fields = new Set<string>();
@@ -122,8 +122,8 @@ function redactJson({ body, json }: ParsedRequest, rules: Rules, found: Found, i
         mayGuess ||
         (credentialField(name, inner, rules) === 'certain' && (!isModelCall || looksSecret(inner)))
       ) {
-        if (take(name, inner, rules, found)) fields.add(`${name}\0${inner}`);
-      } else if (!isModelCall) takeFromInnerUrl(inner, rules, found);
+        if (collectCredential(name, inner, rules, found)) fields.add(`${name}\0${inner}`);
+      } else if (!isModelCall) collectFromInnerUrl(inner, rules, found);
     }
   };
   visit(json, 0, true);
@@ -141,7 +141,7 @@ function redactBody(request: ParsedRequest, rules: Rules, found: Found, isModelC
   if (isForm) return Buffer.from(redactPairs(request.body.toString('latin1'), rules, found), 'latin1');
   if (!request.headers['content-type']?.startsWith('multipart/')) return request.body;
   const replace = (part: string, head: string, name: string, value: string): string =>
-    take(name, value, rules, found) ? head + REDACTED : part;
+    collectCredential(name, value, rules, found) ? head + REDACTED : part;
   return Buffer.from(request.body.toString('latin1').replace(MULTIPART_FIELD, replace), 'latin1');
 }
 
@@ -149,7 +149,7 @@ export function scrubHeaders(headers: HeaderMap, scrub: (text: string) => string
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, scrub(value)]));
 }
 
-/** The request as it may be stored and shown: credentials go by name and place, and then by value. */
+/** The request as it may be stored and shown: credentials are removed by name and place, and then by value. */
 export function redactRequest(
   request: ParsedRequest,
   { rules, secrets, isModelCall }: { rules: Rules; secrets: KnownSecrets; isModelCall: boolean },

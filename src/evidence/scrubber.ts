@@ -7,16 +7,9 @@ function spellingsOf(secret: string): string[] {
   const inForm = new URLSearchParams({ s: secret }).toString().slice('s='.length);
   const inUrl = encodeURIComponent(secret.toWellFormed());
   // PHP, .NET and Gson each escape one more character in JSON; Python leaves a slash in a URL, and .NET lowers its hex.
-  return [
-    ...[
-      secret,
-      inJson,
-      inJson.replaceAll('/', '\\/'),
-      inJson.replaceAll('+', '\\u002B'),
-      inJson.replaceAll('=', '\\u003d'),
-    ],
-    ...[inUrl, inForm, inUrl.replaceAll('%2F', '/'), inUrl.replace(/%../g, (code) => code.toLowerCase())],
-  ];
+  const escaped = [inJson.replaceAll('/', '\\/'), inJson.replaceAll('+', '\\u002B'), inJson.replaceAll('=', '\\u003d')];
+  const encoded = [inUrl.replaceAll('%2F', '/'), inUrl.replace(/%../g, (code) => code.toLowerCase())];
+  return [secret, inJson, ...escaped, inUrl, inForm, ...encoded];
 }
 
 function replaceBytes(body: Buffer, needle: Buffer): Buffer {

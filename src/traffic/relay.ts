@@ -1,9 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { type HeaderMap, NO_BODY } from '../domain/http.ts';
-import { answer } from './handler.ts';
-import { type Reply, type Responder, refusal } from './responder.ts';
+import type { HeaderMap } from '../domain/http.ts';
+import type { Reply, Responder } from './responder.ts';
 
 /** These describe one connection, so they end with it. */
 const HOP_BY_HOP = new Set([
@@ -20,8 +19,6 @@ const HOP_BY_HOP = new Set([
   'transfer-encoding',
   'upgrade',
 ]);
-
-const ANSWERED: Reply = { status: 204, headers: {}, body: NO_BODY };
 
 /** The request's body, or undefined once it passes `limit` bytes. Rejects when the client hangs up. */
 export function readBody(incoming: IncomingMessage, limit: number): Promise<Buffer | undefined> {
@@ -52,10 +49,7 @@ function headersOf(incoming: IncomingMessage): HeaderMap {
   return Object.fromEntries(kept.map(([name, value]) => [name, String(value)]));
 }
 
-/**
- * Answers a request that arrived on one of our own servers, through the handler that in-process clients meet.
- * Rejects on a network error, which the caller reproduces by dropping the connection.
- */
+/** Answers a request to one of our servers. Rejects on a network error: the caller then drops the connection. */
 export async function relay(
   { incoming, url, body }: { incoming: IncomingMessage; url: string; body: Buffer },
   outgoing: ServerResponse,
@@ -63,12 +57,6 @@ export async function relay(
 ): Promise<void> {
   const hungUp = new AbortController();
   outgoing.once('close', () => outgoing.writableFinished || hungUp.abort());
-  // Headers and bodies go round the handler's Request and Response: copying them in and out would only cost time.
-  let reply: Reply | undefined;
-  const carrying: Responder = async (request, options) => {
-    reply = await respond({ ...request, headers: headersOf(incoming) }, options);
-    return ANSWERED;
-  };
-  await answer(new Request(url, { method: incoming.method }), carrying, { body, signal: hungUp.signal });
-  await writeReply(outgoing, reply ?? refusal('no handler answered'));
+  const request = { method: incoming.method ?? 'GET', url: new URL(url).href, headers: headersOf(incoming), body };
+  await writeReply(outgoing, await respond(request, { signal: hungUp.signal }));
 }

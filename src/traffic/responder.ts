@@ -10,7 +10,7 @@ export interface Reply {
 export interface RespondOptions {
   /** Fires when the client gives up. */
   signal?: AbortSignal;
-  /** Stands in for the network, for a search function that is not HTTP. */
+  /** Called in place of the network, for a search function that is not HTTP. */
   live?: () => Promise<HttpResponse>;
 }
 
@@ -18,7 +18,7 @@ export interface RespondOptions {
 export type Responder = (request: HttpRequest, options?: RespondOptions) => Promise<Reply>;
 
 /**
- * Our own "no", in a shape that search and model SDKs quote in their errors. A network error would hide the message,
+ * Our refusal, in a shape that search and model SDKs quote in their errors. A network error would hide the message,
  * and anything that SDKs retry would cost three tries.
  */
 export function refusal(message: string, status = 424): HttpResponse {

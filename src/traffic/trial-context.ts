@@ -3,11 +3,11 @@ import type { TrialGuard } from '../domain/guard.ts';
 import type { Problem } from '../domain/run.ts';
 import type { Responder } from './responder.ts';
 
-/** Whoever answers for the traffic of the code that is running now. */
+/** Handles the traffic of the code that is running now. */
 export interface TrialContext {
   respond: Responder;
   guard?: TrialGuard;
-  /** Whether a connection that we cannot read may be opened to this host. A refusal is the trial's problem. */
+  /** Whether a connection that we cannot read may be opened to this host. A refusal is reported as a problem. */
   admitSocket(host: string, port: number | undefined): boolean;
   report(problem: Problem): void;
   /** Holds the trial open until `work` settles, whether or not the pipeline awaits it. */

@@ -19,7 +19,7 @@ const QUIET_TURNS = 2;
 /** A replay needs no I/O, so a pipeline that polls for ever would otherwise keep its own time limit from firing. */
 const REQUESTS_A_TURN = 100;
 
-/** The life of one trial's traffic: it answers while the trial runs, waits for what is in flight, and then refuses. */
+/** Answers one trial's requests while it runs, waits for those in flight when it ends, and refuses any after that. */
 export class TrialTraffic implements TrialContext {
   readonly guard: TrialGuard | undefined;
   readonly #serving: Serving;
@@ -43,7 +43,7 @@ export class TrialTraffic implements TrialContext {
     return this.#gateway.log;
   }
 
-  /** Fires when the trial is given up on. A signal is costly to make, and most replayed trials never ask for it. */
+  /** Fires when the trial is abandoned. A signal is costly to make, and most replayed trials never ask for it. */
   get abandoned(): AbortSignal {
     setMaxListeners(0, this.#abandoning.signal);
     return this.#abandoning.signal;
@@ -91,7 +91,7 @@ export class TrialTraffic implements TrialContext {
     this.#state = 'dismissed';
   }
 
-  /** Also hangs up on those in flight. */
+  /** Also aborts those in flight. */
   abandon(): void {
     this.dismiss();
     this.#abandoning.abort();

@@ -13,11 +13,11 @@ export function refusedRequest({ method, url }: HttpRequest, when: string): Prob
 }
 
 export function blockedSocket(host: string, port: number | undefined): Problem {
-  const message = `A connection to ${port ? `${host}:${port}` : host} went round the recorder (node:http2, a socket or an undici Agent of its own), so it was refused. Use fetch, node:http or undici's global dispatcher. ${IF_NOT_EVIDENCE}`;
+  const message = `A connection to ${port ? `${host}:${port}` : host} bypassed the recorder (node:http2, a socket or an undici Agent of its own), so it was refused. Use fetch, node:http or undici's global dispatcher. ${IF_NOT_EVIDENCE}`;
   return { kind: 'escape', message };
 }
 
-/** Answers for code that runs outside any trial: a scenario as it loads, or a queue that has lost its caller. */
+/** Handles requests made outside any trial: a scenario as it loads, or a queue that has lost its caller. */
 export class UnattributedRequests implements TrialContext {
   #ignored = new IgnoredHosts();
   #refused: { problem: Problem; isIgnored(): boolean }[] = [];

@@ -3,19 +3,14 @@ import { type HeaderMap, type HttpRequest, NO_BODY } from '../domain/http.ts';
 import { LIMITS } from '../domain/limits.ts';
 import { toBufferedResponse } from './buffered-response.ts';
 import { PlainResponse } from './plain-classes.ts';
-import type { Reply, Responder } from './responder.ts';
+import type { Reply } from './responder.ts';
 
 const NO_CONTENT = [101, 103, 204, 205, 304];
 
-/** What a front door already knows of a request, so that the handler need not read it back out of a stream. */
-export interface Known {
-  headers?: HeaderMap;
-  body?: Buffer;
-  signal?: AbortSignal;
-}
-
-async function readBody({ body }: Request): Promise<Buffer> {
-  if (!body) return NO_BODY;
+/** Stops reading once the body is over the limit, which the responder then refuses. */
+export async function readRequest({ method, url, headers, body }: Request): Promise<HttpRequest> {
+  const head = { method, url, headers: Object.fromEntries(headers) };
+  if (!body) return { ...head, body: NO_BODY };
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body) {
@@ -23,7 +18,7 @@ async function readBody({ body }: Request): Promise<Buffer> {
     size += chunk.length;
     if (size > LIMITS.bodyBytes) break;
   }
-  return Buffer.concat(chunks);
+  return { ...head, body: Buffer.concat(chunks) };
 }
 
 function headerPairs(headers: HeaderMap): [string, string][] {
@@ -32,8 +27,8 @@ function headerPairs(headers: HeaderMap): [string, string][] {
   );
 }
 
-/** A plain Response: MSW's own would fill a cookie jar that every trial shares. */
-function toResponse({ status, headers, body }: Reply, method: string): Response {
+/** A plain Response: MSW's `HttpResponse` would fill a cookie jar that every trial shares. */
+export function toResponse({ status, headers, body }: Reply, method: string): Response {
   const bodiless = NO_CONTENT.includes(status) || method === 'HEAD';
   const init = { status: Math.min(status, 599), statusText: STATUS_CODES[status] ?? '', headers: headerPairs(headers) };
   const isBuffered = !bodiless && Buffer.isBuffer(body) && status <= 599;
@@ -41,16 +36,4 @@ function toResponse({ status, headers, body }: Reply, method: string): Response 
   const response = new PlainResponse(bodiless ? null : body, init);
   // Some sites answer 999, which a Response cannot be made with.
   return status > 599 ? Object.defineProperty(response, 'status', { value: status }) : response;
-}
-
-/** A responder's answer to a web Request, as a web Response. */
-export async function respondTo(request: Request, respond: Responder, known: Known = {}): Promise<Response> {
-  const { method, url } = request;
-  const read: HttpRequest = {
-    method,
-    url,
-    headers: known.headers ?? Object.fromEntries(request.headers),
-    body: known.body ?? (await readBody(request)),
-  };
-  return toResponse(await respond(read, { signal: 'signal' in known ? known.signal : request.signal }), method);
 }

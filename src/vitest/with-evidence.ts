@@ -25,9 +25,9 @@ const optionsSchema = knownKeys({
   liveHosts: z.array(z.string()).optional(),
 });
 
-const FAILING: Problem['kind'][] = ['miss', 'stale', 'escape'];
+const FAILING_KINDS: Problem['kind'][] = ['miss', 'stale', 'escape'];
 
-function exempting(live: IgnoredHosts, trial: TrialContext): TrialContext {
+function withLiveHosts(live: IgnoredHosts, trial: TrialContext): TrialContext {
   return {
     respond: (request, options) =>
       live.covers(request.url) ? live.pass(request, options?.signal) : trial.respond(request, options),
@@ -58,18 +58,18 @@ export async function withEvidence<Result>(
   const live = new IgnoredHosts(liveHosts, client);
   const unattributed = new UnattributedRequests();
   unattributed.ignore(new IgnoredHosts(frozen.settings.ignoreHosts));
-  const release = intercept(exempting(live, unattributed));
+  const release = intercept(withLiveHosts(live, unattributed));
   try {
     const { traffic, problems } = frozen.trial(question, sample);
-    const running = inContext(exempting(live, traffic), async () => work(frozen.question(question)));
+    const running = inContext(withLiveHosts(live, traffic), async () => work(frozen.question(question)));
     const cause = await running.then(
       () => undefined,
       (error: unknown) => error,
     );
     await traffic.settle();
     const all = [...problems(), ...unattributed.takeProblems()];
-    for (const { kind, message } of all) if (!FAILING.includes(kind)) process.emitWarning(message, 'samefacts');
-    const failing = all.filter(({ kind }) => FAILING.includes(kind)).map(({ message }) => message);
+    for (const { kind, message } of all) if (!FAILING_KINDS.includes(kind)) process.emitWarning(message, 'samefacts');
+    const failing = all.filter(({ kind }) => FAILING_KINDS.includes(kind)).map(({ message }) => message);
     if (failing.length > 0) throw new MissError(`Question "${question}": ${failing.join('\n')}`, { cause });
     return await running;
   } finally {

@@ -92,6 +92,14 @@ describe("in a user's own setupServer", () => {
     expect(await (await fetch('http://other.invalid/')).text()).toBe('mine');
   });
 
+  test('a model call that no handler takes is still unhandled to MSW', async () => {
+    const server = listening(...(await opened()).handlers('north'));
+    const unhandled = [];
+    server.events.on('request:unhandled', ({ request }) => unhandled.push(request.url));
+    await chat('hello').catch(() => {});
+    expect(unhandled).toEqual([CHAT]);
+  });
+
   test('a miss is a 424 that is remembered each time, also for a URL that MSW would let through', async () => {
     const evidence = await opened({ mode: 'exact' });
     listening(...evidence.handlers('north'));

@@ -4,6 +4,8 @@ import http2 from 'node:http2';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import axios from 'axios';
+import { HttpResponse, http as mock } from 'msw';
+import { setupServer } from 'msw/node';
 import * as undici from 'undici';
 import { describe, expect, test, vi } from 'vitest';
 import { loopback } from '../support/loopback.ts';
@@ -117,7 +119,7 @@ test.each(
   };
   const { record, replay } = study({ pipeline });
 
-  for (const report of [await record(), await replay()]) expect(reasons(report)).toContain('went round the recorder');
+  for (const report of [await record(), await replay()]) expect(reasons(report)).toContain('bypassed the recorder');
   expect(error.message).toContain('cannot be recorded');
   expect(server.requests).toHaveLength(1);
 });
@@ -170,6 +172,38 @@ test('a cookie set in one trial is sent by no other', async () => {
     { concurrency: 1 },
   );
   expect(server.requests.map(({ headers }) => headers.cookie)).toEqual([undefined, undefined, undefined]);
+});
+
+test("cookies in MSW's process-wide jar are sent by no trial", async () => {
+  const server = await loopback(() => ({}));
+  const login = () => new HttpResponse(null, { headers: { 'set-cookie': 'visitor=mock' } });
+  const mocks = setupServer(
+    mock.get(`${server.origin}/login`, login),
+    mock.get(`${server.origin}/cookies`, ({ cookies }) => Response.json(cookies)),
+  );
+  mocks.listen({ onUnhandledRequest: 'error' });
+  await fetch(`${server.origin}/login`);
+  const jar = await (await fetch(`${server.origin}/cookies`)).json();
+  mocks.close();
+  expect(jar).toEqual({ visitor: 'mock' });
+
+  await study({ pipeline: () => fetch(`${server.origin}/page`).then(() => 0.5), questions: questions(1) }).record();
+  expect(server.requests.map(({ headers }) => headers.cookie)).toEqual([undefined]);
+});
+
+test('a path with a stray percent sign is recorded and replayed', async () => {
+  const server = await loopback((_, response) => response.end('sale'));
+  const seen = [];
+  const pipeline = async () => {
+    seen.push(await (await fetch(`${server.origin}/50%-off`)).text());
+    return 0.5;
+  };
+  const { record, replay } = study({ pipeline, questions: questions(1) });
+  await record();
+  await server.stop();
+  seen.length = 0;
+  await replay();
+  expect(seen).toEqual(['sale']);
 });
 
 test('everything is put back afterwards', async () => {

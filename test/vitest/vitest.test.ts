@@ -31,7 +31,11 @@ describe('withEvidence', () => {
     ['a search', () => firstUrl('north olds').catch(() => 0.5), /"north olds".*nearest recorded.*"north news"/],
     ['a request that is not awaited', () => void fetch(small.upstream.origin), /no answer to GET http:\/\/127/],
     ['a model call', () => chat('reworded'), /A call to small is not in the recording/],
-    ['a socket', () => connect(new URL(small.upstream.origin).port, '127.0.0.1').on('error', () => {}), /went round/],
+    [
+      'a socket',
+      () => connect(new URL(small.upstream.origin).port, '127.0.0.1').on('error', () => {}),
+      /bypassed the recorder/,
+    ],
     ['a search whose error hides the cause', () => firstUrl('north olds'), /north olds/],
   ])('fails on %s that the recording lacks', async (_name, work, message) => {
     await expect(withEvidence(small.path, 'north', work, { mode: 'exact' })).rejects.toThrow(message);

@@ -58,7 +58,7 @@ function resultsFit({ results }: RecordedSearch, terms: QueryTerm[]): number {
   return fit;
 }
 
-/** Which recorded searches a new query stands for, judged by their words and by what they returned. */
+/** Which recorded searches a new query resembles, judged by their words and by what they returned. */
 export function affinities(searches: RecordedSearch[], terms: QueryTerm[]): Affinity[] {
   const queryWeight = sum(terms.map(({ weight }) => weight)) || 1;
   const judged = searches.map((search) => {

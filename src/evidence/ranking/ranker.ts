@@ -19,7 +19,7 @@ export interface Ranker {
   fixed(): number[];
 }
 
-/** The text's weight against the recorded order: a tie-break for a familiar query, decisive for a strange one. */
+/** The text's weight against the recorded order: a tie-break for a familiar query, decisive for an unfamiliar one. */
 const TEXT_WEIGHT = { familiar: 0.02, strange: 2, steepness: 6 };
 /** How much of a recorded order still applies to a query that shares no word with the one that produced it. */
 const LEAST_ORDER = 0.1;
@@ -52,10 +52,10 @@ function textScores(size: number, terms: QueryTerm[], weightOf: (term: QueryTerm
   return scores;
 }
 
-/** Each recorded search votes for its results, as strongly as the new query stands for it. */
+/** Each recorded search votes for its results, as strongly as it matches the new query. */
 function fuse(text: number[], related: Affinity[]): number[] {
-  const strangeness = 1 - largest(related.map(({ resemblance }) => resemblance));
-  const textWeight = TEXT_WEIGHT.familiar + TEXT_WEIGHT.strange * strangeness ** TEXT_WEIGHT.steepness;
+  const unfamiliarity = 1 - largest(related.map(({ resemblance }) => resemblance));
+  const textWeight = TEXT_WEIGHT.familiar + TEXT_WEIGHT.strange * unfamiliarity ** TEXT_WEIGHT.steepness;
   const scale = textWeight / (largest(text) || 1);
   const scores = text.map((score) => score * scale);
   for (const { search, resemblance, share } of related) {
@@ -67,7 +67,7 @@ function fuse(text: number[], related: Affinity[]): number[] {
   return scores;
 }
 
-/** Without this, a recorded query plus one telling word would get the recorded answer and not the document meant. */
+/** Without this, a recorded query plus one distinctive word would get the recorded answer and not the document meant. */
 function liftAimed(order: number[], terms: QueryTerm[], related: Affinity[], text: number[]): number[] {
   const newness = (term: QueryTerm): number =>
     Math.max(0, 1 - sum(related.map(({ search, share }) => share * askedBy(search, term))) / 0.9);

@@ -37,7 +37,7 @@ export function termsOf(text: string): string[] {
 
 /** Filters, which are applied apart from the ranking, and words that the query excludes. */
 const OPERATORS = /(?<!\S)(?:-?(?:site|after|before|filetype):\S+|-\p{L}\S*|OR|AND)(?!\S)/gu;
-/** Among a few short snippets even "of" can be rare, and would pass for a telling word. */
+/** Among a few short snippets even "of" can be rare, and would pass for a distinctive word. */
 const FUNCTION_WORDS = new Set(
   'a about an and any are as at be by did do does for from has have how in is of on or that the to was what when which will with'.split(
     ' ',

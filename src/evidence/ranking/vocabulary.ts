@@ -10,7 +10,7 @@ function sharedPrefix(a: string, b: string): number {
 }
 
 /** One letter added, lost or changed, or two neighbours swapped, at the first place where the words differ. */
-function oneSlipApart(a: string, b: string, at: number): boolean {
+function oneTypoApart(a: string, b: string, at: number): boolean {
   if (a.length !== b.length) {
     const [short, long] = a.length < b.length ? [a, b] : [b, a];
     return long.length - short.length === 1 && long.endsWith(short.slice(at));
@@ -24,12 +24,12 @@ function sameStem(a: string, b: string, prefix: number): boolean {
   return prefix >= SHORTEST && Math.min(a.length, b.length) - prefix <= 2 && Math.max(a.length, b.length) - prefix <= 4;
 }
 
-/** The pool's words that may stand for a query's word, each with how surely, from 0 to 1. */
+/** The pool's words that may match a query's word, each with how surely, from 0 to 1. */
 export type Variants = Map<string, number>;
 
 /** Indexes a pool's words, so that a query's word finds its inflections and what it is a misspelling of. */
 export function createVocabulary(words: Set<string>): (term: string) => Variants {
-  // A slip leaves one end of a word intact, so only words that share an end need comparing.
+  // A typo leaves one end of a word intact, so only words that share an end need comparing.
   const byEnd = new Map<string, string[]>();
   const endsOf = (word: string): string[] => [`${word.slice(0, 2)}-`, `-${word.slice(-2)}`];
   for (const word of words) {
@@ -48,7 +48,7 @@ export function createVocabulary(words: Set<string>): (term: string) => Variants
       for (const word of byEnd.get(end) ?? []) {
         if (word === term) continue;
         const prefix = sharedPrefix(term, word);
-        if (!known && oneSlipApart(term, word, prefix)) variants.set(word, MISSPELLING);
+        if (!known && oneTypoApart(term, word, prefix)) variants.set(word, MISSPELLING);
         else if (sameStem(term, word, prefix)) variants.set(word, INFLECTION);
       }
     }

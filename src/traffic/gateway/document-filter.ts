@@ -10,7 +10,7 @@ import { isReadablePage } from '../../guards/scanner.ts';
 import { refusal } from '../responder.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
 
-type SeenLookup = Extract<InspectedRequest, { kind: 'search' | 'fetch' }>;
+type InspectedLookup = Extract<InspectedRequest, { kind: 'search' | 'fetch' }>;
 
 /** Chooses the documents that one trial is shown, and writes the reply that holds them. The recording keeps them all. */
 export class DocumentFilter {
@@ -43,7 +43,7 @@ export class DocumentFilter {
 
   /** Undefined where the pool is empty. */
   async fromPool(
-    seen: SeenLookup,
+    seen: InspectedLookup,
     mode: EvidenceMode,
     entry: LoggedRequest,
   ): Promise<HttpResponse | { missing: string } | undefined> {
@@ -80,7 +80,7 @@ export class DocumentFilter {
     return refusal(`A guard withheld ${url}.`, 403);
   }
 
-  #write({ provider, request, lookup }: SeenLookup, shown: PooledDocument[], entry: LoggedRequest): HttpResponse {
+  #write({ provider, request, lookup }: InspectedLookup, shown: PooledDocument[], entry: LoggedRequest): HttpResponse {
     entry.documents = shown.map(({ ref }) => ref);
     return provider.writeResponse(
       shown.map(({ document }) => document),

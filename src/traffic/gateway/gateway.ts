@@ -1,5 +1,5 @@
 import type { Exchange } from '../../domain/exchange.ts';
-import type { GuardedCall, TrialGuard } from '../../domain/guard.ts';
+import type { TrialGuard } from '../../domain/guard.ts';
 import type { HttpRequest } from '../../domain/http.ts';
 import type { Usage } from '../../domain/provider.ts';
 import type { LoggedRequest } from '../../domain/run.ts';
@@ -10,26 +10,15 @@ import type { QuestionTraffic } from './question-traffic.ts';
 import { recordedAnswer } from './recorded-answer.ts';
 import { type Recorded, Recorder } from './recorder.ts';
 import { RequestLog } from './request-log.ts';
-import type { ServedTrial, Serving, TrialRequest } from './serving.ts';
+import { guardedCall, type ServedTrial, type Serving, type TrialRequest } from './serving.ts';
 import { storedReply } from './stored-reply.ts';
 import { widen } from './widen.ts';
 
-interface Host {
+interface TrialHooks {
   guard: TrialGuard | undefined;
   abandoned(): AbortSignal;
   /** Holds the trial open for work that no client is waiting on. */
   background(work: Promise<unknown>): void;
-}
-
-function guardedCall({ seen }: TrialRequest, live: boolean): GuardedCall {
-  const { request } = seen;
-  if (seen.kind === 'model') return { kind: 'model', request, live, call: seen.call };
-  return {
-    kind: 'request',
-    request,
-    live,
-    ...('lookup' in seen && { provider: seen.provider.name, lookup: seen.lookup }),
-  };
 }
 
 /** Decides how each request of one trial is answered: from the recording, from the pool, live, or not at all. */
@@ -38,19 +27,19 @@ export class Gateway {
   readonly #serving: Serving;
   readonly #question: QuestionTraffic;
   readonly #trial: ServedTrial;
-  readonly #host: Host;
+  readonly #hooks: TrialHooks;
   readonly #recorder: Recorder;
   readonly #filter: DocumentFilter;
   /** By key. */
   readonly #counts = new Map<string, { attempts: number; failures: number }>();
 
-  constructor(serving: Serving, question: QuestionTraffic, trial: ServedTrial, host: Host) {
+  constructor(serving: Serving, question: QuestionTraffic, trial: ServedTrial, hooks: TrialHooks) {
     this.#serving = serving;
     this.#question = question;
     this.#trial = trial;
-    this.#host = host;
-    this.#recorder = new Recorder(serving, question, trial, host.abandoned);
-    this.#filter = new DocumentFilter(question, host.guard, serving.dropsLateDocuments ? trial.asOf : undefined);
+    this.#hooks = hooks;
+    this.#recorder = new Recorder(serving, question, trial, hooks.abandoned);
+    this.#filter = new DocumentFilter(question, hooks.guard, serving.dropsLateDocuments ? trial.asOf : undefined);
   }
 
   /** `onRelay` gets a live stream's reply early; the result still waits for the stream's end. */
@@ -63,7 +52,7 @@ export class Gateway {
     const count = this.#counts.get(seen.key) ?? { attempts: 0, failures: 0 };
     this.#counts.set(seen.key, count);
     const slot = { sample: seen.kind === 'model' ? this.#trial.sample : '', key: seen.key };
-    const ask: TrialRequest = {
+    const request: TrialRequest = {
       raw,
       seen,
       slot,
@@ -74,23 +63,24 @@ export class Gateway {
 
     const { mode } = this.#trial;
     const isSynthesised = seen.kind === 'search' && mode !== 'exact' && mode !== 'pool';
-    const recorded = isSynthesised ? undefined : recordedAnswer(this.#question, this.#trial, ask, live);
-    // Counted before any wait, so that the next request's turn does not depend on timing.
+    const recorded = isSynthesised ? undefined : recordedAnswer(this.#question, this.#trial, request, live);
+    // Counted before any wait, so that which answer the next request gets does not depend on timing.
     if (recorded?.failure) count.failures++;
     const goesLive = !recorded && !isSynthesised && (live === 'all' || (live === 'models' && seen.kind === 'model'));
 
-    const { guard } = this.#host;
-    const admission = guard && (await guard.admit(guardedCall(ask, goesLive && !this.#recorder.isCovered(ask))));
+    const { guard } = this.#hooks;
+    const admission =
+      guard && (await guard.admit(guardedCall(seen, goesLive && !this.#recorder.isAlreadyPending(request))));
     if (admission?.refusal !== undefined) return refusal(admission.refusal, 403);
     let usage: Usage | null = null;
     try {
-      if (this.#question.confusesGuess(seen.key, seen.guessed)) return this.#refuseGuess(ask, entry);
-      if (!recorded && !goesLive) return await this.#unrecorded(ask, entry);
-      const result = await this.#obtain(ask, recorded, onRelay);
+      if (this.#question.hasConflictingGuess(seen.key, seen.guessed)) return this.#refuseGuess(request, entry);
+      if (!recorded && !goesLive) return await this.#fromPoolOrMiss(request, entry);
+      const result = await this.#obtain(request, recorded, onRelay);
       if (!recorded && result.exchange.failure) count.failures++;
       if (this.#question.recording.committing) await this.#question.recording.committing;
       usage = result.exchange.model?.usage ?? null;
-      this.#note(ask, entry, result);
+      this.#logAnswer(request, entry, result);
       const replacement = this.#filter.mayWithhold
         ? await this.#filter.replacement(seen, result.exchange, entry)
         : undefined;
@@ -101,24 +91,24 @@ export class Gateway {
   }
 
   #obtain(
-    ask: TrialRequest,
+    request: TrialRequest,
     recorded: Exchange | undefined,
     onRelay: (reply: Reply) => void,
   ): Recorded | Promise<Recorded> {
     if (!recorded) {
-      const buffers = ask.seen.kind === 'http' && this.#host.guard?.screen !== undefined;
-      return this.#recorder.obtain(ask, buffers ? {} : { onRelay });
+      const buffers = request.seen.kind === 'http' && this.#hooks.guard?.screen !== undefined;
+      return this.#recorder.obtain(request, buffers ? {} : { onRelay });
     }
-    if (recorded.kind === 'token' && this.#serving.live === 'all') return this.#recorder.renewToken(ask, recorded);
+    if (recorded.kind === 'token' && this.#serving.live === 'all') return this.#recorder.renewToken(request, recorded);
     return {
       exchange: recorded,
       live: false,
-      reply: () => storedReply(this.#question.recording, recorded, ask.options.signal),
+      reply: () => storedReply(this.#question.recording, recorded, request.options.signal),
     };
   }
 
-  #note(ask: TrialRequest, entry: LoggedRequest, { exchange, live }: Recorded): void {
-    const { seen } = ask;
+  #logAnswer(request: TrialRequest, entry: LoggedRequest, { exchange, live }: Recorded): void {
+    const { seen } = request;
     this.log.answered(entry, exchange, live);
     if (exchange.unreadable)
       this.log.report({
@@ -130,13 +120,13 @@ export class Gateway {
       this.log.report({ kind: 'provider-search', message });
     }
     if (this.#serving.widen && this.#serving.live === 'all') {
-      const widener = { question: this.#question, recorder: this.#recorder, trial: this.#trial };
-      this.#host.background(widen(widener, ask, exchange, this.#serving.widen));
+      const context = { question: this.#question, recorder: this.#recorder, trial: this.#trial };
+      this.#hooks.background(widen(context, request, exchange, this.#serving.widen));
     }
   }
 
-  async #unrecorded(ask: TrialRequest, entry: LoggedRequest): Promise<Reply> {
-    const { seen, slot } = ask;
+  async #fromPoolOrMiss(request: TrialRequest, entry: LoggedRequest): Promise<Reply> {
+    const { seen, slot } = request;
     const { mode } = this.#trial;
     const pooled = mode !== 'exact' && 'lookup' in seen ? await this.#filter.fromPool(seen, mode, entry) : undefined;
     if (pooled && 'status' in pooled) return pooled;

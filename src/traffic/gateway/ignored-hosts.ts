@@ -11,7 +11,7 @@ export class IgnoredHosts {
   readonly #patterns: readonly string[];
   readonly #client: LiveClient | undefined;
 
-  /** With no client, which is to say offline, their requests are dropped and told that all went well. */
+  /** Offline there is no client, and their requests get status 200 and `{}`. */
   constructor(patterns: readonly string[] = [], client?: LiveClient) {
     this.#patterns = patterns;
     this.#client = client;
@@ -22,7 +22,7 @@ export class IgnoredHosts {
   }
 
   covers(url: string): boolean {
-    return this.#patterns.length > 0 && this.#patterns.some((pattern) => isOnHost(new URL(url), pattern));
+    return this.#patterns.some((pattern) => isOnHost(new URL(url), pattern));
   }
 
   coversSocket(host: string, port: number | undefined): boolean {

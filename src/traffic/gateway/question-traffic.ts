@@ -6,7 +6,7 @@ import { requestKey } from '../../evidence/request-key.ts';
 import { groupBy } from '../../scoring/group-by.ts';
 import type { Recording } from '../../store/recording.ts';
 
-/** One request, as the recording files it: evidence has the empty sample. */
+/** Where the recording keeps a request's exchanges. For evidence, `sample` is empty. */
 export interface Slot {
   sample: string;
   key: string;
@@ -22,7 +22,7 @@ export class QuestionTraffic {
   readonly recording: Recording;
   readonly inspector: Inspector;
   /** Each resolves to its exchange once that is stored, or to undefined if it never will be. Oldest first. */
-  readonly #flights = new Map<string, Promise<Exchange | undefined>[]>();
+  readonly #pendingCalls = new Map<string, Promise<Exchange | undefined>[]>();
   /** By sample, and then by key. */
   readonly #indexes = new Map<string, Map<string, Exchange[]> | undefined>();
   readonly #guessedCredentials = new Map<string, string>();
@@ -58,25 +58,25 @@ export class QuestionTraffic {
     return stored;
   }
 
-  flights({ sample, key }: Slot): readonly Promise<Exchange | undefined>[] {
-    return this.#flights.get(sample + key) ?? [];
+  pendingCalls({ sample, key }: Slot): readonly Promise<Exchange | undefined>[] {
+    return this.#pendingCalls.get(sample + key) ?? [];
   }
 
-  /** Announces a live call, so that other trials wait for it. The returned function says how it ended. */
-  takeOff(slot: Slot): (exchange: Exchange | undefined) => void {
-    let land: (exchange: Exchange | undefined) => void;
-    const flight = new Promise<Exchange | undefined>((resolve) => (land = resolve));
-    this.#flights.set(slot.sample + slot.key, [...this.flights(slot), flight]);
+  /** Registers a live call, so that other trials wait for it. Call the returned function when it ends. */
+  beginCall(slot: Slot): (exchange: Exchange | undefined) => void {
+    let finish: (exchange: Exchange | undefined) => void;
+    const call = new Promise<Exchange | undefined>((resolve) => (finish = resolve));
+    this.#pendingCalls.set(slot.sample + slot.key, [...this.pendingCalls(slot), call]);
     return (exchange) => {
-      const others = this.flights(slot).filter((other) => other !== flight);
-      if (others.length > 0) this.#flights.set(slot.sample + slot.key, others);
-      else this.#flights.delete(slot.sample + slot.key);
-      land(exchange);
+      const others = this.pendingCalls(slot).filter((other) => other !== call);
+      if (others.length > 0) this.#pendingCalls.set(slot.sample + slot.key, others);
+      else this.#pendingCalls.delete(slot.sample + slot.key);
+      finish(exchange);
     };
   }
 
   /** Whether this request came before with another value in a parameter that we only guessed to be a credential. */
-  confusesGuess(key: string, guessed: readonly string[]): boolean {
+  hasConflictingGuess(key: string, guessed: readonly string[]): boolean {
     if (guessed.length === 0) return false;
     const first = this.#guessedCredentials.get(key) ?? guessed.join();
     this.#guessedCredentials.set(key, first);

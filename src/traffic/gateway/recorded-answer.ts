@@ -5,12 +5,14 @@ import type { ServedTrial, Serving, TrialRequest } from './serving.ts';
 /** Past this, a trial is waiting for an answer that will never come, and a miss tells it so. */
 const MOST_EXTRA_POLLS = 1000;
 
-/** `record` tries every failure again. `replay` tries a model's failure again only where its trial did not get over it. */
+/** `record` tries every failure again. `replay` retries a model call only where its trial did not recover from the failure. */
 function isRetried({ recording }: QuestionTraffic, failed: Exchange, live: Serving['live']): boolean {
   if (live !== 'models' || failed.kind !== 'model') return live === 'all';
-  const met = failed.trial === null ? undefined : recording.trials.get(failed.trial);
+  const trial = failed.trial === null ? undefined : recording.trials.get(failed.trial);
   return (
-    !met || met.status === 'failed' || met.problems.some(({ kind }) => kind === 'starved' || kind === 'guard-failed')
+    !trial ||
+    trial.status === 'failed' ||
+    trial.problems.some(({ kind }) => kind === 'starved' || kind === 'guard-failed')
   );
 }
 
@@ -18,8 +20,8 @@ function isRetried({ recording }: QuestionTraffic, failed: Exchange, live: Servi
 function preferOwn({ recording }: QuestionTraffic, answers: Exchange[], trial: ServedTrial): Exchange[] {
   if (answers.every(({ key }) => key === answers[0]?.key)) return answers;
   const own = answers.filter((exchange) => {
-    const maker = exchange.trial === null ? undefined : recording.trials.get(exchange.trial);
-    return maker?.repeat === trial.repeat && maker.member === trial.member;
+    const owner = exchange.trial === null ? undefined : recording.trials.get(exchange.trial);
+    return owner?.repeat === trial.repeat && owner.member === trial.member;
   });
   return own.length > 0 ? own : answers;
 }

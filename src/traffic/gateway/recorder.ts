@@ -9,7 +9,7 @@ import { NetworkFailure, storedReply } from './stored-reply.ts';
 
 export interface Recorded {
   exchange: Exchange;
-  /** Whether this request paid for it. */
+  /** Whether this request made the live call. */
   live: boolean;
   /** The reply for the client, unless it was relayed already. */
   reply(): Promise<Reply>;
@@ -41,28 +41,28 @@ export class Recorder {
   }
 
   /** Whether a call in flight is going to answer this request. */
-  isCovered({ slot, occurrence, seen }: TrialRequest): boolean {
-    const flights = this.#question.flights(slot);
-    return flights.length > 0 && (seen.kind !== 'model' || occurrence - this.#answers(slot).length < flights.length);
+  isAlreadyPending({ slot, occurrence, seen }: TrialRequest): boolean {
+    const pending = this.#question.pendingCalls(slot);
+    return pending.length > 0 && (seen.kind !== 'model' || occurrence - this.#answers(slot).length < pending.length);
   }
 
-  /** The answer that `ask` is due: from a call that is already in flight, or else from a call of its own. */
-  async obtain(ask: TrialRequest, options: RecordOptions = {}): Promise<Recorded> {
+  /** The answer to `request`: from a call that is already in flight, or else from a call of its own. */
+  async obtain(request: TrialRequest, options: RecordOptions = {}): Promise<Recorded> {
     for (;;) {
-      const answers = this.#answers(ask.slot);
-      if (answers[0]?.kind === 'token') return this.renewToken(ask, answers[0]);
-      const exchange = answers[ask.occurrence];
+      const answers = this.#answers(request.slot);
+      if (answers[0]?.kind === 'token') return this.renewToken(request, answers[0]);
+      const exchange = answers[request.occurrence];
       if (exchange) return { exchange, live: false, reply: () => storedReply(this.#question.recording, exchange) };
-      const flight = this.#question.flights(ask.slot)[ask.occurrence - answers.length];
-      if (!flight) return this.#fly(ask, options);
-      await flight;
+      const pending = this.#question.pendingCalls(request.slot)[request.occurrence - answers.length];
+      if (!pending) return this.#callAndStore(request, options);
+      await pending;
     }
   }
 
   /** A stored token is redacted, and the live calls that follow need a real one. */
-  async renewToken(ask: TrialRequest, exchange: Exchange): Promise<Recorded> {
-    const { response, cutShort } = await this.#call(ask, {});
-    const { responseHeaders } = this.#question.inspector.capture(ask.seen, response, new Date());
+  async renewToken(request: TrialRequest, exchange: Exchange): Promise<Recorded> {
+    const { response, cutShort } = await this.#call(request, {});
+    const { responseHeaders } = this.#question.inspector.capture(request.seen, response, new Date());
     const reply = async (): Promise<Reply> => {
       if (cutShort) throw new NetworkFailure(cutShort);
       return { ...response, headers: withSessionHeaders(responseHeaders, response.headers) };
@@ -74,30 +74,30 @@ export class Recorder {
     return this.#question.exchanges(slot).filter(({ failure }) => failure === null);
   }
 
-  async #fly(ask: TrialRequest, options: RecordOptions): Promise<Recorded> {
-    const earlier = this.#question.flights(ask.slot).at(-1);
-    const land = this.#question.takeOff(ask.slot);
+  async #callAndStore(request: TrialRequest, options: RecordOptions): Promise<Recorded> {
+    const earlier = this.#question.pendingCalls(request.slot).at(-1);
+    const finishCall = this.#question.beginCall(request.slot);
     let result: LiveResult | undefined;
     let cut: LiveResult['cutShort'] = { cause: 'network', message: 'the exchange could not be stored' };
     try {
       // A trial's identical requests for evidence, made at once, are one call; its identical model calls are samples.
-      const twin = earlier && ask.seen.kind !== 'model' ? await earlier : undefined;
-      const isShared = twin?.failure === null && twin.kind !== 'token';
+      const duplicate = earlier && request.seen.kind !== 'model' ? await earlier : undefined;
+      const isShared = duplicate?.failure === null && duplicate.kind !== 'token';
       const started = performance.now();
       result = isShared
-        ? { response: this.#question.recording.exchanges.response(twin), cutShort: null }
-        : await this.#call(ask, options);
+        ? { response: this.#question.recording.exchanges.response(duplicate), cutShort: null }
+        : await this.#call(request, options);
       const durationMs = performance.now() - started;
       // Stored in the order asked, so that a replay hands each sample to the same caller.
       await earlier;
-      const recorded = this.#store(ask, result, durationMs);
-      land(recorded.exchange);
+      const recorded = this.#store(request, result, durationMs);
+      finishCall(recorded.exchange);
       await this.#question.recording.committing;
       cut = result.cutShort;
       return { ...recorded, live: !isShared };
     } finally {
-      land(undefined);
-      const { signal } = ask.options;
+      finishCall(undefined);
+      const { signal } = request.options;
       result?.endRelay?.(cut ? (signal?.aborted ? signal.reason : new NetworkFailure(cut)) : undefined);
     }
   }
@@ -117,30 +117,34 @@ export class Recorder {
     });
   }
 
-  #store(ask: TrialRequest, { response, cutShort }: LiveResult, durationMs: number): Recorded {
+  #store(request: TrialRequest, { response, cutShort }: LiveResult, durationMs: number): Recorded {
     const { inspector, recording } = this.#question;
-    // Our own hanging up says nothing about the server or the client, so it is not logged.
+    // Our own abort says nothing about the server or the client, so it is not logged.
     if (cutShort && this.#abandoned().aborted) throw new NetworkFailure({ message: 'the trial has ended' });
-    const { error, ...capture } = inspector.capture(ask.seen, response, new Date());
+    const { error, ...capture } = inspector.capture(request.seen, response, new Date());
     const fault = cutShort ?? (error === null ? null : { cause: 'error' as const, message: error });
     const failure: Failure | null = fault && {
       ...fault,
       message: inspector.secrets.scrubber.text(fault.message),
-      attempt: ask.attempt,
+      attempt: request.attempt,
       trial: this.#trial.identity,
     };
     this.#trial.beforeWrite?.();
     const exchange = this.#question.add({
       ...capture,
       ...(failure && { documents: [], unreadable: null }),
-      ...{ trial: this.#trial.id, sample: ask.slot.sample, failure, durationMs },
+      trial: this.#trial.id,
+      sample: request.slot.sample,
+      failure,
+      durationMs,
     });
     const whole: Reply = {
       status: capture.status,
       headers: withSessionHeaders(capture.responseHeaders, response.headers),
       body: capture.kind === 'token' ? response.body : capture.responseBody,
     };
-    const reply = async (): Promise<Reply> => (cutShort ? storedReply(recording, exchange, ask.options.signal) : whole);
+    const reply = async (): Promise<Reply> =>
+      cutShort ? storedReply(recording, exchange, request.options.signal) : whole;
     return { exchange, live: true, reply };
   }
 }

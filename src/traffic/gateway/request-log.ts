@@ -26,7 +26,7 @@ export class RequestLog {
   readonly #unanswered = new Map<string, Exchange>();
   readonly #failed = new Set<LoggedRequest>();
 
-  /** The entry stands as refused until it is answered. */
+  /** The entry counts as refused until it is answered. */
   open(seen: InspectedRequest): LoggedRequest {
     const { method, url } = seen.request;
     const at = Math.round(performance.now() - this.#started);
@@ -68,8 +68,8 @@ export class RequestLog {
     return this.#problems.some((problem) => problem.kind === kind);
   }
 
-  /** The failure that left the trial with no answer at all of this kind, if one did. */
-  starvedOf(kind: 'search' | 'model'): string | undefined {
+  /** The error's message, if every request of this kind failed. */
+  failureOfAll(kind: 'search' | 'model'): string | undefined {
     const asked = this.requests.filter((entry) => entry.kind === kind && entry.served !== 'refused');
     if (asked.some((entry) => !this.#failed.has(entry))) return undefined;
     return [...this.#unanswered.values()].find((exchange) => exchange.kind === kind)?.failure?.message;

@@ -1,4 +1,4 @@
-import type { TrialGuard } from '../../domain/guard.ts';
+import type { GuardedCall, TrialGuard } from '../../domain/guard.ts';
 import type { HttpRequest } from '../../domain/http.ts';
 import type { EvidenceMode, Problem } from '../../domain/run.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
@@ -23,7 +23,7 @@ export interface Serving {
   dropsLateDocuments: boolean;
   widen?: Widening | undefined;
   onLiveCall?(): void;
-  /** For a problem that cannot be laid at one trial's door. */
+  /** For a problem that belongs to no one trial. */
   report(problem: Problem): void;
   /** For an error that ends the command: a damaged recording, a full disk, a spent budget. */
   stop(error: unknown): void;
@@ -42,7 +42,7 @@ export interface ServedTrial {
   mode: EvidenceMode;
   /** Makes guards with fresh per-trial counts. */
   makeGuard?: (() => TrialGuard) | undefined;
-  /** Called before each exchange is filed under it. */
+  /** Called before each exchange is stored for it. */
   beforeWrite?(): void;
 }
 
@@ -54,6 +54,14 @@ export interface TrialRequest {
   options: RespondOptions;
   /** How many times the trial has made this request before. */
   attempt: number;
-  /** Which of the request's answers it is due: the attempts that did not fail. */
+  /** Which of the recorded answers it gets: the number of earlier attempts that did not fail. */
   occurrence: number;
+}
+
+/** A request as the guards see it. */
+export function guardedCall(seen: InspectedRequest, live: boolean): GuardedCall {
+  const { request } = seen;
+  if (seen.kind === 'model') return { kind: 'model', request, live, call: seen.call };
+  if (seen.kind === 'http') return { kind: 'request', request, live };
+  return { kind: 'request', request, live, provider: seen.provider.name, lookup: seen.lookup };
 }

@@ -34,7 +34,7 @@ export async function storedReply(recording: Recording, exchange: Exchange, sign
   const { failure, durationMs } = exchange;
   if (!failure) return response;
   if (failure.cause === 'error') {
-    // The client is asked to retry at once: nobody is there to wait for.
+    // The client is asked to retry at once: a replay has no server to wait for.
     return { ...response, headers: { ...response.headers, 'retry-after': '0', 'retry-after-ms': '1' } };
   }
   if (exchange.status === 0) {

@@ -1,8 +1,9 @@
+import { type HttpRequest, NO_BODY } from '../../domain/http.ts';
 import { LIMITS } from '../../domain/limits.ts';
+import { answer } from '../handler.ts';
 import { PlainHeaders, PlainRequest } from '../plain-classes.ts';
 import type { TrialContext } from '../trial-context.ts';
-import type { Known } from '../web-messages.ts';
-import { answer } from './answer.ts';
+import { readRequest } from '../web-messages.ts';
 import type { Interceptor } from './interceptor.ts';
 
 type Fetch = typeof globalThis.fetch;
@@ -11,49 +12,40 @@ const REDIRECTS = [301, 302, 303, 307, 308];
 const BODY_HEADERS = ['content-encoding', 'content-language', 'content-length', 'content-location', 'content-type'];
 const ORIGIN_BOUND_HEADERS = ['authorization', 'proxy-authorization', 'cookie', 'host'];
 
-const fetchFailed = (cause: unknown): TypeError => new TypeError('fetch failed', { cause });
+/** What `fetch` was asked to do. */
+interface FetchCall {
+  request: HttpRequest | Promise<HttpRequest>;
+  redirect: RequestInit['redirect'];
+}
 
-let envelope: { label: string; request: Request } | undefined;
-
-/**
- * A Request and its stream are slow to make. So for a text body, which is nearly every body, the headers and the body
- * travel beside a Request that holds only the address, and that serves again while the address stays the same.
- */
-function prepare(input: Parameters<Fetch>[0], init: RequestInit | undefined): { request: Request; known: Known } {
-  const signal = init?.signal ?? (input instanceof PlainRequest ? input.signal : undefined);
+/** A Request with a body is slow to make and to read, so a text body, which is nearly every body, is taken as it is. */
+function readCall(input: Parameters<Fetch>[0], init: RequestInit | undefined): FetchCall {
   const { body, method = '', redirect } = init ?? {};
-  if (typeof body !== 'string' || input instanceof PlainRequest || !/^(POST|PUT|PATCH)$/i.test(method)) {
-    return { request: new PlainRequest(input, init), known: { signal } };
+  if (typeof body !== 'string' || input instanceof PlainRequest || !/^(POST|PUT|PATCH)$/.test(method)) {
+    const request = new PlainRequest(input, init);
+    return { request: readRequest(request), redirect: request.redirect };
   }
-  const label = `${method} ${redirect} ${input}`;
-  if (envelope?.label !== label) envelope = { label, request: new PlainRequest(input, { method, redirect }) };
-  const headers = {
-    'content-type': 'text/plain;charset=UTF-8',
-    ...Object.fromEntries(new PlainHeaders(init?.headers)),
-  };
-  return { request: envelope.request, known: { headers, body: Buffer.from(body), signal } };
+  const given = Object.fromEntries(new PlainHeaders(init?.headers));
+  const headers = { 'content-type': 'text/plain;charset=UTF-8', ...given };
+  return { request: { method, url: new URL(input).href, headers, body: Buffer.from(body) }, redirect };
 }
 
 /** The next hop, by the rules of the Fetch standard. */
-function redirected(request: Request, known: Known, status: number, location: URL): { request: Request; known: Known } {
-  const headers = new PlainHeaders(known.headers ?? request.headers);
-  const becomesGet = status === 303 ? request.method !== 'HEAD' : status < 303 && request.method === 'POST';
-  const crossesOrigin = location.origin !== new URL(request.url).origin;
-  for (const name of [...(becomesGet ? BODY_HEADERS : []), ...(crossesOrigin ? ORIGIN_BOUND_HEADERS : [])]) {
-    headers.delete(name);
-  }
-  return {
-    request: new PlainRequest(location, { method: becomesGet ? 'GET' : request.method, headers }),
-    known: { signal: known.signal, body: becomesGet ? undefined : known.body },
-  };
+function redirected({ method, url, headers, body }: HttpRequest, status: number, location: URL): HttpRequest {
+  const becomesGet = status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST';
+  const next = { method, url: location.href, headers: { ...headers }, body };
+  if (location.origin !== new URL(url).origin) for (const name of ORIGIN_BOUND_HEADERS) delete next.headers[name];
+  if (!becomesGet) return next;
+  for (const name of BODY_HEADERS) delete next.headers[name];
+  return { ...next, method: 'GET', body: NO_BODY };
 }
 
-function located(response: Response, url: string, wasRedirected: boolean): Response {
+function withUrl(response: Response, url: string, wasRedirected: boolean): Response {
   const { clone } = response;
   return Object.defineProperties(response, {
     url: { value: url, configurable: true },
     redirected: { value: wasRedirected, configurable: true },
-    clone: { value: () => located(clone.call(response), url, wasRedirected), configurable: true, writable: true },
+    clone: { value: () => withUrl(clone.call(response), url, wasRedirected), configurable: true, writable: true },
   });
 }
 
@@ -65,31 +57,29 @@ function unlessAborted(work: Promise<Response>, signal: AbortSignal): Promise<Re
   });
 }
 
-async function send(first: { request: Request; known: Known }, { respond }: TrialContext): Promise<Response> {
-  let { request, known } = first;
-  if (request.body) known = { ...known, body: Buffer.from(await request.arrayBuffer()) };
+async function send(call: FetchCall, { respond }: TrialContext, signal: AbortSignal | undefined): Promise<Response> {
+  let request = await call.request;
   for (let hops = 0; hops <= LIMITS.redirects; hops++) {
-    const response = await answer(request, respond, known);
+    const response = await answer(request, respond, signal);
     const location = REDIRECTS.includes(response.status) ? response.headers.get('location') : null;
-    if (location === null || first.request.redirect === 'manual') {
-      return located(response, request.url.replace(/#.*/, ''), hops > 0);
+    if (location === null || call.redirect === 'manual') {
+      return withUrl(response, request.url.replace(/#.*/, ''), hops > 0);
     }
-    if (first.request.redirect === 'error') throw new Error('unexpected redirect');
-    ({ request, known } = redirected(request, known, response.status, new URL(location, request.url)));
+    if (call.redirect === 'error') throw new Error('unexpected redirect');
+    request = redirected(request, response.status, new URL(location, request.url));
   }
   throw new Error('redirect count exceeded');
 }
 
 async function fetchInTrial(context: TrialContext, ...[input, init]: Parameters<Fetch>): Promise<Response> {
-  const first = prepare(input, init);
-  const { signal } = first.known;
+  const signal = init?.signal ?? (input instanceof PlainRequest ? input.signal : undefined);
   signal?.throwIfAborted();
-  const sent = send(first, context);
+  const sent = send(readCall(input, init), context, signal);
   context.track(sent);
   try {
     return await (signal ? unlessAborted(sent, signal) : sent);
   } catch (error) {
-    throw signal?.aborted ? signal.reason : fetchFailed(error);
+    throw signal?.aborted ? signal.reason : new TypeError('fetch failed', { cause: error });
   }
 }
 

@@ -1,7 +1,8 @@
 import { ClientRequest } from 'node:http';
 import { getRawRequest } from '@mswjs/interceptors';
 import { ClientRequestInterceptor } from '@mswjs/interceptors/ClientRequest';
-import { answer } from './answer.ts';
+import { answer } from '../handler.ts';
+import { readRequest } from '../web-messages.ts';
 import type { Interceptor } from './interceptor.ts';
 
 const RealClientRequest = ClientRequest;
@@ -24,7 +25,8 @@ export const interceptNodeHttp: Interceptor = (contextOf) => {
   interceptor.on('request', async ({ request, controller }) => {
     const context = contextOf();
     if (!context) return;
-    const answered = answer(request, context.respond, { signal: hangUpSignal(request) });
+    const signal = hangUpSignal(request);
+    const answered = readRequest(request).then((read) => answer(read, context.respond, signal));
     context.track(answered);
     await answered.then(
       (response) => controller.respondWith(response),

@@ -5,8 +5,14 @@ import type { Interceptor } from './interceptor.ts';
 
 const STARTERS = ['spawnSync', 'execSync', 'execFileSync'];
 
-/** Reports child processes and workers, whose traffic no door in this thread can see. */
-export const processWatch: Interceptor = (contextOf) => {
+/** Only the program is named: its arguments may hold a key. */
+function describeChild(command: unknown): string {
+  const withoutVariables = String(command).replace(/^(\w+=\S*\s+)+/, '');
+  return `a child process (${basename(withoutVariables.split(' ')[0] ?? '')})`;
+}
+
+/** Reports child processes and workers, whose traffic no interceptor in this thread can see. */
+export const watchProcesses: Interceptor = (contextOf) => {
   const watch = (holder: object, name: string, describe: (first: unknown) => string): (() => void) => {
     const real = Reflect.get(holder, name);
     const report = ([first]: unknown[]): void =>
@@ -29,16 +35,9 @@ export const processWatch: Interceptor = (contextOf) => {
     Reflect.set(holder, name, watched);
     return () => Reflect.set(holder, name, real);
   };
-  // Only the program is named: its arguments may hold a key.
-  const child = (command: unknown): string =>
-    `a child process (${basename(
-      String(command)
-        .replace(/^(\w+=\S*\s+)+/, '')
-        .split(' ')[0] ?? '',
-    )})`;
   const undos = [
-    watch(childProcess.ChildProcess.prototype, 'spawn', (options) => child((options as { file: string }).file)),
-    ...STARTERS.map((name) => watch(childProcess, name, child)),
+    watch(childProcess.ChildProcess.prototype, 'spawn', (options) => describeChild((options as { file: string }).file)),
+    ...STARTERS.map((name) => watch(childProcess, name, describeChild)),
     watch(workerThreads, 'Worker', () => 'a worker thread'),
   ];
   return () => {

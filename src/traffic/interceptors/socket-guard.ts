@@ -16,8 +16,8 @@ function targetOf(args: unknown[]): { host: string; port: number | undefined } {
 let installed = false;
 
 /**
- * Refuses connections that go round the doors: `node:http2`, a private undici Agent, a raw socket. It is never removed,
- * because a trial that ran out of time may still be running after its command returns.
+ * Refuses connections that bypass the interceptors: `node:http2`, a private undici Agent, a raw socket. It is never
+ * removed, because a trial that ran out of time may still be running after its command returns.
  */
 export function guardSockets(contextOf: () => TrialContext | undefined): void {
   if (installed) return;

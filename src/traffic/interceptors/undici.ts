@@ -2,8 +2,9 @@ import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
 import { stringify } from 'node:querystring';
 import type { Dispatcher } from 'undici';
+import { answer } from '../handler.ts';
 import type { TrialContext } from '../trial-context.ts';
-import { answer } from './answer.ts';
+import { readRequest } from '../web-messages.ts';
 import type { Interceptor } from './interceptor.ts';
 
 type Options = Dispatcher.DispatchOptions;
@@ -16,21 +17,21 @@ const BUILT_ON_DISPATCH = ['request', 'stream', 'pipeline', 'connect', 'upgrade'
 
 const undici = (): typeof import('undici') => createRequire(import.meta.url)('undici');
 
-function headersOf({ headers }: Options): [string, string][] {
-  const isFlat = Array.isArray(headers) && !Array.isArray(headers[0]);
-  const pairs: [unknown, unknown][] = isFlat
-    ? headers.flatMap((name, at) => (at % 2 === 0 ? [[name, headers[at + 1]] as [unknown, unknown]] : []))
-    : headers && Symbol.iterator in headers
-      ? [...(headers as Iterable<[unknown, unknown]>)]
-      : Object.entries(headers ?? {});
-  return pairs.flatMap(([name, value]) => [value ?? []].flat().map((one): [string, string] => [`${name}`, `${one}`]));
+/** undici takes headers as a flat list, as pairs or as an object. */
+function pairsOf({ headers }: Options): [unknown, unknown][] {
+  if (Array.isArray(headers) && !Array.isArray(headers[0])) {
+    return headers.flatMap((name, at): [unknown, unknown][] => (at % 2 === 0 ? [[name, headers[at + 1]]] : []));
+  }
+  if (headers && Symbol.iterator in headers) return [...(headers as Iterable<[unknown, unknown]>)];
+  return Object.entries(headers ?? {});
 }
 
-function toRequest(options: Options, signal: AbortSignal): Request {
+function toRequest(options: Options): Request {
   const query = options.query ? `?${stringify(options.query)}` : '';
   const url = `${new URL(options.origin ?? '').origin}${options.path}${query}`;
   const body = /^(GET|HEAD)$/.test(options.method) ? null : (options.body as RequestInit['body']);
-  return new Request(url, { method: options.method, headers: headersOf(options), body, duplex: 'half', signal });
+  const headers = pairsOf(options).flatMap(([name, value]) => [value ?? []].flat().map((one) => [`${name}`, `${one}`]));
+  return new Request(url, { method: options.method, headers, body, duplex: 'half' });
 }
 
 /** A handler has either the callbacks of undici 6 or those of undici 7; each pair of calls here reaches one of them. */
@@ -50,7 +51,7 @@ async function deliver(options: Options, handler: Handler, context: TrialContext
     current?.onRequestStart?.(controller, {});
     legacy?.onConnect?.(controller.abort);
     abort.signal.throwIfAborted();
-    const response = await answer(toRequest(options, abort.signal), context.respond, { signal: abort.signal });
+    const response = await answer(await readRequest(toRequest(options)), context.respond, abort.signal);
     abort.signal.throwIfAborted();
     const cookies = response.headers.getSetCookie();
     const headers = { ...Object.fromEntries(response.headers), ...(cookies.length > 0 && { 'set-cookie': cookies }) };

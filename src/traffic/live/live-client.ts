@@ -38,10 +38,10 @@ async function openDispatcher(direct: string[]): Promise<Dispatcher> {
   );
   const exempt = variable('no_proxy') ?? '';
   // The trial's time limit is the only one: a reasoning model may think for many minutes.
-  const patience = { headersTimeout: 0, bodyTimeout: 0 };
-  if (exempt === '*' || (!httpProxy && !httpsProxy)) return new Agent(patience);
+  const noTimeouts = { headersTimeout: 0, bodyTimeout: 0 };
+  if (exempt === '*' || (!httpProxy && !httpsProxy)) return new Agent(noTimeouts);
   return new EnvHttpProxyAgent({
-    ...patience,
+    ...noTimeouts,
     httpProxy,
     httpsProxy,
     noProxy: [exempt, ...direct].join(),

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** Clients disagree on the case: curl reads only `http_proxy`, and others only `HTTP_PROXY`. */
-const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY', 'http_proxy', 'https_proxy', 'all_proxy'];
+export const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY', 'http_proxy', 'https_proxy', 'all_proxy'];
 
 const AUTHORITY_VARIABLES = [
   'SSL_CERT_FILE',
@@ -15,14 +15,14 @@ const AUTHORITY_VARIABLES = [
 ];
 
 /** Exemptions from the proxy, and npm's settings, which axios and others prefer to the usual variables. */
-const ROUTES_ROUND = /^(npm_config_)?(no_?proxy)$|^npm_config_(https?_)?proxy$/i;
+const BYPASS_VARIABLES = /^(npm_config_)?(no_?proxy)$|^npm_config_(https?_)?proxy$/i;
 
 const NODE_PRELOAD = fileURLToPath(new URL('node-preload.cjs', import.meta.url));
 
 /** `base`, changed so that a child process sends all its HTTP to the proxy and trusts `authorityFile` alone. */
 export function proxyEnvironment(base: NodeJS.ProcessEnv, proxyUrl: string, authorityFile: string): NodeJS.ProcessEnv {
   return {
-    ...Object.fromEntries(Object.entries(base).filter(([name]) => !ROUTES_ROUND.test(name))),
+    ...Object.fromEntries(Object.entries(base).filter(([name]) => !BYPASS_VARIABLES.test(name))),
     ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, proxyUrl])),
     ...Object.fromEntries(AUTHORITY_VARIABLES.map((name) => [name, authorityFile])),
     // Hides the system's authorities from OpenSSL, so that a client which ignores the proxy fails rather than goes live.

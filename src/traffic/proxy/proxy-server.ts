@@ -6,23 +6,23 @@ import { LOOPBACK, listen, stopListening } from '../listen.ts';
 import { readBody, relay, writeReply } from '../relay.ts';
 import { type Responder, refusal } from '../responder.ts';
 import { createAuthority } from './authority.ts';
-import { adopt, type Session } from './session.ts';
+import { type Session, trackSocket } from './session.ts';
 import { openTunnel } from './tunnel.ts';
 
 const CHALLENGE = 'Basic realm="samefacts"';
 
-/** One trial's way in. */
-export interface ProxyPass extends Pick<Session, 'faults' | 'hints'> {
+/** One trial's access to the proxy. */
+export interface ProxyAccess extends Pick<Session, 'faults' | 'hints'> {
   /** The proxy's address, with the trial's token as its credentials. */
   url: string;
-  /** Drops the trial's connections and retires its token. */
+  /** Drops the trial's connections and invalidates its token. */
   revoke(): void;
 }
 
 export interface ProxyServer {
   /** The authority that clients must trust, as PEM. */
   certificate: string;
-  admit(respond: Responder): ProxyPass;
+  admit(respond: Responder): ProxyAccess;
   close(): Promise<void>;
 }
 
@@ -31,7 +31,7 @@ export interface ProxyServer {
  * unless it has something to send. HTTP lets a server say "100 Continue" unasked, but undici rejects it: that client,
  * which never holds back, is known by its lower-case `host`.
  */
-function hurry(incoming: IncomingMessage, outgoing: ServerResponse): void {
+function acknowledgeHeaders(incoming: IncomingMessage, outgoing: ServerResponse): void {
   if (incoming.rawHeaders[0] !== 'Host' || incoming.httpVersion !== '1.1' || incoming.headers.expect) return;
   setImmediate(() => incoming.complete || outgoing.headersSent || outgoing.writeContinue());
 }
@@ -44,7 +44,7 @@ async function forward(incoming: IncomingMessage, outgoing: ServerResponse, sess
   if (incoming.headers.upgrade?.toLowerCase() === 'websocket') {
     return refuse(`It opened a WebSocket to ${url.host}, which cannot be recorded. Use the service's HTTP API.`, 501);
   }
-  hurry(incoming, outgoing);
+  acknowledgeHeaders(incoming, outgoing);
   const body = await readBody(incoming, LIMITS.bodyBytes);
   if (!body) return refuse(`It sent ${url.host} a request of over ${megabytes(LIMITS.bodyBytes)}.`, 413);
   return relay({ incoming, url: url.href, body }, outgoing, session.respond);
@@ -65,7 +65,7 @@ export async function startProxy(): Promise<ProxyServer> {
       outgoing.setHeader('proxy-authenticate', CHALLENGE);
       return writeReply(outgoing, refusal('this proxy needs the user name and password that are in HTTPS_PROXY.', 407));
     }
-    adopt(session, incoming.socket);
+    trackSocket(session, incoming.socket);
     const target = incoming.url?.startsWith('/') ? `${tunnel?.origin ?? ''}${incoming.url}` : (incoming.url ?? '');
     if (/^https?:\/\//i.test(target) && URL.canParse(target))
       return forward(incoming, outgoing, session, new URL(target));
@@ -80,7 +80,7 @@ export async function startProxy(): Promise<ProxyServer> {
       const reply = `HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: ${CHALLENGE}\r\nConnection: close`;
       return void socket.end(`${reply}\r\n\r\n`, () => socket.destroy());
     }
-    adopt(session, socket);
+    trackSocket(session, socket);
     socket.unshift(head);
     const tunnel = await openTunnel(socket, incoming.url ?? '', session, authority);
     if (!tunnel) return;

@@ -5,14 +5,14 @@ import type { Responder } from '../responder.ts';
 export interface Session {
   respond: Responder;
   sockets: Set<Duplex>;
-  /** Requests that never reached `respond`. The trial cannot be believed, even if its command went on without them. */
+  /** Requests that never reached `respond`. They fail the trial, even if its command went on without them. */
   faults: Set<string>;
   /** What may explain a command's failure, and is harmless otherwise. */
   hints: Set<string>;
 }
 
-/** Ties a connection's life to the trial's. */
-export function adopt(session: Session, socket: Duplex): void {
+/** Remembers a connection, so that it is closed when the trial ends. */
+export function trackSocket(session: Session, socket: Duplex): void {
   if (session.sockets.has(socket)) return;
   session.sockets.add(socket);
   socket.once('close', () => session.sockets.delete(socket));

@@ -22,7 +22,7 @@ export interface Tunnel {
   origin: string;
 }
 
-/** The first bytes that the client sends, left in place. Undefined if it leaves without a word. */
+/** The first bytes that the client sends, left in place. Undefined if it closes without sending any. */
 function peek(socket: Duplex): Promise<Buffer | undefined> {
   return new Promise((resolve) => {
     socket.once('close', () => resolve(undefined));
@@ -34,7 +34,7 @@ function peek(socket: Duplex): Promise<Buffer | undefined> {
   });
 }
 
-/** Accepts a CONNECT to `target` ("host:port") and plays that host. Nothing is ever connected to it from here. */
+/** Accepts a CONNECT to `target` ("host:port") and answers as that host. Nothing is ever connected to it from here. */
 export async function openTunnel(
   socket: Duplex,
   target: string,

@@ -1,25 +1,27 @@
-import { FrozenHandler } from '../handler.ts';
+import { type HttpHandler, http } from 'msw';
+import type { HttpRequest } from '../../domain/http.ts';
 import type { Responder } from '../responder.ts';
+import { toResponse } from '../web-messages.ts';
 import type { FrozenRecording } from './frozen-recording.ts';
 
-export type { HttpHandler } from 'msw';
+export type { HttpHandler };
+
+/** Reads a copy, since the next handler needs the body unread. */
+async function readCopy(request: Request): Promise<HttpRequest> {
+  const body = Buffer.from(await request.clone().arrayBuffer());
+  return { method: request.method, url: request.url, headers: Object.fromEntries(request.headers), body };
+}
 
 /** For a user's own `setupServer`. It answers at every origin of evidence, and leaves the rest to their handlers. */
-export class EvidenceHandler extends FrozenHandler {
-  readonly #frozen: FrozenRecording;
-
-  constructor(frozen: FrozenRecording, respond: Responder) {
-    super(() => ({ respond }));
-    this.#frozen = frozen;
+export function evidenceHandler({ sources, inspector }: FrozenRecording, respond: Responder): HttpHandler {
+  async function isEvidence({ request }: { request: Request }): Promise<boolean> {
+    if (!sources.covers(new URL(request.url))) return false;
+    // One origin may serve both search and a model.
+    return inspector.inspect(await readCopy(request), () => new Date()).kind !== 'model';
   }
 
-  override async run(asked: Parameters<FrozenHandler['run']>[0]): ReturnType<FrozenHandler['run']> {
-    const { method, url } = asked.request;
-    const { sources, inspector } = this.#frozen;
-    if (!sources.covers(new URL(url))) return null;
-    // One gateway may serve both search and a model, and the next handler needs the body unread.
-    const body = Buffer.from(await asked.request.clone().arrayBuffer());
-    const request = { method, url, headers: Object.fromEntries(asked.request.headers), body };
-    return inspector.inspect(request, () => new Date()).kind === 'model' ? null : super.run(asked);
-  }
+  return http.all(isEvidence, async ({ request }) => {
+    const reply = await respond(await readCopy(request), { signal: request.signal });
+    return toResponse(reply, request.method);
+  });
 }

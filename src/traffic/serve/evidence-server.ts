@@ -35,7 +35,7 @@ function indexOf({ questions, sources, settings }: FrozenRecording, url: string)
   return { schemaVersion: 1, url, mode: settings.mode, providers, questions: listed };
 }
 
-/** A web page can reach loopback too: by a name that it points here, which shows in Host, or directly, which shows in the rest. */
+/** A web page can reach loopback too: by DNS rebinding, which shows in Host, or directly, which shows in the rest. */
 function isForeign({ headers, socket }: IncomingMessage): boolean {
   const own = [LOOPBACK, 'localhost'].map((name) => `${name}:${socket.localPort}`);
   return (
@@ -60,7 +60,7 @@ function route(frozen: FrozenRecording, target: string): { id: string; url: stri
 }
 
 /** A recorded redirect must not send the client to the live site, nor a recorded page act as ours in a browser. */
-function confined({ 'set-cookie': _, ...headers }: HeaderMap, id: string, url: string): HeaderMap {
+function sandboxedHeaders({ 'set-cookie': _, ...headers }: HeaderMap, id: string, url: string): HeaderMap {
   const { location } = headers;
   if (location !== undefined && URL.canParse(location, url)) {
     const { host, pathname, search } = new URL(location, url);
@@ -93,7 +93,7 @@ export async function startEvidenceServer(
       const refused = refusalIn(reply);
       if (refused) onMiss(`Question "${id}": ${refused}`);
       const served = traffic.log.requests[0]?.served ?? 'refused';
-      return { ...reply, headers: { ...confined(reply.headers, id, url), 'x-samefacts-served': served } };
+      return { ...reply, headers: { ...sandboxedHeaders(reply.headers, id, url), 'x-samefacts-served': served } };
     });
   }
 

@@ -64,8 +64,8 @@ export class FrozenRecording {
     const traffic = this.#traffic.get(id) ?? new QuestionTraffic(this.question(id).id, this.recording, this.inspector);
     this.#traffic.delete(id);
     this.#traffic.set(id, traffic);
-    const [stalest] = this.#traffic.keys();
-    if (stalest !== undefined && this.#traffic.size > QUESTIONS_KEPT) this.#traffic.delete(stalest);
+    const [leastRecent] = this.#traffic.keys();
+    if (leastRecent !== undefined && this.#traffic.size > QUESTIONS_KEPT) this.#traffic.delete(leastRecent);
     return traffic;
   }
 
@@ -75,6 +75,7 @@ export class FrozenRecording {
    */
   trial(id: string, { repeat = 0, member = 0 }: Sample = {}): { traffic: TrialTraffic; problems(): Problem[] } {
     const { mode, ignoreHosts, dropsLateDocuments } = this.settings;
+    const sample = sampleOf(this.#generation, repeat, member);
     const errors: unknown[] = [];
     const traffic = new TrialTraffic(
       {
@@ -86,11 +87,7 @@ export class FrozenRecording {
         stop: (error) => errors.push(error),
       },
       this.trafficOf(id),
-      {
-        ...{ id: 0, identity: '', repeat, member, mode },
-        sample: sampleOf(this.#generation, repeat, member),
-        asOf: this.question(id).asOf,
-      },
+      { id: 0, identity: '', repeat, member, mode, sample, asOf: this.question(id).asOf },
     );
     const problems = (): Problem[] => {
       if (errors.length > 0) throw errors[0];

@@ -8,7 +8,7 @@ export interface Source {
   origin: string;
 }
 
-/** Where a recording's evidence came from. It stands in for a scenario's `evidence.sources`. */
+/** Where a recording's evidence came from. It takes the place of a scenario's `evidence.sources`. */
 export class Sources {
   readonly #recorded: { provider: string | null; url: URL }[];
   readonly #providers: readonly SearchProvider[];
