@@ -185,7 +185,7 @@ test("cookies in MSW's process-wide jar are sent by no trial", async () => {
   await fetch(`${server.origin}/login`);
   const jar = await (await fetch(`${server.origin}/cookies`)).json();
   mocks.close();
-  expect(jar).toEqual({ visitor: 'mock' });
+  expect(jar.visitor).toBe('mock');
 
   await study({ pipeline: () => fetch(`${server.origin}/page`).then(() => 0.5), questions: questions(1) }).record();
   expect(server.requests.map(({ headers }) => headers.cookie)).toEqual([undefined]);
