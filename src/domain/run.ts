@@ -80,7 +80,7 @@ export interface ModelUse {
 /**
  * Something that bears on whether a trial's result can be believed.
  * - `miss`, `stale`: evidence, or a model call, that the recording could not answer.
- * - `escape`: traffic that was blocked, or that evidently went round the recorder.
+ * - `escape`: traffic that was blocked, or that evidently bypassed the recorder.
  * - `starved`: it gave a result although every search, or every model call, failed.
  * - `provider-search`: the model's provider searched the live web.
  * - `guard-failed`: a guard broke, and so refused what it could not judge.

@@ -8,7 +8,7 @@ import { inContext, OURS } from '../traffic/trial-context.ts';
 import type { TrialTraffic } from '../traffic/trial-traffic.ts';
 
 export interface LoadedPipeline {
-  /** A command's traffic reaches us only if its client heeds the proxy. */
+  /** A command's traffic reaches us only if its client uses the proxy. */
   isCommand: boolean;
   run(input: PipelineInput, traffic: TrialTraffic, keepStderr: (text: string) => void): unknown;
   close(): Promise<void>;

@@ -8,7 +8,7 @@ export interface Circumstances {
   expectsTraffic(): boolean;
   /** Whether its configuration gives it any evidence to ask for. */
   expectsEvidence: boolean;
-  /** Whether it ran code whose traffic could go round us. */
+  /** Whether it ran code whose traffic could bypass interception. */
   isCommand: boolean;
 }
 

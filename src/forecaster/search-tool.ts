@@ -41,7 +41,7 @@ function readResults(results: unknown): Document[] {
   }));
 }
 
-/** One trial's search, behind the run's warden, for at most `limit` different queries. */
+/** One trial's search, checked by the run's guards, for at most `limit` different queries. */
 export function openSearchTool(tools: Tools, { asOf }: VisibleQuestion, settings: Settings, limit: number): SearchTool {
   const search = guardTool('search', ({ query }: { query: string }) =>
     tools.search({ query, count: settings.results, asOf, options: settings.search }),

@@ -20,7 +20,7 @@ export interface Ranker {
 }
 
 /** The text's weight against the recorded order: a tie-break for a familiar query, decisive for an unfamiliar one. */
-const TEXT_WEIGHT = { familiar: 0.02, strange: 2, steepness: 6 };
+const TEXT_WEIGHT = { familiar: 0.02, unfamiliar: 2, steepness: 6 };
 /** How much of a recorded order still applies to a query that shares no word with the one that produced it. */
 const LEAST_ORDER = 0.1;
 /** Up to `places` of the first `among` results go to documents that match words which no recorded query held. */
@@ -55,7 +55,7 @@ function textScores(size: number, terms: QueryTerm[], weightOf: (term: QueryTerm
 /** Each recorded search votes for its results, as strongly as it matches the new query. */
 function fuse(text: number[], related: Affinity[]): number[] {
   const unfamiliarity = 1 - largest(related.map(({ resemblance }) => resemblance));
-  const textWeight = TEXT_WEIGHT.familiar + TEXT_WEIGHT.strange * unfamiliarity ** TEXT_WEIGHT.steepness;
+  const textWeight = TEXT_WEIGHT.familiar + TEXT_WEIGHT.unfamiliar * unfamiliarity ** TEXT_WEIGHT.steepness;
   const scale = textWeight / (largest(text) || 1);
   const scores = text.map((score) => score * scale);
   for (const { search, resemblance, share } of related) {

@@ -17,7 +17,7 @@ const search: Endpoint = {
           between(options.start_date, options.end_date, now),
           lastPeriod(options.time_range, 1, now),
           lastPeriod('hour', options.max_hours, now),
-          // Older clients send `days` with every search, and Tavily heeds it for news alone.
+          // Older clients send `days` with every search, and Tavily applies it to news alone.
           lastPeriod('day', options.topic === 'news' ? options.days : undefined, now),
         ],
       },

@@ -49,8 +49,8 @@ export class HostPace {
     else this.#inFlight--;
   }
 
-  /** Holds every trial's next request for as long as a reply's `Retry-After` asks. */
-  heed(status: number, headers: HeaderMap): void {
+  /** Delays every trial's next request for as long as a reply's `Retry-After` asks. */
+  applyRetryAfter(status: number, headers: HeaderMap): void {
     const pause = status === 429 || status >= 500 ? requestedPause(headers) : 0;
     if (pause > 0 && pause <= LONGEST_PAUSE_MS) this.#nextAt = Math.max(this.#nextAt, performance.now() + pause);
   }

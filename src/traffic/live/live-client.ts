@@ -102,7 +102,7 @@ export class LiveClient {
       // Whoever reads the body gets its error; this only keeps an unread one from crashing the process.
       response.body.on('error', () => {}).once('close', () => pace.leave());
       const headers = flatten(response.headers);
-      pace.heed(response.statusCode, headers);
+      pace.applyRetryAfter(response.statusCode, headers);
       return { status: response.statusCode, headers, body: decodeBody(response.body, headers['content-encoding']) };
     } catch (error) {
       pace.leave();
