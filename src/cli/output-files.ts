@@ -1,56 +1,66 @@
-import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
-import { InputError, messageOf } from '../domain/errors.ts';
+import { InputError } from '../domain/errors.ts';
 import { suggest } from '../domain/suggest.ts';
-import { REPORT_FORMATS } from '../report/formats.ts';
+import { targetOf } from '../store/drafts.ts';
+import { writePieces } from '../transfer/formats/write-pieces.ts';
+import { printNotes } from './print.ts';
 
-export function endingOf(path: string): string {
-  return extname(path).toLowerCase();
+type Inputs = (string | undefined)[];
+
+export function formatOf(path: string): string {
+  return extname(path).slice(1).toLowerCase();
+}
+
+const refusal = (path: string, why: string): InputError =>
+  new InputError(`--output ${path}: ${why}. Choose another path.`);
+
+/** The same for every name and link of one file. */
+function fileId(path: string | undefined): string | undefined {
+  if (path === undefined || !existsSync(path)) return undefined;
+  const stats = statSync(path, { bigint: true });
+  return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+}
+
+export function refuseInputs(paths: string[] = [], inputs: Inputs = []): void {
+  const read = new Set(inputs.map(fileId).filter(Boolean));
+  const taken = paths.find((path) => read.has(fileId(targetOf(path))));
+  if (taken !== undefined) throw refusal(taken, 'this command reads that file');
 }
 
 function whyUnwritable(path: string): string | undefined {
-  let nearest = resolve(path);
+  const target = targetOf(path);
+  let nearest = target;
   while (!existsSync(nearest)) nearest = dirname(nearest);
-  const isFolder = statSync(nearest).isDirectory();
-  if (nearest === resolve(path) ? isFolder : !isFolder) return `${nearest} is a ${isFolder ? 'folder' : 'file'}`;
-  try {
-    accessSync(nearest, constants.W_OK);
-    return undefined;
-  } catch {
-    return `${nearest} cannot be written to`;
-  }
-}
-
-/**
- * Refuses, before any long work, an `--output` of no known format, one that cannot be written, and one that would
- * overwrite one of the command's own `inputs`.
- */
-export function checkOutputs(
-  paths: string[] = [],
-  {
-    inputs = [],
-    endings = REPORT_FORMATS.map((format) => `.${format}`),
-  }: { inputs?: string[]; endings?: string[] } = {},
-): void {
-  for (const path of paths) {
-    const place = `--output ${path}`;
-    if (!endings.includes(endingOf(path))) {
-      throw new InputError(`${place}: the file's ending picks the format. ${suggest(endingOf(path), endings)}`);
+  const stats = statSync(nearest);
+  if (nearest === target && stats.isDirectory()) return `${resolve(nearest)} is a folder`;
+  if (nearest !== target && !stats.isDirectory()) return `${nearest} is a file`;
+  // A file is replaced by a draft that is written beside it.
+  for (const place of stats.isFile() ? [nearest, dirname(nearest)] : [nearest]) {
+    try {
+      accessSync(place, constants.W_OK);
+    } catch {
+      return `${place} cannot be written to`;
     }
-    const fault = inputs.some((input) => resolve(input) === resolve(path))
-      ? 'this command reads that file'
-      : whyUnwritable(path);
-    if (fault) throw new InputError(`${place}: ${fault}. Choose another path.`);
+  }
+  return undefined;
+}
+
+/** Refuses, before any long work, an `--output` that is one of `inputs`, is in none of `formats`, or cannot be written. */
+export function checkOutputs(paths: string[] = [], { inputs, formats }: { inputs?: Inputs; formats?: string[] }): void {
+  refuseInputs(paths, inputs);
+  for (const path of paths) {
+    if (formats && !formats.includes(formatOf(path))) {
+      const endings = formats.map((format) => `.${format}`);
+      const fix = suggest(extname(path).toLowerCase(), endings);
+      throw new InputError(`--output ${path}: the file's ending picks the format. ${fix}`);
+    }
+    const fault = whyUnwritable(path);
+    if (fault) throw refusal(path, fault);
   }
 }
 
-/** Writes a file and any folders above it. */
-export function writeOutput(path: string, text: string): void {
-  try {
-    mkdirSync(dirname(resolve(path)), { recursive: true });
-    writeFileSync(path, text);
-  } catch (cause) {
-    throw new InputError(`--output ${path}: ${messageOf(cause)}. Choose another path.`, { cause });
-  }
-  process.stderr.write(`Wrote ${path}\n`);
+export async function writeOutput(path: string, text: string): Promise<void> {
+  await writePieces(path, [text]);
+  printNotes([`Wrote ${path}`]);
 }

@@ -1,36 +1,29 @@
 import type { Report } from '../analysis/report.ts';
+import { renderReport } from '../commands/render-report.ts';
 import { messageOf } from '../domain/errors.ts';
-import { type ReportFormat, renderReport } from '../report/formats.ts';
-import { plainText } from '../report/plain-text.ts';
-import { printJson } from './command.ts';
-import { endingOf, writeOutput } from './output-files.ts';
+import type { ReportFormat } from '../report/formats.ts';
+import { terminalBlocks } from '../report/terminal.ts';
+import { formatOf, writeOutput } from './output-files.ts';
+import { type JsonFlag, print, printNotes, terminalOptions } from './print.ts';
 
-export { checkOutputs } from './output-files.ts';
+export interface ReportFlags extends JsonFlag {
+  output?: string[];
+}
 
-/**
- * Writes the files that `checkOutputs` has passed. One that still fails is reported and the rest are written: the
- * exit code belongs to the result.
- */
+/** A file that cannot be written is reported and the rest are written: the exit code belongs to the result. */
 export async function writeReports(report: Report, paths: string[] = []): Promise<void> {
   for (const path of paths) {
     try {
-      writeOutput(path, await renderReport(report, endingOf(path).slice(1) as ReportFormat));
+      await writeOutput(path, await renderReport(report, formatOf(path) as ReportFormat));
     } catch (error) {
-      process.stderr.write(`samefacts: ${path} was not written. ${plainText(messageOf(error))}\n`);
+      printNotes([`samefacts: ${path} was not written. ${messageOf(error)}`]);
     }
   }
 }
 
-export async function printReport(report: Report, options: { json?: boolean; output?: string[] } = {}): Promise<void> {
-  if (options.json) printJson(report);
-  else {
-    const [{ renderTerminal }, { terminalOptions }] = await Promise.all([
-      import('../report/terminal.ts'),
-      import('./print-blocks.ts'),
-    ]);
-    const hasPage = options.output?.some((path) => endingOf(path) === '.html');
-    const next = report.next.filter(({ command }) => !(hasPage && command.endsWith('.html')));
-    process.stdout.write(renderTerminal({ ...report, next }, terminalOptions()));
-  }
-  await writeReports(report, options.output);
+export async function printReport(report: Report, flags: ReportFlags): Promise<void> {
+  const hasPage = flags.output?.some((path) => formatOf(path) === 'html');
+  const next = report.next.filter(({ command }) => !(hasPage && command.endsWith('.html')));
+  print(report, flags, () => terminalBlocks({ ...report, next }, terminalOptions().width));
+  await writeReports(report, flags.output);
 }

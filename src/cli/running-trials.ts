@@ -1,13 +1,21 @@
 import { parseEnv } from 'node:util';
 import { EXIT, messageOf, SamefactsError } from '../domain/errors.ts';
 import type { RunOptions } from '../engine/session.ts';
+import { REPORT_FORMATS } from '../report/formats.ts';
 import { readText } from '../tables/text/read-text.ts';
 import { currentTrial } from '../traffic/trial-context.ts';
+import { SIGNALS } from './interrupt.ts';
+import { checkOutputs, refuseInputs } from './output-files.ts';
+import type { JsonFlag } from './print.ts';
 import { showProgress } from './progress.ts';
-import type { TrialFlags } from './trial-options.ts';
 import { startWatchdog } from './watchdog.ts';
 
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+export interface TrialFlags extends JsonFlag {
+  config?: string[];
+  envFile?: string[];
+  /** Report files, none of which may be a file that the scenario names. */
+  output?: string[];
+}
 
 /** A variable that is set already wins, and a later file wins over an earlier one, as with Node's own flag. */
 function loadEnvFiles(paths: string[] = []): void {
@@ -26,11 +34,12 @@ function divertOutput(): () => void {
 }
 
 /** Runs users' code for a command: with a progress bar, a clean Ctrl-C, and no way for it to end us unnoticed. */
-export async function runningTrials<Result>(
+export async function runningTrials<Flags extends TrialFlags, Result>(
   label: string,
-  flags: TrialFlags,
-  work: (options: RunOptions) => Promise<Result>,
+  flags: Flags,
+  work: (options: Flags & RunOptions) => Promise<Result>,
 ): Promise<Result> {
+  checkOutputs(flags.output, { inputs: flags.envFile, formats: REPORT_FORMATS });
   loadEnvFiles(flags.envFile);
   const [bar, watchdog, restoreOutput] = [showProgress(label), startWatchdog(), divertOutput()];
   const interruption = new AbortController();
@@ -59,9 +68,14 @@ export async function runningTrials<Result>(
   process.on('uncaughtException', onUncaught).on('unhandledRejection', onUncaught).on('exit', onExit);
 
   try {
-    const { config: configs, concurrency, timeout, recording } = flags;
-    const options = { configs, concurrency, timeout, recording, signal: interruption.signal };
-    return await work({ ...options, onProgress: bar.update, onTrial: watchdog.watch });
+    return await work({
+      ...flags,
+      configs: flags.config,
+      signal: interruption.signal,
+      onLoad: (inputs: string[]) => refuseInputs(flags.output, inputs),
+      onProgress: bar.update,
+      onTrial: watchdog.watch,
+    });
   } catch (error) {
     throw crash ?? error;
   } finally {

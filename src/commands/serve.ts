@@ -7,11 +7,13 @@ export interface ServeOptions {
   /** 0 takes any that is free. */
   port?: number | undefined;
   evidence?: string | undefined;
-  onMiss(message: string): void;
+  /** Told of each request that the recording cannot answer. */
+  onMiss?: ((message: string) => void) | undefined;
 }
 
 /** Serves the evidence of a recording, or of a scenario's recording, until it is closed. */
-export async function serve(source: string, { port = 0, evidence, onMiss }: ServeOptions): Promise<EvidenceServer> {
+export async function serve(source: string, options: ServeOptions = {}): Promise<EvidenceServer> {
+  const { port = 0, evidence, onMiss = () => {} } = options;
   const frozen = await openFrozen(source, validate(modeSchema, evidence, '--evidence'));
   try {
     if (frozen.sources.isEmpty()) {

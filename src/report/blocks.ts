@@ -54,3 +54,7 @@ export function splitAtCommands(sentence: string): string[] {
 export function list(items: string[], tone?: Tone): Block[] {
   return items.length > 0 ? [{ kind: 'list', items, tone }] : [];
 }
+
+export function commandBlocks(steps: { why: string; command: string }[]): Block[] {
+  return steps.map((step) => ({ kind: 'command', ...step }));
+}

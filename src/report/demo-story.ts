@@ -1,6 +1,6 @@
 import type { Contrast } from '../analysis/comparison.ts';
 import type { DemoReport, Drift, Recorded } from '../analysis/demo-report.ts';
-import { type Block, section } from './blocks.ts';
+import { type Block, commandBlocks, section } from './blocks.ts';
 import { differencesTitle, estimates } from './content/differences.ts';
 import { contrastFinding, SIMULATED } from './content/verdicts.ts';
 import { counted, decimal, percent, whole } from './figures.ts';
@@ -53,6 +53,6 @@ export function replayBlocks(report: DemoReport, width: number): Block[] {
       ...report.comparisons.map((contrast) => candidateBlock(contrast, report)),
     ]),
     ...section(differencesTitle(report), drawIntervals(estimates(report.comparisons), report.margin, width)),
-    ...report.next.map((step): Block => ({ kind: 'command', ...step })),
+    ...commandBlocks(report.next),
   ];
 }

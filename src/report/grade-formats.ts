@@ -20,13 +20,13 @@ function wrongRows({ guards }: Grade): string {
 }
 
 /** By the ending of an `--output` file. */
-export const GRADE_FORMATS: Record<string, (grade: Grade) => string | Promise<string>> = {
-  '.html': async (grade) => (await import('./grade-html.ts')).renderGradeHtml(grade),
-  '.md': (grade) =>
+export const GRADE_FORMATS = {
+  html: async (grade) => (await import('./grade-html.ts')).renderGradeHtml(grade),
+  md: (grade) =>
     markdownBlocks([
       ...list(grade.warnings, 'warning'),
       ...gradeParts(grade, { brief: false }).flatMap(({ blocks }) => blocks),
     ]),
-  '.json': (grade) => `${JSON.stringify(grade, null, 2)}\n`,
-  '.csv': wrongRows,
-};
+  json: (grade) => `${JSON.stringify(grade, null, 2)}\n`,
+  csv: wrongRows,
+} satisfies Record<string, (grade: Grade) => string | Promise<string>>;

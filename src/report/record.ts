@@ -1,6 +1,6 @@
 import type { RecordReport } from '../analysis/report.ts';
 import type { ExchangeKind, TrafficCount } from '../domain/exchange.ts';
-import { type Block, list, section } from './blocks.ts';
+import { type Block, commandBlocks, list, section } from './blocks.ts';
 import { guardDecisions, leakageCounts } from './content/audits.ts';
 import { scoreSection } from './content/scores.ts';
 import { cost } from './content/serving.ts';
@@ -56,6 +56,6 @@ export function recordBlocks(report: RecordReport, traffic: TrafficCount[]): Blo
     ...section('Guards', guardDecisions(report.guards)),
     ...section('Warnings', list(warnings({ ...report, comparisons: [] }), 'warning')),
     ...section('Model calls and cost', cost(report)),
-    ...report.next.slice(0, 1).map((step): Block => ({ kind: 'command', ...step })),
+    ...commandBlocks(report.next.slice(0, 1)),
   ];
 }

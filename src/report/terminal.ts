@@ -1,5 +1,5 @@
 import type { Report } from '../analysis/report.ts';
-import { type Block, list, section } from './blocks.ts';
+import { type Block, commandBlocks, list, section } from './blocks.ts';
 import { differencesTitle, estimates, gateChecks, gateEstimates, gateTitle } from './content/differences.ts';
 import { mainScores } from './content/scores.ts';
 import { summary } from './content/summary.ts';
@@ -8,7 +8,7 @@ import { warnings } from './content/warnings.ts';
 import { drawIntervals } from './terminal/interval-drawing.ts';
 import { renderBlocks, type TerminalOptions } from './terminal/render-blocks.ts';
 
-function blocksOf(report: Report, width: number): Block[] {
+export function terminalBlocks(report: Report, width: number): Block[] {
   if (report.gate) {
     const shown = report.gate.checks.flatMap(({ against, comparison }) => (against === 'baseline' && comparison) || []);
     return [
@@ -25,10 +25,10 @@ function blocksOf(report: Report, width: number): Block[] {
     ...verdicts(report).map(findingBlock),
     ...simulatedNotice(report),
     ...summary(report, section(differencesTitle(report), differences)),
-    ...report.next.map((step): Block => ({ kind: 'command', ...step })),
+    ...commandBlocks(report.next),
   ];
 }
 
 export function renderTerminal(report: Report, options: TerminalOptions): string {
-  return renderBlocks(blocksOf(report, options.width), options);
+  return renderBlocks(terminalBlocks(report, options.width), options);
 }

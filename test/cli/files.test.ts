@@ -7,11 +7,13 @@ import { SaxesParser } from 'saxes';
 import { describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import { reportSchema } from '../../src/analysis/report.ts';
-import { checkOutputs, writeReports } from '../../src/cli/print-report.ts';
+import { checkOutputs } from '../../src/cli/output-files.ts';
+import { writeReports } from '../../src/cli/print-report.ts';
 import { score } from '../../src/commands/score.ts';
 import { table } from '../../src/report/blocks.ts';
 import { toCsv } from '../../src/report/csv.ts';
 import { renderForecastTable } from '../../src/report/forecast-table.ts';
+import { REPORT_FORMATS } from '../../src/report/formats.ts';
 import { renderJunit } from '../../src/report/junit.ts';
 import { renderMarkdown } from '../../src/report/markdown.ts';
 import { markdownBlocks } from '../../src/report/markdown-blocks.ts';
@@ -169,7 +171,7 @@ describe('--output', () => {
     ['in.csv', /this command reads that file/],
   ])('%s is refused before any work', (name, message) => {
     const { path } = workspace({ 'in.csv': '', 'folder.md/x': '' });
-    expect(() => checkOutputs([path(name)], { inputs: [path('in.csv')] })).toThrow(message);
+    expect(() => checkOutputs([path(name)], { inputs: [path('in.csv')], formats: REPORT_FORMATS })).toThrow(message);
   });
 
   test('a file that cannot be written is reported, and the others are written', async () => {

@@ -18,23 +18,23 @@ test('the commands that init prints all work, in a CommonJS project with no node
   });
 });
 
-test.each(TEMPLATES)('the $name template has the scenario that its next steps name', ({ name }) => {
+test.each(TEMPLATES)('the $name template has the scenario that its next steps name', async ({ name }) => {
   const { dir } = workspace();
-  init(dir, name);
+  await init(dir, { template: name });
   expect(readdirSync(dir)).toContain('scenario.ts');
   expect(readdirSync(dir, { recursive: true }).filter((file) => file.endsWith('.ts.txt'))).toEqual([]);
 });
 
-test('one file in the way stops init before it writes any', () => {
+test('one file in the way stops init before it writes any', async () => {
   const { dir, path } = workspace({ 'scenario.ts': 'mine' });
-  expect(() => init(dir)).toThrow(/never overwrites, and found .*scenario\.ts/);
+  await expect(init(dir)).rejects.toThrow(/never overwrites, and found .*scenario\.ts/);
   expect(readdirSync(dir)).toEqual(['scenario.ts']);
   expect(readFileSync(path('scenario.ts'), 'utf8')).toBe('mine');
 });
 
-test('a folder that is a file, and a mistyped template, are named', () => {
+test('a folder that is a file, and a mistyped template, are named', async () => {
   const { dir, path } = workspace({ notes: 'mine' });
-  expect(() => init(path('notes'))).toThrow(/notes.*Name a folder/);
-  expect(() => init(dir, 'forcaster')).toThrow('Did you mean "forecaster"?');
+  await expect(init(path('notes'))).rejects.toThrow(/notes.*Name a folder/);
+  await expect(init(dir, { template: 'forcaster' })).rejects.toThrow('Did you mean "forecaster"?');
   expect(readdirSync(dir)).toEqual(['notes']);
 });

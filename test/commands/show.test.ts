@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { parseHTML } from 'linkedom';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { reportSchema } from '../../src/analysis/report.ts';
-import { showRecording } from '../../src/cli/show-recording.ts';
+import { run as showRecording } from '../../src/cli/commands/show.ts';
 import { withEvidence } from '../../src/queries/question-evidence.ts';
 import { renderHtml } from '../../src/report/html.ts';
 import { recordedStudy, STEERING } from '../report/recorded-study.ts';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import stringWidth from 'fast-string-width';
 import { describe, expect, test } from 'vitest';
-import { terminalOptions } from '../../src/cli/print-blocks.ts';
+import { terminalOptions } from '../../src/cli/print.ts';
 import { commandLine } from '../../src/domain/command-line.ts';
 import { table } from '../../src/report/blocks.ts';
 import { decimal, percent, pValue, signed } from '../../src/report/figures.ts';

@@ -1,25 +1,9 @@
-import type { CompareOptions } from '../../commands/compare.ts';
-import { EXIT } from '../../domain/errors.ts';
-import { collect, type Register } from '../command.ts';
-import { type TrialFlags, withComparisonOptions } from '../trial-options.ts';
+import { compare } from '../../commands/compare.ts';
+import { refuseInputs } from '../output-files.ts';
+import { printReport } from '../print-report.ts';
+import { runningTrials, type TrialFlags } from '../running-trials.ts';
 
-type Flags = TrialFlags & CompareOptions & { json?: boolean; output?: string[] };
-
-export const register: Register = (program) => {
-  const command = program
-    .command('compare <scenario-or-recording>')
-    .description('compare the newest stored runs; executes nothing')
-    .option('--config <name>', 'compare only this configuration (repeatable)', collect)
-    .option('--recording <file>', "use this recording in place of the scenario's");
-  withComparisonOptions(command).action(async (source: string, flags: Flags) => {
-    const [{ compare }, { runningTrials }, { checkOutputs, printReport }] = await Promise.all([
-      import('../../commands/compare.ts'),
-      import('../running-trials.ts'),
-      import('../print-report.ts'),
-    ]);
-    checkOutputs(flags.output, { inputs: [source] });
-    const report = await runningTrials('Comparing', flags, ({ configs }) => compare(source, { ...flags, configs }));
-    await printReport(report, flags);
-    process.exitCode = report.trusted ? EXIT.done : EXIT.untrusted;
-  });
-};
+export async function run(source: string, flags: TrialFlags): Promise<void> {
+  refuseInputs(flags.output, [source]);
+  await printReport(await runningTrials('Comparing', flags, (options) => compare(source, options)), flags);
+}

@@ -1,19 +1,16 @@
-import { Option } from 'commander';
+import type { ExportOptions } from '../../commands/export.ts';
 import { InputError } from '../../domain/errors.ts';
-import { counted } from '../../domain/phrasing.ts';
-import { collect, printJson, type Register } from '../command.ts';
+import { exportNotes } from '../../report/transfers.ts';
+import { unlessInterrupted, writeInterruptibly } from '../interrupt.ts';
+import { checkOutputs } from '../output-files.ts';
+import { type JsonFlag, printJson, printNotes } from '../print.ts';
 
-type Format = 'jsonl' | 'har';
-
-interface Options {
+interface Flags extends JsonFlag, Partial<Pick<ExportOptions, 'format' | 'modelCalls'>> {
   output?: string;
-  format?: Format;
   question?: string[];
-  modelCalls?: boolean;
-  json?: boolean;
 }
 
-function formatOf(output: string | undefined): Format {
+function formatOf(output: string | undefined): ExportOptions['format'] {
   if (output === undefined || /\.(jsonl|ndjson)(\.gz)?$/i.test(output)) return 'jsonl';
   if (/\.har(\.gz)?$/i.test(output)) return 'har';
   throw new InputError(
@@ -21,39 +18,18 @@ function formatOf(output: string | undefined): Format {
   );
 }
 
-export const register: Register = (program) => {
-  program
-    .command('export')
-    .description("write a recording's evidence as JSON Lines or HAR")
-    .argument('<recording>', 'the recording to read')
-    .option('--output <file>', 'a .jsonl or .har file, with .gz to compress it (default: standard output)')
-    .addOption(new Option('--format <format>', "instead of the file's ending").choices(['jsonl', 'har']))
-    .option('--question <id>', 'only this question (repeatable)', collect)
-    .option('--model-calls', 'add the model calls, which are left out otherwise')
-    .option('--json', 'print what was written as JSON; needs --output')
-    .action(async (recording: string, { output, question, modelCalls, json, ...options }: Options) => {
-      const format = options.format ?? formatOf(output);
-      if (json && output === undefined)
-        throw new InputError('--json needs standard output for itself. Add --output <file>.');
-      const [{ exportTraffic }, { checkOutputs, endingOf }] = await Promise.all([
-        import('../../commands/export.ts'),
-        import('../output-files.ts'),
-      ]);
-      if (output !== undefined) checkOutputs([output], { inputs: [recording], endings: [endingOf(output)] });
-      const exported = await exportTraffic(recording, {
-        output: output ?? process.stdout,
-        format,
-        questions: question,
-        modelCalls,
-      });
-      if (json) printJson({ schemaVersion: 1, output, format, ...exported });
-      else if (output !== undefined)
-        process.stderr.write(
-          `Wrote ${output}: ${counted(exported.exchanges, 'exchange')} of ${counted(exported.questions, 'question')}\n`,
-        );
-      if (exported.modelCallsLeftOut > 0)
-        process.stderr.write(
-          `Left out ${counted(exported.modelCallsLeftOut, 'model call')}; --model-calls adds them.\n`,
-        );
-    });
-};
+export async function run(recording: string, flags: Flags): Promise<void> {
+  const { output, format = formatOf(output), modelCalls, json } = flags;
+  const options = { format, modelCalls, questions: flags.question };
+  if (output === undefined) {
+    if (json) throw new InputError('--json needs standard output for itself. Add --output <file>.');
+    const { exportTraffic } = await import('../../commands/export.ts');
+    return printNotes(
+      exportNotes(await unlessInterrupted(exportTraffic(recording, { ...options, output: process.stdout }))),
+    );
+  }
+  checkOutputs([output], { inputs: [recording] });
+  const exported = await writeInterruptibly(output, 'export', recording, { ...options, output });
+  if (json) printJson({ schemaVersion: 1, output, format, ...exported });
+  printNotes(exportNotes(exported, json ? undefined : output));
+}

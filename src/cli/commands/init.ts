@@ -1,27 +1,7 @@
-import { printJson, type Register } from '../command.ts';
+import { type InitOptions, init } from '../../commands/init/init.ts';
+import { newScenarioBlocks } from '../../report/new-scenario.ts';
+import { type JsonFlag, print } from '../print.ts';
 
-export const register: Register = (program) => {
-  program
-    .command('init')
-    .description('write a starter scenario that runs with no keys')
-    .argument('[dir]', 'the folder to write to; no file in it is overwritten', '.')
-    .option('--template <name>', 'starter, or forecaster for the multi-agent forecaster', 'starter')
-    .option('--json', 'print the result as JSON')
-    .action(async (dir: string, options: { template: string; json?: boolean }) => {
-      const [{ init }, { printBlocks }] = await Promise.all([
-        import('../../commands/init/init.ts'),
-        import('../print-blocks.ts'),
-      ]);
-      const started = init(dir, options.template);
-      if (options.json) return printJson({ schemaVersion: 1, ...started });
-      printBlocks([
-        { kind: 'text', text: `Wrote ${started.description}:` },
-        { kind: 'list', items: started.files },
-        {
-          kind: 'text',
-          text: started.note,
-        },
-        ...started.next.map((step) => ({ kind: 'command' as const, ...step })),
-      ]);
-    });
-};
+export async function run(folder: string, flags: InitOptions & JsonFlag): Promise<void> {
+  print(await init(folder, flags), flags, newScenarioBlocks);
+}

@@ -1,18 +1,8 @@
-import { printJson, type Register, wholeNumber } from '../command.ts';
+import type { PruneOptions } from '../../commands/prune.ts';
+import { pruningBlocks } from '../../report/housekeeping.ts';
+import { writeInterruptibly } from '../interrupt.ts';
+import { type JsonFlag, print } from '../print.ts';
 
-export const register: Register = (program) => {
-  program
-    .command('prune')
-    .description('copy a recording without its old runs')
-    .argument('<recording>')
-    .requiredOption('--into <recording>', 'the smaller file to write')
-    .option('--keep <n>', 'newest runs to keep of each configuration, beside the accepted one', wholeNumber, 1)
-    .option('--json', 'print JSON')
-    .action(async (recording: string, options: { into: string; keep: number; json?: boolean }) => {
-      const { prune } = await import('../../commands/prune.ts');
-      const result = await prune(recording, options);
-      if (options.json) return printJson(result);
-      const { printPruning } = await import('../print-housekeeping.ts');
-      printPruning(result);
-    });
-};
+export async function run(recording: string, flags: PruneOptions & JsonFlag): Promise<void> {
+  print(await writeInterruptibly(flags.into, 'prune', recording, flags), flags, pruningBlocks);
+}

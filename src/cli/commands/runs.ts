@@ -1,16 +1,7 @@
-import { printJson, type Register } from '../command.ts';
+import { listRuns } from '../../commands/runs.ts';
+import { runListBlocks } from '../../report/housekeeping.ts';
+import { type JsonFlag, print } from '../print.ts';
 
-export const register: Register = (program) => {
-  program
-    .command('runs')
-    .description("list a recording's runs")
-    .argument('<recording>')
-    .option('--json', 'print JSON')
-    .action(async (recording: string, options: { json?: boolean }) => {
-      const { listRuns } = await import('../../commands/runs.ts');
-      const result = await listRuns(recording);
-      if (options.json) return printJson(result);
-      const { printRuns } = await import('../print-housekeeping.ts');
-      printRuns(result);
-    });
-};
+export async function run(recording: string, flags: JsonFlag): Promise<void> {
+  print(await listRuns(recording), flags, runListBlocks);
+}

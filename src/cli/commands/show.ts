@@ -1,22 +1,24 @@
-import { Option } from 'commander';
-import { type Register, wholeNumber } from '../command.ts';
+import { withShown } from '../../commands/show.ts';
+import { InputError } from '../../domain/errors.ts';
+import type { ShowOptions } from '../../queries/shown.ts';
+import { labellingTable } from '../../report/show/flagged.ts';
+import { shownBlocks, shownJson } from '../../report/show/shown.ts';
+import { writePieces } from '../../transfer/formats/write-pieces.ts';
+import { checkOutputs, writeOutput } from '../output-files.ts';
+import { type JsonFlag, printBlocks } from '../print.ts';
 
-export const register: Register = (program) => {
-  program
-    .command('show')
-    .description("Inspect a recording: an overview, one question, one trial's timeline, or a search of its documents")
-    .argument('<recording>', 'the recording file')
-    .option('--question <id>', 'one question; also narrows --search and --flagged')
-    .addOption(
-      new Option('--trial <id>', "one trial's timeline")
-        .argParser(wholeNumber)
-        .conflicts(['question', 'search', 'flagged']),
-    )
-    .addOption(new Option('--search <words>', 'the documents that hold all of these words').conflicts('flagged'))
-    .option('--flagged', 'what guards flagged or blocked')
-    .option('--output <file>', 'with --flagged, write the texts to a .csv file for labelling')
-    .option('--limit <n>', 'the most results of --search or --flagged to list', wholeNumber, 20)
-    .option('--full', 'print texts whole, and list every question')
-    .option('--json', 'print JSON')
-    .action(async (path, options) => (await import('../show-recording.ts')).showRecording(path, options));
-};
+type Flags = ShowOptions & JsonFlag & { output?: string; limit: number; full?: boolean };
+
+export async function run(path: string, flags: Flags): Promise<void> {
+  const { output, full = false } = flags;
+  if (output !== undefined) {
+    if (!flags.flagged)
+      throw new InputError('--output exports flagged texts, so add --flagged. For a report, use compare --output.');
+    checkOutputs([output], { inputs: [path], formats: ['csv'] });
+  }
+  await withShown(path, flags, async (shown) => {
+    if (output !== undefined && 'flagged' in shown) await writeOutput(output, labellingTable(shown.flagged));
+    if (flags.json) await writePieces(process.stdout, shownJson(shown));
+    else printBlocks(shownBlocks(shown, { ...flags, path, full }));
+  });
+}

@@ -1,19 +1,10 @@
+import { type VerifyOptions, verify } from '../../commands/verify.ts';
 import { EXIT } from '../../domain/errors.ts';
-import { printJson, type Register } from '../command.ts';
+import { verificationBlocks } from '../../report/housekeeping.ts';
+import { type JsonFlag, print } from '../print.ts';
 
-export const register: Register = (program) => {
-  program
-    .command('verify')
-    .description('prove a recording intact, and print its digests')
-    .argument('<recording>')
-    .option('--expect <digest>', 'the evidence or recording digest that it must have')
-    .option('--json', 'print JSON')
-    .action(async (recording: string, options: { expect?: string; json?: boolean }) => {
-      const { verify } = await import('../../commands/verify.ts');
-      const result = await verify(recording, options);
-      if (!result.ok) process.exitCode = EXIT.untrusted;
-      if (options.json) return printJson(result);
-      const { printVerification } = await import('../print-housekeeping.ts');
-      printVerification(result);
-    });
-};
+export async function run(recording: string, flags: VerifyOptions & JsonFlag): Promise<void> {
+  const result = await verify(recording, flags);
+  print(result, flags, verificationBlocks);
+  if (!result.ok) process.exitCode = EXIT.untrusted;
+}

@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { DemoReport, Drift, Recorded } from '../../analysis/demo-report.ts';
 import { commandLine } from '../../domain/command-line.ts';
@@ -10,10 +11,10 @@ import { replay } from '../replay.ts';
 import { driftBetween, type LiveRun, readLiveRun } from './live-run.ts';
 
 export interface DemoOptions {
-  /** An empty folder for the recording. */
-  folder: string;
-  /** Runs one step's trials, so that the command can add its progress bar and Ctrl-C. */
-  run<Result>(label: string, work: (options: RunOptions) => Promise<Result>): Promise<Result>;
+  /** An empty folder for the recording; by default a new temporary one, which is left for the report to cite. */
+  folder?: string;
+  /** Wraps each step's trials, to give them a `signal` or an `onProgress`. */
+  run?<Result>(label: string, work: (options: RunOptions) => Promise<Result>): Promise<Result>;
   onRecorded?(recorded: Recorded): void;
   onDrift?(drift: Drift): void;
 }
@@ -22,7 +23,9 @@ export interface DemoOptions {
 const DAYS_LATER = 21;
 
 /** Records, runs live again on a drifted index, stops the search engine, and compares on the frozen evidence. */
-export async function demo({ folder, run, onRecorded, onDrift }: DemoOptions): Promise<DemoReport> {
+export async function demo(settings: DemoOptions = {}): Promise<DemoReport> {
+  const { folder = mkdtempSync(join(tmpdir(), 'samefacts-demo-')), onRecorded, onDrift } = settings;
+  const run = settings.run ?? ((_label, work) => work({}));
   const { simulation, scenario } = await startDemo();
   const runLive = async (label: string, recording: string): Promise<LiveRun> => {
     const report = await run(label, (options) => record({ ...scenario, recording }, options));

@@ -7,7 +7,13 @@ import { InputError, messageOf } from '../../domain/errors.ts';
 import { suggest } from '../../domain/suggest.ts';
 import { TEMPLATES, type Template } from './templates.ts';
 
-export interface Started {
+export interface InitOptions {
+  /** `starter`, the default, or `forecaster`. */
+  template?: string | undefined;
+}
+
+export interface NewScenario {
+  schemaVersion: 1;
   template: string;
   description: string;
   note: string;
@@ -45,7 +51,8 @@ function writeAllOrNone(files: [path: string, text: string][]): void {
 }
 
 /** Writes a scenario that the user can run and then edit. */
-export function init(folder = '.', templateName = 'starter'): Started {
+export async function init(folder = '.', options: InitOptions = {}): Promise<NewScenario> {
+  const { template: templateName = 'starter' } = options;
   const template = TEMPLATES.find(({ name }) => name === templateName);
   if (!template) {
     const names = TEMPLATES.map(({ name }) => name);
@@ -63,6 +70,7 @@ export function init(folder = '.', templateName = 'starter'): Started {
     command: commandLine(command, typedPath(join(folder, 'scenario.ts'))),
   });
   return {
+    schemaVersion: 1,
     template: template.name,
     description: template.description,
     note: template.note,

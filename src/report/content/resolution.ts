@@ -1,3 +1,4 @@
+import { commandLine } from '../../domain/command-line.ts';
 import { counted, whole } from '../../domain/phrasing.ts';
 import type { Outcome, Resolution } from '../../domain/question.ts';
 import { type Block, table } from '../blocks.ts';
@@ -5,13 +6,14 @@ import { type Block, table } from '../blocks.ts';
 const word = (outcome: Outcome | null): string => (outcome === null ? 'unresolved' : outcome === 1 ? 'yes' : 'no');
 
 /** The counts, and each correction in full, since a correction moves scores that someone may have quoted. */
-export function resolutionBlocks({ changes, unchanged, unresolved }: Resolution): Block[] {
+export function resolutionBlocks({ changes, unchanged, unresolved }: Resolution, recording: string): Block[] {
   const corrections = changes.filter(({ from }) => from !== null);
   const added = `Added ${counted(changes.length - corrections.length, 'outcome')}`;
   const open =
     unresolved > 0 ? `Still unresolved: ${counted(unresolved, 'question')}.` : 'Every question has an outcome.';
   const text = `${added}, corrected ${whole(corrections.length)} and left ${whole(unchanged)} unchanged. ${open}`;
-  if (corrections.length === 0) return [{ kind: 'text', text }];
+  const next: Block = { kind: 'command', why: 'Score the stored runs:', command: commandLine('compare', recording) };
+  if (corrections.length === 0) return [{ kind: 'text', text }, next];
   return [
     { kind: 'text', text },
     table(corrections, {
@@ -20,5 +22,6 @@ export function resolutionBlocks({ changes, unchanged, unresolved }: Resolution)
       now: ({ to }) => word(to),
       ...(corrections.some(({ note }) => note) && { note: ({ note }) => note ?? '' }),
     }),
+    next,
   ];
 }

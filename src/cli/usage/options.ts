@@ -1,0 +1,38 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+
+export function wholeNumber(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number of 1 or more.');
+  return Number(value);
+}
+
+function numberFromZero(value: string): number {
+  if (value.trim() === '' || !(Number(value) >= 0)) throw new InvalidArgumentError('Give a number of 0 or more.');
+  return Number(value);
+}
+
+export function repeatable(flags: string, help: string): Option {
+  return new Option(flags, `${help} (repeatable)`).argParser((value, earlier: string[] = []) => [...earlier, value]);
+}
+
+export const RECORDING = new Option('--recording <file>', "use this recording in place of the scenario's");
+export const REPORT_FILES = repeatable('--output <file>', 'also write .html, .md, .json, .csv or JUnit .xml');
+
+/** The options of every command that runs trials. */
+export function addTrialOptions(command: Command, configHelp: string): Command {
+  return command
+    .addOption(repeatable('--config <name>', configHelp))
+    .option('--concurrency <n>', 'trials at once (default: 8)', wholeNumber)
+    .option('--timeout <seconds>', "time limit for one trial (default: the scenario's, or 600)", numberFromZero)
+    .addOption(RECORDING)
+    .addOption(repeatable('--env-file <file>', 'load environment variables from this file'));
+}
+
+/** The options of every command that prints a comparison. */
+export function addComparisonOptions(command: Command): Command {
+  return command
+    .option('--baseline <name>', 'compare against this configuration (default: the first)')
+    .option('--metric <name>', "brier or log (default: the scenario's, or brier)")
+    .option('--margin <number>', 'the largest difference that counts as none', numberFromZero)
+    .addOption(repeatable('--by <field>', 'also split by this field of the questions'))
+    .addOption(REPORT_FILES);
+}

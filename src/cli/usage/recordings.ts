@@ -1,0 +1,74 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { repeatable, wholeNumber } from './options.ts';
+
+function portNumber(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) > 65535) throw new InvalidArgumentError('Give a port from 0 to 65535.');
+  return Number(value);
+}
+
+/** The commands that work on a recording, with no scenario. */
+export function addRecordingCommands(program: Command): void {
+  program
+    .command('resolve <recording>')
+    .description('add or correct outcomes, keeping their history')
+    .argument('<outcomes>', 'a table with the columns question_id, outcome, and optionally note')
+    .option('--withdraw', 'let a blank outcome take back what resolve said before');
+
+  const trial = new Option('--trial <id>', "one trial's timeline").argParser(wholeNumber);
+  program
+    .command('show')
+    .description("Inspect a recording: an overview, one question, one trial's timeline, or a search of its documents")
+    .argument('<recording>', 'the recording file')
+    .option('--question <id>', 'one question; also narrows --search and --flagged')
+    .addOption(trial.conflicts(['question', 'search', 'flagged']))
+    .addOption(new Option('--search <words>', 'the documents that hold all of these words').conflicts('flagged'))
+    .option('--flagged', 'what guards flagged or blocked')
+    .option('--output <file>', 'with --flagged, write the texts to a .csv file for labelling')
+    .option('--limit <n>', 'the most results of --search or --flagged to list', wholeNumber, 20)
+    .option('--full', 'print texts whole, and list every question');
+
+  program
+    .command('verify <recording>')
+    .description('prove a recording intact, and print its digests')
+    .option('--expect <digest>', 'the evidence or recording digest that it must have');
+
+  program.command('runs <recording>').description("list a recording's runs");
+
+  program
+    .command('prune <recording>')
+    .description('copy a recording without its old runs')
+    .requiredOption('--into <recording>', 'the smaller file to write')
+    .option('--keep <n>', 'newest runs to keep of each configuration, beside the accepted one', wholeNumber, 1);
+
+  program
+    .command('merge <recording...>')
+    .description('join recordings, and their shards into whole runs')
+    .requiredOption('--into <recording>', 'the recording to add to, or to make');
+
+  program
+    .command('import')
+    .description('bring HAR files, VCR cassettes, forecast traces, saved replies or an export into a recording')
+    .argument('<file...>', 'the files to read, gzipped or not')
+    .requiredOption('--into <recording>', 'the recording to add to; it is made if there is none')
+    .option('--question <id>', "the question to file the evidence under (default: the file's own, or its name)")
+    .option('--provider <name>', 'the search API that a self-hosted server in these files speaks')
+    .option('--scenario <file>', 'apply its own providers, sources, ignored hosts and redaction rules')
+    .option('--captured-at <date>', 'when the traffic was captured, for a file that does not say');
+
+  program
+    .command('export')
+    .description("write a recording's evidence as JSON Lines or HAR")
+    .argument('<recording>', 'the recording to read')
+    .option('--output <file>', 'a .jsonl or .har file, with .gz to compress it (default: standard output)')
+    .addOption(new Option('--format <format>', "instead of the file's ending").choices(['jsonl', 'har']))
+    .addOption(repeatable('--question <id>', 'only this question'))
+    .option('--model-calls', 'add the model calls, which are left out otherwise')
+    .option('--json', 'print what was written as JSON; needs --output');
+
+  program
+    .command('serve <recording>')
+    .description('serve the frozen evidence on loopback, by question and provider')
+    .option('--port <n>', 'listen on this port (default: any that is free)', portNumber)
+    .option('--evidence <mode>', 'exact, pool, ranked, fixed or none (default: pool)')
+    .option('--json', 'print the base URLs as JSON');
+}

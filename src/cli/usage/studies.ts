@@ -1,0 +1,71 @@
+import { type Command, Option } from 'commander';
+import { addComparisonOptions, addTrialOptions, RECORDING, REPORT_FILES, repeatable } from './options.ts';
+
+const OFFLINE = new Option('--offline', 'never call a live model; a call that is not recorded is stale');
+const STORED = new Option('--stored', 'aggregate stored trial results again; execute no pipeline');
+const DRY_RUN = new Option('--dry-run', 'say how many trials would need the live model');
+const SHARD = new Option('--shard <i/n>', 'run only this share of the questions');
+
+/** The commands that start, run and compare a study. */
+export function addStudyCommands(program: Command): void {
+  program
+    .command('init')
+    .description('write a starter scenario that runs with no keys')
+    .argument('[dir]', 'the folder to write to; no file in it is overwritten', '.')
+    .option('--template <name>', 'starter, or forecaster for the multi-agent forecaster', 'starter');
+
+  program
+    .command('demo')
+    .description('see the whole story in a simulated world, with no keys and no network')
+    .addOption(REPORT_FILES);
+
+  const record = program
+    .command('record <scenario>')
+    .description('run the baseline live and freeze its evidence; run again to resume');
+  addTrialOptions(record, 'record this configuration in place of the baseline').addOption(SHARD);
+
+  const replay = program
+    .command('replay <scenario>')
+    .description('run every configuration on the frozen evidence, and compare them')
+    .option('--evidence <mode>', "exact, pool, ranked, fixed or none, in place of the scenario's mode")
+    .addOption(OFFLINE)
+    .option('--fresh', 'draw a new generation of model samples, and keep the old')
+    .addOption(STORED)
+    .addOption(DRY_RUN)
+    .addOption(SHARD);
+  addComparisonOptions(addTrialOptions(replay, 'run only this configuration'));
+
+  const compare = program
+    .command('compare <scenario-or-recording>')
+    .description('compare the newest stored runs; executes nothing')
+    .addOption(repeatable('--config <name>', 'compare only this configuration'))
+    .addOption(RECORDING);
+  addComparisonOptions(compare);
+
+  const attribute = program
+    .command('attribute <scenario> <from> <to>')
+    .description('split the difference between two configurations among the factors that changed')
+    .addOption(DRY_RUN)
+    .addOption(OFFLINE)
+    .option('--metric <name>', "brier or log (default: the scenario's)");
+  addTrialOptions(attribute, 'needless here: it can name only <from> or <to>').addOption(REPORT_FILES);
+
+  const check = program
+    .command('check <scenario>')
+    .description('the CI gate: hold each configuration to its accepted run, offline')
+    .addOption(STORED);
+  addTrialOptions(check, 'check only this configuration').addOption(REPORT_FILES);
+
+  const accept = program
+    .command('accept <scenario>')
+    .description('execute offline, and make that what check holds to')
+    .addOption(STORED);
+  addTrialOptions(accept, 'accept only this configuration');
+
+  const score = program
+    .command('score')
+    .description('score and compare forecasts made elsewhere')
+    .argument('<table>', 'columns question_id, config, probability, outcome, and optionally cluster and repeat')
+    .option('--calibration <method>', 'also score each one recalibrated, out of sample: exponent, platt or isotonic');
+  addComparisonOptions(score);
+}
