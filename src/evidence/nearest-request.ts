@@ -1,3 +1,4 @@
+import { stringSimilarity } from 'string-similarity-js';
 import { canonicalJson } from '../domain/json.ts';
 import type { RequestIdentity } from './request-key.ts';
 
@@ -7,6 +8,7 @@ interface Difference {
   recorded: string;
 }
 
+const COMPARED_CHARACTERS = 2000;
 const SHOWN_CHARACTERS = 90;
 const LEAD_CHARACTERS = 30;
 const FIELDS_NAMED = 3;
@@ -24,15 +26,9 @@ function fieldsOf({ method, address, query, headers, json, form, bytes }: Reques
   return leaves;
 }
 
-function trigramsOf(text: string): Set<string> {
-  const padded = ` ${text.slice(0, 2000).toLowerCase()} `;
-  return new Set(Array.from({ length: padded.length - 2 }, (_, at) => padded.slice(at, at + 3)));
-}
-
-/** From 0 for the same letters to 1 for none in common. */
+/** From 0 for the same letters to 1 for none in common. Trigrams are compared, so the order of words counts for little. */
 export function textDistance(a: string, b: string): number {
-  const [left, right] = [trigramsOf(a), trigramsOf(b)];
-  return 1 - (2 * [...left].filter((trigram) => right.has(trigram)).length) / (left.size + right.size || 1);
+  return 1 - stringSimilarity(` ${a.slice(0, COMPARED_CHARACTERS)} `, ` ${b.slice(0, COMPARED_CHARACTERS)} `, 3);
 }
 
 function differencesOf(asked: Map<string, string>, recorded: Map<string, string>): Difference[] {

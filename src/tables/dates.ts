@@ -1,79 +1,69 @@
+import { createRequire } from 'node:module';
+import type * as Luxon from 'luxon';
+
 export type DayOrder = 'day-first' | 'month-first';
 
-const ISO =
-  /^(\d{4})-(\d\d)-(\d\d)(?:T(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?:Z|[+-](?:0\d|1[0-4]):[0-5]\d))?$/;
-const TIME =
-  /(?:t|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)? ?(?:([ap])\.?m\.?)? ?(z|utc|gmt)? ?(?:([+-])(\d\d?):?(\d\d)?)?$/;
-const YEAR_FIRST = /^(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(\d\d)(\d\d))$/;
-const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
-const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
-const DAY_MS = 86_400_000;
+const ISO = /^([1-9]\d{3}-\d\d-\d\d)(T([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?(Z|[+-](0\d|1[0-4]):[0-5]\d))?$/;
+/** Luxon's formats, for a day and a time whose punctuation has been taken out. */
+const DAYS = ['yyyy M d', 'yyyyMMdd', 'd MMMM yyyy', 'MMMM d yyyy', 'yyyy MMMM d'];
+const ORDERED_DAYS = { 'day-first': 'd M yyyy', 'month-first': 'M d yyyy' };
+const YEAR_LAST = /^[.,\s]*\d\d?([-‐-―/.]) ?\d\d?\1 ?\d+[,\s]*$/;
+const TIMES = ['', 'Z', 'ZZZ'].flatMap((zone) => ['H:mm:ss', 'H:mm', 'h:mm:ssa', 'h:mma'].map((time) => time + zone));
+const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl'];
+const FILLER = /^'?(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|^'|(?<=\d)(st|nd|rd|th|er)\b|\b(of|de|at)\b/g;
+/** Luxon lets these through: hour 24, "13:00pm", and an offset with 60 minutes or more. */
+const OUT_OF_RANGE = /^24|^(1[3-9]|2\d).*[ap]m|[+-]\d\d?:?[6-9]\d$/;
 /** Spreadsheets count days from here. */
 const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 
-type Day = [year: number, month: number, day: number];
+let monthNames: string[] | undefined;
+let loaded: typeof Luxon | undefined;
+const luxon = (): typeof Luxon => (loaded ??= createRequire(import.meta.url)('luxon'));
 
-let monthNames: [name: string, month: number][] | undefined;
-
-function monthOf(word: string): number | undefined {
-  monthNames ??= ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl'].flatMap((language) => {
-    const { format } = new Intl.DateTimeFormat(language, { month: 'long', timeZone: 'UTC' });
-    return Array.from({ length: 12 }, (_, at): [string, number] => [format(Date.UTC(2000, at)).toLowerCase(), at + 1]);
-  });
-  const [month, other] = new Set(monthNames.filter(([name]) => name.startsWith(word)).map(([, number]) => number));
-  return other === undefined ? month : undefined;
+function parse(text: string, formats: string[]): Luxon.DateTime | undefined {
+  for (const format of formats) {
+    const date = luxon().DateTime.fromFormat(text, format, { locale: 'en-US', zone: 'utc', setZone: true });
+    if (date.isValid) return date;
+  }
+  return undefined;
 }
 
-const fullYear = (year: string): number => Number(year) + (year.length > 2 ? 0 : Number(year) < 70 ? 2000 : 1900);
-const two = (part: number | string): string => String(part).padStart(2, '0');
-
-function isReal([year, month, day]: Day): boolean {
-  return (
-    year >= 1000 && month >= 1 && month <= 12 && day >= 1 && Date.UTC(year, month - 1, day) < Date.UTC(year, month)
-  );
-}
-
-/** "7 Feb 2026", "February 7th, 2026", "07-Feb-26", "2026 Feb 7". */
-function namedDay(text: string): Day | undefined {
-  const parts = text.replace(/(?<=\d)(st|nd|rd|th|er)\b|\b(of|de)\b/g, '').match(/\p{L}+|\d+/gu) ?? [];
-  const [word = ''] = parts.filter((part) => /^\p{L}{3}/u.test(part));
-  const [first, second] = parts.filter((part) => /^\d/.test(part));
-  const month = parts.length === 3 && word ? monthOf(word) : undefined;
-  if (!month || !first || !second) return undefined;
-  if (first.length === 4) return [Number(first), month, Number(second)];
-  return second.length % 2 === 0 && second.length <= 4 ? [fullYear(second), month, Number(first)] : undefined;
-}
-
-function dayOf(text: string, order: DayOrder): Day | undefined {
-  const [, year, ...rest] = YEAR_FIRST.exec(text) ?? [];
-  if (year) return [Number(year), Number(rest[0] ?? rest[2]), Number(rest[1] ?? rest[3])];
-  const [, first, , second, last] = YEAR_LAST.exec(text) ?? [];
-  if (!last) return namedDay(text);
-  const [day, month] = order === 'day-first' ? [first, second] : [second, first];
-  return [fullYear(last), Number(month), Number(day)];
+/** The English name of the one month whose name, in any of the languages, starts with this word. */
+function inEnglish(word: string): string {
+  monthNames ??= LANGUAGES.flatMap((locale) => luxon().Info.monthsFormat('long', { locale }));
+  const names = monthNames;
+  const months = new Set(names.flatMap((name, at) => (name.toLowerCase().startsWith(word) ? names[at % 12] : [])));
+  return months.size === 1 ? [...months].join() : word;
 }
 
 /** A spreadsheet's day number, or Unix time in seconds or milliseconds. */
-function fromNumber(text: string): string | undefined {
+function fromNumber(text: string): Date | undefined {
   const number = Number(text.replace(',', '.'));
-  let time: number;
-  if (/^[2-7]\d{4}([.,]\d+)?$/.test(text)) time = SERIAL_EPOCH + Math.round(number * 86_400) * 1000;
-  else if (/^\d{10}(\.\d+)?$/.test(text)) time = Math.round(number * 1000);
-  else if (/^\d{13}$/.test(text)) time = number;
-  else return undefined;
-  const iso = new Date(time).toISOString();
-  return time % DAY_MS === 0 ? iso.slice(0, 10) : iso.replace('.000', '');
+  if (/^[2-7]\d{4}([.,]\d+)?$/.test(text)) return new Date(SERIAL_EPOCH + Math.round(number * 86_400) * 1000);
+  if (/^\d{10}(\.\d+)?$/.test(text)) return new Date(Math.round(number * 1000));
+  return /^\d{13}$/.test(text) ? new Date(number) : undefined;
 }
 
-/** The part of an ISO date from its "T". A bare midnight is what spreadsheets add to a plain date, so it is dropped. */
-function clockOf(match: RegExpExecArray): string | undefined {
-  const [, hours, minutes = '', seconds = '00', fraction = '', half, utc, sign, zoneHours = '', zoneMinutes = '00'] =
-    match;
-  if (half && Number(hours) > 12) return undefined;
-  const hour = half ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours);
-  const clock = `${two(hour)}:${minutes}:${seconds}${fraction.replace(',', '.')}`;
-  if (sign && Number(zoneHours + zoneMinutes) > 0) return `T${clock}${sign}${two(zoneHours)}:${zoneMinutes}`;
-  return !utc && !sign && /^[0:.]+$/.test(clock) ? '' : `T${clock}Z`;
+function readDay(text: string, order: DayOrder): string | undefined {
+  const day = text
+    .replace(/\p{L}{3,}/gu, (word) => ` ${inEnglish(word)} `)
+    .replace(/[-‐-―/.,_'’\s年月日]+/g, ' ')
+    .trim()
+    .replace(/(?<!\d{4}.*)\b\d\d$/, (year) => (Number(year) < 70 ? '20' : '19') + year);
+  const formats = YEAR_LAST.test(text) ? [ORDERED_DAYS[order]] : DAYS;
+  return parse(day, formats)?.toISODate() ?? undefined;
+}
+
+/** The part of an ISO date from its "T". Spreadsheets add a bare midnight to a plain date, so that is dropped. */
+function readTime(text: string): string | undefined {
+  // Luxon keeps milliseconds only, and every digit that was written goes into the question's hash.
+  const [fraction = ''] = /(?<=:\d\d:\d\d)[.,]\d+/.exec(text) ?? [];
+  const bare = text.replace(fraction, '').replace(/\s|(?<=[apm])\.|(z|utc|gmt) ?(?=[+-])/g, '');
+  const time = parse(bare.replace(/(z|utc|gmt)$/, '+0'), TIMES);
+  if (!time || OUT_OF_RANGE.test(bare)) return undefined;
+  const clock = time.toISOTime({ includeOffset: false })?.slice(0, 8) + fraction.replace(',', '.');
+  if (/^[0:.]+$/.test(clock) && !/[z+-]|utc|gmt/.test(bare)) return '';
+  return `T${clock}${time.offset === 0 ? 'Z' : time.toFormat('ZZ')}`;
 }
 
 /**
@@ -81,22 +71,14 @@ function clockOf(match: RegExpExecArray): string | undefined {
  * A time with no zone is UTC, so that no result depends on the machine.
  */
 export function parseDate(written: string, order: DayOrder): string | undefined {
-  const iso = ISO.exec(written);
-  if (iso) return isReal([Number(iso[1]), Number(iso[2]), Number(iso[3])]) ? written : undefined;
+  const isoDay = ISO.exec(written)?.[1];
+  if (isoDay) return new Date(isoDay).toJSON()?.startsWith(isoDay) ? written : undefined;
   if (written.length > 80) return undefined;
-  const text = written
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/\s+/g, ' ')
-    .replace(/[‐-―]/g, '-')
-    .replace(/^'/, '')
-    .replace(WEEKDAY, '');
+  const text = written.normalize('NFKC').toLowerCase().replace(FILLER, '').replace(/\s+/g, ' ');
   const counted = fromNumber(text);
-  if (counted) return counted;
-  const time = TIME.exec(text);
-  const day = dayOf(text.slice(0, time?.index), order);
-  const clock = time ? clockOf(time) : '';
-  if (!day || clock === undefined || !isReal(day)) return undefined;
-  const date = `${day.map(two).join('-')}${clock}`;
-  return ISO.test(date) ? date : undefined;
+  if (counted) return counted.toISOString().replace(/T00:00:00\.000Z|\.000/, '');
+  const [dayText = '', timeText] = text.split(/[t\s](\d\d?:\d\d.*)/s);
+  const day = readDay(dayText, order);
+  const time = timeText ? readTime(timeText) : '';
+  return day && time !== undefined && ISO.test(day + time) ? day + time : undefined;
 }

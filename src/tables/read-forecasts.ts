@@ -120,7 +120,7 @@ export async function readForecasts(
 
   const forecasts = table.rows.map((row, index): ForecastRow => {
     const question = ids[index] ?? '';
-    const config = columns.config.length > 0 ? requiredTextAt(table, row, columns.config) : ONLY_CONFIG;
+    const config = columns.config.length > 0 ? requiredTextAt(table, row, columns.config).normalize() : ONLY_CONFIG;
     const pair = JSON.stringify([question, config]);
     const sample = pair + (textAt(table, row, columns.repeat) ?? '');
     const earlier = firstSeen.get(sample);

@@ -2,14 +2,15 @@ import { InputError } from '../domain/errors.ts';
 import { isRecord } from '../domain/json.ts';
 import { headerScore, plainName } from './columns.ts';
 import { checkRowCount, isBlank, type Layout, type Row, rowFault, shown, type Table } from './table.ts';
-import { jsonValueEnds, parseJson } from './text/parse-json.ts';
+import { parseJsonValues } from './text/parse-json.ts';
 
-type Item = { number: number; value: unknown };
-
-function tableOf(items: Item[], name: string, unit: Table['unit']): Table {
+/** `lines` has the line of each value, where they stand one after another in a file. */
+function tableOf(values: readonly unknown[], name: string, lines?: number[]): Table {
+  const unit = lines ? 'line' : 'item';
   const columns = new Set<string>();
   const rows: Row[] = [];
-  for (const { number, value } of items) {
+  for (const [index, value] of values.entries()) {
+    const number = lines?.[index] ?? index + 1;
     if (!isRecord(value)) {
       throw rowFault(
         { name, unit },
@@ -27,11 +28,7 @@ function tableOf(items: Item[], name: string, unit: Table['unit']): Table {
 /** A list of objects. */
 export function readList(list: readonly unknown[], name: string): Table {
   checkRowCount(list.length, name);
-  return tableOf(
-    Array.from(list, (value, index) => ({ number: index + 1, value })),
-    name,
-    'item',
-  );
+  return tableOf(list, name);
 }
 
 function zip(header: unknown[], rows: unknown[]): unknown[] {
@@ -81,8 +78,8 @@ export function readStructure(value: unknown, name: string, layout: Layout): Tab
   return readList(rowsOf(value, name, layout), name);
 }
 
-/** What may stand between two rows of JSON Lines: space, a comma, a joined file's byte-order mark, a comment. */
-const BETWEEN_ROWS = /^(?:[\s,]|(?:#|\/\/).*)*/;
+/** A `# note` on a line of its own, or the byte-order mark of a file that was joined on. */
+const BETWEEN_ROWS = /(?<=^|\n)(?:[ \t]*#[^\n]*|\ufeff)/g;
 
 /** Python writes an empty cell as a bare NaN, which JSON lacks. */
 function withoutNaN(text: string): string {
@@ -95,27 +92,8 @@ function withoutNaN(text: string): string {
 }
 
 /** One JSON value, or one after another, whether or not each keeps to a line. */
-export function readJson(written: string, name: string, layout: Layout): Table {
-  const text = withoutNaN(written);
-  const [firstEnd = text.length] = jsonValueEnds(text, name);
-  if (!/^[\s,]*(?:(?:#|\/\/).*\n\s*)*\{/.test(text.slice(firstEnd, firstEnd + 4096))) {
-    return readStructure(parseJson(text, name), name, layout);
-  }
-  const items: Item[] = [];
-  let line = 1;
-  let start = 0;
-  const linesIn = (part: string): number => part.split('\n').length - 1;
-  const take = (end: number): void => {
-    const part = text.slice(start, end);
-    const gap = BETWEEN_ROWS.exec(part.slice(0, 4096))?.[0] ?? '';
-    const number = line + linesIn(gap);
-    if (part.slice(gap.length).trim()) items.push({ number, value: parseJson(part.slice(gap.length), name, number) });
-    line += linesIn(part);
-    start = end;
-  };
-  const ends: number[] = [];
-  for (const end of jsonValueEnds(text, name)) checkRowCount(ends.push(end), name);
-  for (const end of ends) take(end);
-  take(text.length);
-  return tableOf(items, name, 'line');
+export function readJson(text: string, name: string, layout: Layout): Table {
+  const { values, lines } = parseJsonValues(withoutNaN(text.replace(BETWEEN_ROWS, '')), name);
+  if (values.length <= 1) return readStructure(values[0] ?? null, name, layout);
+  return tableOf(values, name, lines);
 }

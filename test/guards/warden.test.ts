@@ -243,3 +243,9 @@ test('broken JSON cannot carry a source past the domains policy', async () => {
   expect(await search('[2024] rates')).toBe('ran');
   expect(await search({ blockedDomains: ['example.com'], block_list: ['https://example.com'] })).toBe('ran');
 });
+
+test('JSON that gives a key twice is refused, however the key is escaped', async () => {
+  const search = createWarden({ policies: [{ policy: 'domains', allow: ['sec.gov'] }] }).tool('search', () => 'ran');
+  await expect(search('{"domain":"example.com","\\u0064omain":"sec.gov"}')).rejects.toThrow('the key "domain" twice');
+  expect(await search('{"inner":{"domain":"sec.gov"},"domain":"sec.gov"}')).toBe('ran');
+});

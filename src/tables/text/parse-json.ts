@@ -1,102 +1,83 @@
-import { createRequire } from 'node:module';
-import type * as Jsonc from 'jsonc-parser';
+import { printParseErrorCode, visit } from 'jsonc-parser';
 import { InputError } from '../../domain/errors.ts';
-import { tryParseJson } from '../../domain/json.ts';
-import { duplicateKey, endOfString } from '../../domain/json-scan.ts';
 import { LIMITS } from '../../domain/limits.ts';
-import { at, refuseEmpty, tooDeep } from './text-faults.ts';
+import { checkRowCount } from '../table.ts';
+import { at, emptyFile, tooDeep } from './text-faults.ts';
 import { unfenced } from './unfenced.ts';
 
-const [QUOTE, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('",[]{}');
-
-/** Where each top-level object or list ends. Deep nesting and endless lists are refused here, before a parser spends memory on it. */
-export function* jsonValueEnds(text: string, place: string, firstLine = 1): Generator<number> {
-  const commas: number[] = [];
-  let depth = 0;
-  for (let offset = 0; offset < text.length; offset++) {
-    const code = text.charCodeAt(offset);
-    if (code === QUOTE) offset = endOfString(text, offset);
-    else if (code === OPEN_LIST || code === OPEN_OBJECT) {
-      if (++depth > LIMITS.nesting) throw tooDeep(at(place, text, offset, firstLine));
-      commas[depth] = 0;
-    } else if (code === COMMA && depth > 0) {
-      commas[depth] = (commas[depth] ?? 0) + 1;
-      if (commas[depth] === LIMITS.rows)
-        throw new InputError(`${place}: a list has more than the limit of ${LIMITS.rows} rows. Split it.`);
-    } else if ((code === CLOSE_LIST || code === CLOSE_OBJECT) && depth > 0 && --depth === 0) yield offset + 1;
-  }
+/** A list, or an object, that is still being read. */
+interface Container {
+  keys: Set<string> | undefined;
+  values: unknown[];
 }
 
-function jsonMend(rest: string): string {
+/** The text at a fault is never quoted, because it may be a secret. */
+function fixFor(rest: string): string {
   if (rest.trim() === '') return 'The text ends too soon: close every bracket, or copy the file again.';
   if (/^['“”‘’]/.test(rest)) return 'Use straight double quotes.';
   if (/^(True|False|None|NaN|-?Infinity)\b/.test(rest)) return 'Write true, false, null or a finite number.';
   return 'Check the quotes, commas and brackets there.';
 }
 
-/** The slow path: it allows what editors allow, and finds the place of a fault without quoting what may be a secret. */
-function parseLenient(text: string, place: string, firstLine: number): unknown {
-  const jsonc: typeof Jsonc = createRequire(import.meta.url)('jsonc-parser');
-  const dropped: [offset: number, length: number][] = [];
-  let comma: number | undefined;
-  const keys: Set<string>[] = [];
-  const open = (offset: number): void => {
-    comma = undefined;
-    if (keys.push(new Set()) > LIMITS.nesting) throw tooDeep(at(place, text, offset, firstLine));
+/**
+ * The JSON values that follow one another in a text, and the line on which each starts. Comments and trailing commas
+ * are allowed. A key given twice is refused, where `JSON.parse` would let the last one win.
+ */
+export function parseJsonValues(text: string, place: string, firstLine = 1): { values: unknown[]; lines: number[] } {
+  // The parser reads one value, so it is given them all as a list whose commas may be left out.
+  const list = `[${text}\n]`;
+  const where = (offset: number): string => at(place, text, Math.min(offset - 1, text.length), firstLine);
+  const parents: Container[] = [];
+  const lines: number[] = [];
+  let current: Container = { keys: undefined, values: [] };
+
+  const add = (value: unknown): void => checkRowCount(current.values.push(value), place);
+  const begin = (line: number): void => {
+    if (parents.length === 1) lines.push(firstLine + line);
+  };
+  const open = (offset: number, line: number, keys?: Set<string>): void => {
+    begin(line);
+    if (parents.push(current) > LIMITS.nesting + 1) throw tooDeep(where(offset));
+    current = { keys, values: [] };
   };
   const close = (): void => {
-    keys.pop();
-    if (comma !== undefined) dropped.push([comma, 1]);
-    comma = undefined;
+    const { keys, values } = current;
+    current = parents.pop() ?? current;
+    add(keys ? Object.fromEntries([...keys].map((key, index) => [key, values[index]])) : values);
   };
-  const visitor: Jsonc.JSONVisitor = {
-    onObjectBegin: open,
-    onArrayBegin: open,
-    onObjectEnd: close,
-    onArrayEnd: close,
-    onObjectProperty: (key, offset) => {
-      if (keys.at(-1)?.has(key)) {
-        throw new InputError(
-          `${at(place, text, offset, firstLine)}: ${JSON.stringify(key)} is given twice. Rename or remove one.`,
-        );
-      }
-      keys.at(-1)?.add(key);
+  visit(
+    list,
+    {
+      onObjectBegin: (offset, _, line) => open(offset, line, new Set()),
+      onArrayBegin: (offset, _, line) => open(offset, line),
+      onObjectEnd: close,
+      onArrayEnd: close,
+      onObjectProperty(key, offset) {
+        if (current.keys?.has(key))
+          throw new InputError(`${where(offset)}: ${JSON.stringify(key)} is given twice. Rename or remove one.`);
+        current.keys?.add(key);
+      },
+      onLiteralValue(_, offset, length, line) {
+        begin(line);
+        // The parser's own copy of a string is a chain of pieces, one for each escape, and many times the size.
+        add(JSON.parse(list.slice(offset, offset + length)));
+      },
+      onError(code, offset) {
+        const fault = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
+        if (fault === 'Comma Expected' && parents.length === 1) return;
+        const fix = fixFor(text.slice(offset - 1, offset + 20));
+        throw new InputError(`${where(offset)}: not valid JSON (${fault.toLowerCase()}). ${fix}`);
+      },
     },
-    onComment: (offset, length) => dropped.push([offset, length]),
-    onSeparator: (character, offset) => {
-      comma = character === ',' ? offset : undefined;
-    },
-    onLiteralValue: () => {
-      comma = undefined;
-    },
-    onError: (code, offset) => {
-      const fault = jsonc
-        .printParseErrorCode(code)
-        .replace(/\B[A-Z]/g, ' $&')
-        .toLowerCase();
-      const fix = jsonMend(text.slice(offset, offset + 20));
-      throw new InputError(`${at(place, text, offset, firstLine)}: not valid JSON (${fault}). ${fix}`);
-    },
-  };
-  jsonc.visit(text, visitor, { allowTrailingComma: true });
-  const kept: string[] = [];
-  let from = 0;
-  for (const [offset, length] of dropped.sort((a, b) => a[0] - b[0])) {
-    kept.push(text.slice(from, offset));
-    from = offset + length;
-  }
-  return JSON.parse(kept.join(' ') + text.slice(from));
+    { allowTrailingComma: true },
+  );
+  return { values: current.values[0] as unknown[], lines };
 }
 
-/**
- * JSON, with comments and trailing commas allowed. A key given twice is refused, where JSON would let the last one win.
- * `firstLine` is where the text starts, if it is part of a file.
- */
+/** One JSON value. `firstLine` is where the text starts, if it is part of a file. */
 export function parseJson(text: string, place: string, firstLine = 1): unknown {
-  refuseEmpty(text, place);
-  for (const _ of jsonValueEnds(text, place, firstLine));
-  const value = tryParseJson(text);
-  return value !== undefined && duplicateKey(text) === undefined
-    ? value
-    : parseLenient(unfenced(text), place, firstLine);
+  const { values, lines } = parseJsonValues(unfenced(text), place, firstLine);
+  if (values.length === 0) throw emptyFile(place);
+  if (values.length > 1) throw new InputError(`${place}, line ${lines[1]}: a second JSON value starts. Keep one.`);
+  return values[0];
 }

@@ -1,7 +1,7 @@
 import type * as Yaml from 'yaml';
 import { InputError, messageOf } from '../../domain/errors.ts';
 import { LIMITS } from '../../domain/limits.ts';
-import { at, refuseEmpty, tooDeep } from './text-faults.ts';
+import { at, emptyFile, tooDeep } from './text-faults.ts';
 import { unfenced } from './unfenced.ts';
 
 /** Values that aliases may expand to. Shared nodes cost nothing to load, but every later walk pays for each use. */
@@ -33,7 +33,7 @@ function checkExpansion(root: unknown, place: string): void {
   walk(root, 1);
 }
 
-const YAML_MENDS: Record<string, string> = {
+const YAML_FIXES: Record<string, string> = {
   TAB_AS_INDENT: 'Indent with spaces.',
   DUPLICATE_KEY: 'Rename or remove one of them.',
   BLOCK_AS_IMPLICIT_KEY: 'Put quotes round a value that holds ": ", and check the indentation.',
@@ -69,7 +69,7 @@ function keepIdsAsWritten(yaml: typeof Yaml, document: Yaml.Document): void {
 /** One YAML document as plain data. No tag runs code. */
 export async function parseYaml(written: string, place: string, options: YamlOptions = {}): Promise<unknown> {
   const text = unfenced(written);
-  refuseEmpty(text, place);
+  if (text.trim() === '') throw emptyFile(place);
   const yaml = await import('yaml');
   try {
     checkLength(yaml, text, place);
@@ -82,7 +82,7 @@ export async function parseYaml(written: string, place: string, options: YamlOpt
       const cause = fault.message.split(/[;:] /)[0];
       const fix = /(:|^ *)\u00a0/m.test(text)
         ? 'Replace the no-break spaces, as pasted from a web page, with plain ones.'
-        : (YAML_MENDS[fault.code] ?? 'Check the indentation and quotes there.');
+        : (YAML_FIXES[fault.code] ?? 'Check the indentation and quotes there.');
       throw new InputError(`${at(place, text, fault.pos[0])}: not valid YAML (${cause}). ${fix}`);
     }
     keepIdsAsWritten(yaml, document);

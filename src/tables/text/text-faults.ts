@@ -12,8 +12,8 @@ export function at(place: string, text: string, offset: number, firstLine = 1): 
   return `${place}, line ${line}, column ${offset - start + 1}`;
 }
 
-export function refuseEmpty(text: string, place: string): void {
-  if (text.trim() === '') throw new InputError(`${place}: it is empty. Check that it was saved.`);
+export function emptyFile(place: string): InputError {
+  return new InputError(`${place}: it is empty. Check that it was saved.`);
 }
 
 export function tooDeep(place: string): InputError {

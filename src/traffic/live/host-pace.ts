@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { getSemaphore } from '@henrygd/semaphore';
 import type { HeaderMap } from '../../domain/http.ts';
 
 export interface HostLimit {
@@ -19,20 +20,17 @@ function requestedPause(headers: HeaderMap): number {
 /** Spaces the live requests to one host, across all trials. */
 export class HostPace {
   readonly #gapMs: number;
-  readonly #concurrency: number;
-  readonly #waiting: (() => void)[] = [];
-  #inFlight = 0;
+  readonly #slots: ReturnType<typeof getSemaphore>;
   #nextAt = 0;
 
   constructor({ concurrency = Infinity, perSecond = Infinity, perMinute = Infinity }: HostLimit = {}) {
     this.#gapMs = Math.max(1000 / perSecond, 60_000 / perMinute);
-    this.#concurrency = concurrency;
+    this.#slots = getSemaphore(Symbol(), concurrency);
   }
 
   /** Resolves when a request may go. Call `leave` when it has ended, unless this rejects. */
   async enter(signal: AbortSignal): Promise<void> {
-    if (this.#inFlight < this.#concurrency) this.#inFlight++;
-    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    await this.#slots.acquire();
     try {
       while (performance.now() < this.#nextAt) await sleep(this.#nextAt - performance.now(), undefined, { signal });
       signal.throwIfAborted();
@@ -44,9 +42,7 @@ export class HostPace {
   }
 
   leave(): void {
-    const next = this.#waiting.shift();
-    if (next) next();
-    else this.#inFlight--;
+    this.#slots.release();
   }
 
   /** Delays every trial's next request for as long as a reply's `Retry-After` asks. */

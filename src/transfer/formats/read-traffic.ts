@@ -1,7 +1,6 @@
 import { InputError } from '../../domain/errors.ts';
-import { tryParseJson } from '../../domain/json.ts';
 import { complaintIn } from '../../providers/complaint.ts';
-import { parseJson } from '../../tables/text/parse-json.ts';
+import { parseJsonValues } from '../../tables/text/parse-json.ts';
 import { readText } from '../../tables/text/read-text.ts';
 import { traceFormat } from '../traces/trace-format.ts';
 import { modelBody, searchBody } from './bare-body.ts';
@@ -24,11 +23,9 @@ export interface TrafficFile {
 }
 
 function parse(text: string, path: string): unknown {
-  if (text.trim() !== '' && !/^\s*([[{]|\/[/*])/.test(text)) return parseCassetteYaml(text, path);
-  const lines = text.trim().split('\n');
-  const isOneToALine = lines.length > 1 && tryParseJson(lines[0] ?? '') !== undefined;
-  if (!isOneToALine) return parseJson(text, path);
-  return lines.flatMap((line, index) => (line.trim() === '' ? [] : [parseJson(line, path, index + 1)]));
+  if (!/^\s*([[{]|\/[/*])/.test(text)) return parseCassetteYaml(text, path);
+  const { values } = parseJsonValues(text, path);
+  return values.length === 1 ? values[0] : values;
 }
 
 function unknownFormat(data: unknown, path: string): InputError {

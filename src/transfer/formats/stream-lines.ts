@@ -1,10 +1,10 @@
 import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
-import { pipeline } from 'node:stream';
+import { createInterface } from 'node:readline';
+import { PassThrough, pipeline } from 'node:stream';
 import { constants, createGunzip, gunzipSync } from 'node:zlib';
 import { InputError, messageOf } from '../../domain/errors.ts';
 import { LIMITS, megabytes } from '../../domain/limits.ts';
 
-const LINE_FEED = 0x0a;
 const PEEK_BYTES = 4096;
 
 export interface FileStart {
@@ -30,25 +30,25 @@ export function isDatabase(start: FileStart | undefined): boolean {
   return start?.text.startsWith('SQLite format 3\0') ?? false;
 }
 
-/** The lines of a UTF-8 file of any size, holding one in memory at a time. */
+/** The lines of a UTF-8 file of any size, as they are read. */
 export async function* streamLines(path: string, { isGzip }: FileStart): AsyncGenerator<string> {
-  const file = createReadStream(path);
-  const chunks: AsyncIterable<Buffer> = isGzip ? pipeline(file, createGunzip(), () => {}) : file;
+  const input = pipeline(createReadStream(path), isGzip ? createGunzip() : new PassThrough(), () => {});
   const decoder = new TextDecoder('utf-8', { fatal: true });
-  let [pending, pendingBytes, number] = [[] as Buffer[], 0, 1];
+  let [number, lineBytes] = [1, 0];
+  // As Latin-1, because readline would hide a damaged character, and newer ones end a line at U+2028.
+  input.setEncoding('latin1').on('data', (chunk: string) => {
+    lineBytes += chunk.length;
+    if (lineBytes > LIMITS.fileBytes)
+      input.destroy(new Error(`it is over the limit of ${megabytes(LIMITS.fileBytes)}`));
+  });
   try {
-    for await (const chunk of chunks) {
-      let start = 0;
-      for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
-        yield decoder.decode(Buffer.concat([...pending, chunk.subarray(start, end)]));
-        [pending, pendingBytes, start, number] = [[], 0, end + 1, number + 1];
-      }
-      pending.push(chunk.subarray(start));
-      pendingBytes += chunk.length - start;
-      if (pendingBytes > LIMITS.fileBytes) throw new Error(`it is over the limit of ${megabytes(LIMITS.fileBytes)}`);
+    for await (const line of createInterface({ input, crlfDelay: Infinity })) {
+      yield decoder.decode(Buffer.from(line, 'latin1'));
+      [number, lineBytes] = [number + 1, 0];
     }
-    if (pendingBytes > 0) yield decoder.decode(Buffer.concat(pending));
   } catch (cause) {
     throw new InputError(`${path}, line ${number}: ${messageOf(cause)}. Copy or export the file again.`, { cause });
+  } finally {
+    input.destroy();
   }
 }
