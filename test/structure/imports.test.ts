@@ -74,6 +74,26 @@ test('the pure folders touch no file, socket, process or recording', () => {
   expect(offenders((file, name) => PURE.includes(file.layer) && isImpure(file, name))).toEqual([]);
 });
 
+test('report/ is data in, text out: it takes only types from the folders that read files and recordings', () => {
+  const readers = ['tables', 'store', 'transfer', 'scenario', 'traffic', 'engine', 'queries'];
+  const loads = ({ code }, name) => code.replace(/^import type [^;]*;/gm, '').includes(`'${name}'`);
+  const opens = (file, name) => name.startsWith('.') && readers.includes(layerOf(file, name)) && loads(file, name);
+  expect(offenders((file, name) => file.layer === 'report' && opens(file, name))).toEqual([]);
+  // The page reads its own script and styles.
+  expect(offenders(({ layer }, name) => layer === 'report' && /^node:(fs|net|http|child_process)/.test(name))).toEqual([
+    'report/html/page.ts: node:fs',
+  ]);
+});
+
+test('index.ts exports a function for every command', async () => {
+  const library = await import('../../src/index.ts');
+  const { createProgram } = await import('../../src/cli/program.ts');
+  const renamed = { runs: 'listRuns', import: 'importTraffic', export: 'exportTraffic' };
+  const names = createProgram({ description: '', version: '0' }).commands.map((command) => command.name());
+  expect(names).toContain('replay');
+  expect(names.filter((name) => typeof library[renamed[name] ?? name] !== 'function')).toEqual([]);
+});
+
 test('only store/ has SQL, and only cli/ prints or exits', () => {
   const having = (pattern, home) =>
     files.filter(({ code, layer }) => layer !== home && pattern.test(code)).map(({ path }) => path);

@@ -58,7 +58,7 @@ export function addStudyCommands(program: Command): void {
 
   const accept = program
     .command('accept <scenario>')
-    .description('execute offline, and make that what check holds to')
+    .description('execute offline, and accept the result for check')
     .addOption(STORED);
   addTrialOptions(accept, 'accept only this configuration');
 
