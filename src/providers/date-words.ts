@@ -1,7 +1,8 @@
+import { luxon } from '../domain/luxon.ts';
+
 const UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'] as const;
 export type Unit = (typeof UNITS)[number];
 
-const SECONDS = { second: 1, minute: 60, hour: 3600, day: 86_400, week: 604_800 };
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const ENGLISH_UNITS: Record<Unit, RegExp> = {
   second: /^(s|secs?|seconds?)$/,
@@ -30,17 +31,12 @@ function learnAges(): Map<string, Unit> {
 }
 
 function learnMonths(): Map<string, number> {
-  const months = new Map<string, number>();
-  for (const language of LANGUAGES) {
-    for (const month of ['long', 'short'] as const) {
-      const format = new Intl.DateTimeFormat(language, { day: 'numeric', month, timeZone: 'UTC' });
-      for (let index = 0; index < 12; index++) {
-        const name = format.formatToParts(Date.UTC(2024, index, 15)).find((part) => part.type === 'month');
-        if (name) months.set(name.value.toLowerCase().replace('.', ''), index + 1);
-      }
-    }
-  }
-  return months;
+  const { Info } = luxon();
+  const years = LANGUAGES.flatMap((locale) => [
+    Info.monthsFormat('long', { locale }),
+    Info.monthsFormat('short', { locale }),
+  ]);
+  return new Map(years.flatMap((names) => names.map((name, at) => [name.toLowerCase().replace('.', ''), at + 1])));
 }
 
 /** The month, from 1, that one of `words` names. */
@@ -57,11 +53,8 @@ export function monthNamed(words: string[]): number | undefined {
 
 /** Milliseconds since 1970. A month before 31 March is the last day of February. */
 export function countBack(now: Date, amount: number, unit: Unit): number {
-  if (unit !== 'month' && unit !== 'year') return now.getTime() - 1000 * SECONDS[unit] * amount;
-  const moment = new Date(now);
-  moment.setUTCMonth(now.getUTCMonth() - amount * (unit === 'year' ? 12 : 1));
-  if (moment.getUTCDate() !== now.getUTCDate()) moment.setUTCDate(0);
-  return moment.getTime();
+  const start = luxon().DateTime.fromJSDate(now, { zone: 'utc' });
+  return start.minus({ [unit]: amount }).toMillis();
 }
 
 /** The moment that an age such as "4 days ago" or "vor 4 Tagen" stands for. */

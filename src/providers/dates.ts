@@ -1,24 +1,15 @@
 import { monthNamed, readAge } from './date-words.ts';
 
-const ZONE_HOURS: Record<string, number> = { EDT: -4, EST: -5, CDT: -5, CST: -6, MDT: -6, MST: -7, PDT: -7, PST: -8 };
 const CLOCK =
-  /(?:T|\b)(\d{1,2}):(\d\d)(?::(\d\d)(\.\d+)?)?(?:\s?([AP])M\b)?,?\s*(?:Z|GMT|UTC?)?([+-]\d\d(?::?\d\d)?|[ECMP][DS]T)?/i;
+  /(?:T|\b)(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)(?:\s?([AP]M)\b)?,?\s*(?:Z|GMT|UTC?)?([+-]\d\d(?::?\d\d)?|[ECMP][DS]T)?/i;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)Z?)?$/;
 
 type Day = [year: number, month: number, day: number];
 
-function minutesAhead(zone = ''): number {
-  const [, sign, hours, minutes = 0] = /^([+-])(\d\d):?(\d\d)?$/.exec(zone) ?? [];
-  if (!sign) return 60 * (ZONE_HOURS[zone.toUpperCase()] ?? 0);
-  return (sign === '-' ? -1 : 1) * (60 * Number(hours) + Number(minutes));
-}
-
-/** Milliseconds from midnight UTC. */
-function readClock([, hours, minutes, seconds = '0', fraction = '0', half, zone]: RegExpExecArray): number {
-  if (Number(hours) > 24 || Number(minutes) > 59 || Number(seconds) > 60) return Number.NaN;
-  const hour = half ? (Number(hours) % 12) + (half.toUpperCase() === 'P' ? 12 : 0) : Number(hours);
-  const minute = 60 * hour + Number(minutes) - minutesAhead(zone);
-  return 1000 * (60 * minute + Number(seconds)) + Math.floor(1000 * Number(fraction) + 1e-6);
+/** Milliseconds from midnight UTC. "14:30 PM" is on the 24-hour clock already. */
+function readClock([, time = '', half = '', zone = '']: RegExpExecArray): number {
+  if (/:[6-9]/.test(time)) return Number.NaN;
+  return Date.parse(`1 Jan 1970 ${time} ${Number.parseInt(time, 10) > 12 ? '' : half} UTC ${zone}`);
 }
 
 function readNumericDay(text: string, hasClock: boolean): Day | undefined {

@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
-import type * as Luxon from 'luxon';
+import type { DateTime } from 'luxon';
+import { luxon } from '../domain/luxon.ts';
 
 export type DayOrder = 'day-first' | 'month-first';
 
@@ -17,10 +17,8 @@ const OUT_OF_RANGE = /^24|^(1[3-9]|2\d).*[ap]m|[+-]\d\d?:?[6-9]\d$/;
 const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 
 let monthNames: string[] | undefined;
-let loaded: typeof Luxon | undefined;
-const luxon = (): typeof Luxon => (loaded ??= createRequire(import.meta.url)('luxon'));
 
-function parse(text: string, formats: string[]): Luxon.DateTime | undefined {
+function parse(text: string, formats: string[]): DateTime | undefined {
   for (const format of formats) {
     const date = luxon().DateTime.fromFormat(text, format, { locale: 'en-US', zone: 'utc', setZone: true });
     if (date.isValid) return date;

@@ -13,6 +13,15 @@ test('a file joined from UTF-8 and Windows-1252 keeps the accents of both', () =
   expect(readText(file(joined))).toBe('café €\ncafé €\n');
 });
 
+test('UTF-16 that is cut short or damaged is refused', () => {
+  for (const bytes of [
+    Buffer.from('id,p\na,0.62', 'utf16le').subarray(0, -1),
+    Buffer.from('id,p\n\ud83d,1', 'utf16le'),
+  ]) {
+    expect(() => readText(file(bytes))).toThrow('cut short or damaged');
+  }
+});
+
 test('UTF-32 is refused', () => {
   expect(() => readText(file(Buffer.from('i\0d\0,\0t\0', 'utf16le')))).toThrow('this is not plain text');
 });

@@ -17,7 +17,11 @@ const iconv = (): typeof Iconv => createRequire(import.meta.url)('iconv-lite');
  * accents. A file that is not UTF-8 is read a line at a time, since joined files can hold both encodings.
  */
 function decode(bytes: Buffer, place: string): string {
-  if (UTF_16.test(bytes.toString('latin1', 0, 1024))) return iconv().decode(bytes, 'utf-16');
+  if (UTF_16.test(bytes.toString('latin1', 0, 1024))) {
+    const text = iconv().decode(bytes, 'utf-16');
+    if (bytes.length % 2 === 0 && !/\p{Surrogate}/u.test(text)) return text;
+    throw new InputError(`${place}: this UTF-16 text is cut short or damaged. Save it again as UTF-8.`);
+  }
   if (isUtf8(bytes)) return bytes.toString();
   const { decode: decodeAs } = iconv();
   const decodeLine = (raw: string, index: number): string => {
