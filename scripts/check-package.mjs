@@ -18,7 +18,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const scratch = mkdtempSync(join(tmpdir(), 'samefacts-package-'));
-const LARGEST_INSTALL_MB = 100;
+const LARGEST_INSTALL_MB = 80;
 
 // `npm run` hands down this project's own settings and programs, which a user's folder would not have.
 const inherited = Object.entries(process.env).filter(

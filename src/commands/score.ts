@@ -58,7 +58,7 @@ export async function score(table: string | readonly unknown[], options: ScoreTa
   const { comparison } = compareSides({
     sides: [...asGiven, ...calibrated],
     questions: [...questions.values()],
-    baseline: options.baseline,
+    baseline: options.baseline?.normalize(),
     criterion,
     onFailure: 'invalid',
     by: options.by,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { score } from '../../src/commands/score.ts';
 import { parseDate } from '../../src/tables/dates.ts';
 import { readForecasts } from '../../src/tables/read-forecasts.ts';
 import { parseJson, parseJsonValues } from '../../src/tables/text/parse-json.ts';
@@ -62,4 +63,10 @@ test('a streamed line does not end at U+2028, and a damaged one is named', async
   const lines = streamLines(path, peek(path));
   expect((await lines.next()).value).toBe('é\u2028a');
   await expect(lines.next()).rejects.toThrow('table, line 2: ');
+});
+
+test('a baseline is found under the spelling that the table gives it', async () => {
+  const table = file('id,config,p,outcome\na,x,0.2,1\nb,x,0.3,0\na,e\u0301,0.4,1\nb,e\u0301,0.5,0');
+  const { comparisons } = await score(table, { baseline: 'e\u0301' });
+  expect(comparisons).toMatchObject([{ baseline: '\u00e9' }]);
 });
