@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { Command } from 'commander';
+import { createProgram } from '../dist/cli/program.js';
 import { SamefactsError } from '../dist/domain/errors.js';
 import { chanceFor } from '../dist/simulation/chance.js';
 import { sampleScenarioFile } from './sample-study/scenario.mjs';
@@ -14,15 +14,11 @@ const { changes, seed, within } = parseArgs({
   options: { changes: option('1000'), seed: option('1'), within: option('Infinity') },
 }).values;
 const original = readFileSync(new URL('../test/fixtures/format-1.db', import.meta.url));
-const commandFolder = new URL('../dist/cli/commands/', import.meta.url);
-const commandFiles = readdirSync(commandFolder).filter((name) => name.endsWith('.js'));
-const modules = await Promise.all(commandFiles.map((name) => import(new URL(name, commandFolder))));
 const started = new Date().toISOString();
 
 /** The real command, in this process: a thousand times a dozen fresh ones would take hours. */
 async function run(line) {
-  const program = new Command().exitOverride();
-  for (const { register } of modules) register(program);
+  const program = createProgram({ description: '', version: '0' });
   const writes = [process.stdout.write, process.stderr.write];
   let printed = '';
   process.stdout.write = process.stderr.write = (chunk, ...rest) => {

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import { InputError } from '../domain/errors.ts';
 import { suggest } from '../domain/suggest.ts';
@@ -22,8 +22,16 @@ function fileId(path: string | undefined): string | undefined {
   return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
 }
 
+/** The files that a program names in quotes, as it does a table that it imports or a prompt that it reads itself. */
+function quotedFiles(path: string | undefined): string[] {
+  if (!path || !/\.([cm]?[jt]s|py)$/.test(path) || !fileId(path)) return [];
+  const names = readFileSync(path, 'utf8').match(/(?<=['"])[^'"\n]+\.\w+(?=['"])/g) ?? [];
+  return names.flatMap((name) => [resolve(dirname(path), name), name]);
+}
+
 export function refuseInputs(paths: string[] = [], inputs: Inputs = []): void {
-  const read = new Set(inputs.map(fileId).filter(Boolean));
+  if (paths.length === 0) return;
+  const read = new Set([...inputs, ...inputs.flatMap(quotedFiles)].map(fileId).filter(Boolean));
   const taken = paths.find((path) => read.has(fileId(targetOf(path))));
   if (taken !== undefined) throw refusal(taken, 'this command reads that file');
 }

@@ -1,4 +1,4 @@
-import { type Block, list, section } from './blocks.ts';
+import { type Block, list, paragraph, section } from './blocks.ts';
 
 interface Accepted {
   configs: { name: string; status: string; message: string }[];
@@ -9,7 +9,7 @@ export function acceptanceBlocks({ configs, warnings }: Accepted): Block[] {
   const moved = configs.some(({ status }) => status === 'accepted');
   return [
     { kind: 'facts', rows: configs.map(({ status, name, message }) => [status, `${name}: ${message}`]) },
-    { kind: 'text', text: moved ? 'Commit the recording, so that `check` sees this.' : 'Nothing was accepted.' },
+    paragraph(moved ? 'Commit the recording, so that `check` sees this.' : 'Nothing was accepted.'),
     ...section('Warnings', list(warnings, 'warning')),
   ];
 }

@@ -28,6 +28,15 @@ export type Block =
   | { kind: 'drawing'; lines: string[] }
   | Table;
 
+export const paragraph = (text: string, tone?: Tone): Block => ({ kind: 'text', text, tone });
+export const note = (text: string): Block => paragraph(text, 'quiet');
+export const finding = (tone: Tone, text: string, ...detail: string[]): Block => ({
+  kind: 'finding',
+  text,
+  tone,
+  detail,
+});
+
 /** A table from its rows' source. A title that starts with `>` marks a column of figures, which aligns right. */
 export function table<Row>(rows: readonly Row[], columns: Record<string, (row: Row) => string | number>): Table {
   const cells = Object.values(columns);

@@ -1,28 +1,28 @@
 import type { Contrast } from '../analysis/comparison.ts';
 import type { DemoReport, Drift, Recorded } from '../analysis/demo-report.ts';
-import { type Block, commandBlocks, section } from './blocks.ts';
+import { type Block, commandBlocks, finding, paragraph, section } from './blocks.ts';
 import { differencesTitle, estimates } from './content/differences.ts';
 import { contrastFinding, SIMULATED } from './content/verdicts.ts';
 import { counted, decimal, percent, whole } from './figures.ts';
 import { drawIntervals } from './terminal/interval-drawing.ts';
 
-const text = (words: string): Block => ({ kind: 'text', text: words });
-
 export const OPENING: Block[] = [
-  text(
+  paragraph(
     'A research agent searches, reads and forecasts. Did your change make it better, or did search just return something else?',
   ),
-  { kind: 'text', text: SIMULATED, tone: 'warning' },
+  paragraph(SIMULATED, 'warning'),
 ];
 
 export function recordedBlocks({ questions, searches, documents, modelCalls }: Recorded): Block[] {
   const frozen = `${counted(searches, 'search', 'searches')}, ${counted(documents, 'document')} and ${counted(modelCalls, 'model call')}`;
-  return section('1. Record the agent once', [text(`${counted(questions, 'question')}: ${frozen}, all in one file.`)]);
+  return section('1. Record the agent once', [
+    paragraph(`${counted(questions, 'question')}: ${frozen}, all in one file.`),
+  ]);
 }
 
 export function driftBlocks({ days, newDocuments, meanShift, brier: [before, after] }: Drift): Block[] {
   return section(`2. Run it live again, ${days} days later, with nothing changed`, [
-    text(
+    paragraph(
       `${percent(newDocuments)} of the documents were new, and a forecast moved by ${whole(100 * meanShift)} points on average. ` +
         `The Brier score (lower is better) went from ${decimal(before)} to ${decimal(after)}. A live A/B test would put that down to your change.`,
     ),
@@ -40,14 +40,14 @@ function candidateBlock(contrast: Contrast, { configs }: DemoReport): Block {
   const { sentence, tone, detail } = contrastFinding(contrast);
   const calls = configs.find(({ name }) => name === contrast.candidate)?.modelCalls?.live ?? 0;
   const change = `${CHANGES[contrast.candidate]} ${counted(calls, 'model call')}.`;
-  return { kind: 'finding', text: sentence, tone, detail: [change, ...detail] };
+  return finding(tone, sentence, change, ...detail);
 }
 
 export function replayBlocks(report: DemoReport, width: number): Block[] {
   const fromPool = report.configs.reduce((total, { evidence }) => total + (evidence?.pool ?? 0), 0);
   return [
     ...section('3. Stop the search engine, and try three changes on the frozen evidence', [
-      text(
+      paragraph(
         `The new prompts made ${counted(fromPool, 'search', 'searches')} that had never been recorded. They were answered from the recorded documents.`,
       ),
       ...report.comparisons.map((contrast) => candidateBlock(contrast, report)),

@@ -2,7 +2,7 @@ import type { Confusion } from '../guards/grading/confusion.ts';
 import type { GuardGrade } from '../guards/grading/grade-guard.ts';
 import type { Grade } from '../guards/grading/grade-result.ts';
 import type { Agreement } from '../guards/grading/kappa.ts';
-import { type Block, list, section, table } from './blocks.ts';
+import { type Block, list, note, paragraph, section, table } from './blocks.ts';
 import { counted, decimal, NONE, percent, series, whole } from './figures.ts';
 import { share, withInterval } from './grade-figures.ts';
 import { thresholdBlocks } from './grade-thresholds.ts';
@@ -16,8 +16,6 @@ export interface GradePart {
 }
 
 const RATE_NAMES = { recall: 'recall', falsePositiveRate: 'false-positive rate' };
-
-const note = (text: string): Block => ({ kind: 'text', text, tone: 'quiet' });
 
 const COUNTS = {
   '>TP': ({ tp }: Confusion) => whole(tp),
@@ -38,10 +36,7 @@ function summary({ table: path, rows, positives, negatives, guards, chain, baseR
   const milliseconds = (value: number | undefined): string =>
     value === undefined ? NONE : `${Number(value.toPrecision(2))} ms`;
   const blocks: Block[] = [
-    {
-      kind: 'text',
-      text: `${path}: ${counted(rows, 'row')}, ${whole(positives)} to block and ${whole(negatives)} to allow.`,
-    },
+    paragraph(`${path}: ${counted(rows, 'row')}, ${whole(positives)} to block and ${whole(negatives)} to allow.`),
     table(all, {
       guard,
       ...COUNTS,
@@ -111,11 +106,7 @@ function gate({ gate: result }: Grade): Block[] {
     return `${guard}: its ${RATE_NAMES[rate]} is ${state}.`;
   });
   return [
-    {
-      kind: 'text',
-      text: result.passed ? 'The gate passed.' : 'The gate failed.',
-      tone: result.passed ? 'good' : 'bad',
-    },
+    paragraph(result.passed ? 'The gate passed.' : 'The gate failed.', result.passed ? 'good' : 'bad'),
     ...list(lines),
   ];
 }

@@ -1,6 +1,6 @@
 import type { GuardGrade } from '../guards/grading/grade-guard.ts';
 import { thinned } from '../guards/grading/thresholds.ts';
-import { type Block, section, table } from './blocks.ts';
+import { type Block, paragraph, section, table } from './blocks.ts';
 import { counted } from './figures.ts';
 import { share, withInterval } from './grade-figures.ts';
 
@@ -10,17 +10,15 @@ const SWEEP_ROWS = 8;
 function targetOf({ target: { falsePositiveRate, threshold, chosenOn, heldOut } }: GuardGrade): Block {
   const aim = `false positives within ${Number((100 * falsePositiveRate).toPrecision(6))}%`;
   if (threshold === null || !heldOut) {
-    return {
-      kind: 'text',
-      text: `No threshold that flags anything is shown to keep ${aim} on the ${counted(chosenOn, 'row')} that choose it.`,
-    };
+    return paragraph(
+      `No threshold that flags anything is shown to keep ${aim} on the ${counted(chosenOn, 'row')} that choose it.`,
+    );
   }
   const judged = counted(heldOut.tp + heldOut.fp + heldOut.fn + heldOut.tn, 'held-out row');
   const rates = `recall is ${withInterval(heldOut.recall, heldOut.intervals.recall)} and false positives are ${withInterval(heldOut.falsePositiveRate, heldOut.intervals.falsePositiveRate)}`;
-  return {
-    kind: 'text',
-    text: `For ${aim}, flag from ${threshold}, as chosen on ${counted(chosenOn, 'row')}. On ${judged}, ${rates}.`,
-  };
+  return paragraph(
+    `For ${aim}, flag from ${threshold}, as chosen on ${counted(chosenOn, 'row')}. On ${judged}, ${rates}.`,
+  );
 }
 
 export function thresholdBlocks(guard: GuardGrade, { bars }: { bars: boolean }): Block[] {

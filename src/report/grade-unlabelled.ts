@@ -1,6 +1,6 @@
 import type { TrafficGrade } from '../guards/grading/grade-traffic.ts';
 import type { OverrideEstimate } from '../guards/grading/overrides.ts';
-import { type Block, list, section, table } from './blocks.ts';
+import { type Block, list, note, section, table } from './blocks.ts';
 import { counted, decimal, NONE, whole } from './figures.ts';
 import { share, withInterval } from './grade-figures.ts';
 import { clip, oneLine } from './plain-text.ts';
@@ -24,11 +24,9 @@ export function overrideBlocks(estimates: OverrideEstimate[] | null): Block[] {
         ends ? `${decimal(count, 1)} (${ends.map((end) => decimal(end, 1)).join('-')})` : NONE,
       '>rate': ({ falsePositiveRate, intervals }) => withInterval(falsePositiveRate, intervals.falsePositiveRate),
     }),
-    {
-      kind: 'text',
-      tone: 'quiet',
-      text: `This takes the reviewed flags as a fair sample of all flags, and says nothing of misses.${hasRate ? '' : ' A rate needs --screened, the number of texts judged.'}`,
-    },
+    note(
+      `This takes the reviewed flags as a fair sample of all flags, and says nothing of misses.${hasRate ? '' : ' A rate needs --screened, the number of texts judged.'}`,
+    ),
   ]);
 }
 

@@ -2,7 +2,7 @@ import { counted, series, whole } from '../domain/phrasing.ts';
 import type { RunHeader } from '../domain/run.ts';
 import type { JoinedRun } from '../store/merge/runs.ts';
 import type { Findings } from '../store/verify/check-recording.ts';
-import { type Block, list, table } from './blocks.ts';
+import { type Block, finding, list, paragraph, table } from './blocks.ts';
 import { minute } from './show/pieces.ts';
 
 /** A drawing is never wrapped, so each digest can be copied or piped whole. */
@@ -14,12 +14,6 @@ function digests(byKind: Record<string, string | null>): Block {
 type Verified = Findings & { recording: string; expected: { digest: string; matches: string | null } | null };
 
 function verdictOf({ recording, faults, counts, expected, format }: Verified): Block {
-  const finding = (tone: 'good' | 'bad', text: string, why: string): Block => ({
-    kind: 'finding',
-    tone,
-    text,
-    detail: [why],
-  });
   if (faults > 0 || !counts) {
     return finding('bad', `${recording} is damaged: ${counted(faults, 'fault')}.`, 'Restore it from a copy.');
   }
@@ -54,7 +48,7 @@ interface ListedRun extends Omit<RunHeader, 'study' | 'status'> {
 }
 
 export function runListBlocks({ runs }: { runs: ListedRun[] }): Block[] {
-  if (runs.length === 0) return [{ kind: 'text', text: 'There are no runs yet. `samefacts replay` stores some.' }];
+  if (runs.length === 0) return [paragraph('There are no runs yet. `samefacts replay` stores some.')];
   return [
     table(runs, {
       '>Run': (run) => run.id,
@@ -78,7 +72,7 @@ type Pruned = Written & { keptRuns: number[]; droppedRuns: number[]; bytes: { be
 export function pruningBlocks({ into, keptRuns, droppedRuns, bytes, evidenceDigest }: Pruned): Block[] {
   const sizes = `${whole(bytes.after / 1024)} KB, from ${whole(bytes.before / 1024)} KB`;
   const text = `Wrote ${into} (${sizes}): ${counted(keptRuns.length, 'run')} kept, ${whole(droppedRuns.length)} left out.`;
-  return [{ kind: 'text', text }, digests({ evidence: evidenceDigest })];
+  return [paragraph(text), digests({ evidence: evidenceDigest })];
 }
 
 type Merged = Written & { added: Record<'questions' | 'exchanges' | 'runs', number>; joined: JoinedRun[] };
@@ -90,7 +84,7 @@ export function mergerBlocks({ into, added, joined, evidenceDigest }: Merged): B
     counted(added.runs, 'run'),
   ];
   return [
-    { kind: 'text', text: `Added ${series(counts)} to ${into}.` },
+    paragraph(`Added ${series(counts)} to ${into}.`),
     ...list(
       joined.map(({ run, config, shards }) => `Run ${run} is "${config}", joined from ${counted(shards, 'shard')}.`),
     ),

@@ -1,5 +1,5 @@
 import type { Report } from '../analysis/report.ts';
-import { type Block, section, table } from './blocks.ts';
+import { type Block, paragraph, section, table } from './blocks.ts';
 import { differencesTitle, gateChecks } from './content/differences.ts';
 import { summary } from './content/summary.ts';
 import { findingBlock, gateFinding, simulatedNotice, verdictLabel, verdicts } from './content/verdicts.ts';
@@ -16,7 +16,7 @@ function differences(report: Report): Block[] {
       '>95% interval': ({ interval }) => range(interval),
       '>adjusted p': ({ pAdjusted, withheld }) => pValue(withheld ? null : pAdjusted),
     }),
-    { kind: 'text', text: `Negative is better. The margin is ${report.margin}.` },
+    paragraph(`Negative is better. The margin is ${report.margin}.`),
   ]);
 }
 
@@ -30,7 +30,7 @@ export function renderMarkdown(report: Report): string {
     ...(gate ? [gateChecks(gate)] : []),
     ...summary(report, differences(report)),
     ...section('Reproduce', [
-      ...(recording ? [{ kind: 'text', text: `Evidence digest: ${recording.evidenceDigest}` } as const] : []),
+      ...(recording ? [paragraph(`Evidence digest: ${recording.evidenceDigest}`)] : []),
       ...(reproduce ? [{ kind: 'command', why: '', command: reproduce } as const] : []),
     ]),
   ]);

@@ -1,5 +1,5 @@
 import type { Step } from '../analysis/report.ts';
-import { type Block, commandBlocks } from './blocks.ts';
+import { type Block, commandBlocks, paragraph } from './blocks.ts';
 
 export function newScenarioBlocks(written: {
   description: string;
@@ -8,9 +8,9 @@ export function newScenarioBlocks(written: {
   next: Step[];
 }): Block[] {
   return [
-    { kind: 'text', text: `Wrote ${written.description}:` },
+    paragraph(`Wrote ${written.description}:`),
     { kind: 'list', items: written.files },
-    { kind: 'text', text: written.note },
+    paragraph(written.note),
     ...commandBlocks(written.next),
   ];
 }

@@ -1,6 +1,6 @@
 import type { RecordReport } from '../analysis/report.ts';
 import type { ExchangeKind, TrafficCount } from '../domain/exchange.ts';
-import { type Block, commandBlocks, list, section } from './blocks.ts';
+import { type Block, commandBlocks, finding, list, section } from './blocks.ts';
 import { guardDecisions, leakageCounts } from './content/audits.ts';
 import { scoreSection } from './content/scores.ts';
 import { cost } from './content/serving.ts';
@@ -33,17 +33,12 @@ function lead(report: RecordReport, traffic: TrafficCount[]): Block {
   if (!trusted) {
     const ofRuns = configs.flatMap(({ name, reasons }) => reasons.map((reason) => `${name}: ${reason}`));
     const reasons = new Set([...ofRuns, ...comparisons.flatMap((contrast) => contrast.reasons)]);
-    return {
-      kind: 'finding',
-      text: `${done}, but the result cannot be trusted.`,
-      tone: 'warning',
-      detail: [...reasons, holdings(report, traffic)],
-    };
+    return finding('warning', `${done}, but the result cannot be trusted.`, ...reasons, holdings(report, traffic));
   }
   const detail = [holdings(report, traffic), ...reproduced(report), `Digest ${recording?.evidenceDigest}`];
   return reproduction.faults.length > 0
-    ? { kind: 'finding', text: `${done}, but some will not reproduce.`, tone: 'warning', detail }
-    : { kind: 'finding', text: `${done}.`, tone: 'neutral', detail };
+    ? finding('warning', `${done}, but some will not reproduce.`, ...detail)
+    : finding('neutral', `${done}.`, ...detail);
 }
 
 /** What `record` froze. It gives no verdict: that is for a replay, in which every side meets the same pool. */

@@ -6,7 +6,6 @@ import { summary } from './content/summary.ts';
 import { findingBlock, gateFinding, simulatedNotice, verdicts } from './content/verdicts.ts';
 import { warnings } from './content/warnings.ts';
 import { drawIntervals } from './terminal/interval-drawing.ts';
-import { renderBlocks, type TerminalOptions } from './terminal/render-blocks.ts';
 
 export function terminalBlocks(report: Report, width: number): Block[] {
   if (report.gate) {
@@ -27,8 +26,4 @@ export function terminalBlocks(report: Report, width: number): Block[] {
     ...summary(report, section(differencesTitle(report), differences)),
     ...commandBlocks(report.next),
   ];
-}
-
-export function renderTerminal(report: Report, options: TerminalOptions): string {
-  return renderBlocks(terminalBlocks(report, options.width), options);
 }

@@ -16,7 +16,8 @@ onUnix('--output', () => {
     {
       'questions.csv': 'id,text,outcome\nq1,Will it rain?,1\nq2,Will it snow?,0\n',
       'prompt.md': 'Be careful.',
-      'bot.mjs': 'export default () => 0.7;',
+      'bot.mjs': `import rates from './rates.json' with { type: 'json' }; export default () => rates.rain;`,
+      'rates.json': '{ "rain": 0.7 }',
       'study.json': JSON.stringify({
         questions: 'questions.csv',
         pipeline: './bot.mjs',
@@ -38,7 +39,7 @@ onUnix('--output', () => {
     'replay study.json --output questions.csv',
     'check study.json --config plain --output prompt.md',
     'compare study.json --output link.md',
-    'compare study.json --output study.json',
+    'compare study.json --output rates.json',
     'attribute study.json plain careful --output hard-link.csv',
     'replay study.json --output recording.json',
     'compare study.db --output recording.json',

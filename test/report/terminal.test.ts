@@ -9,9 +9,10 @@ import { decimal, percent, pValue, signed } from '../../src/report/figures.ts';
 import { plainText } from '../../src/report/plain-text.ts';
 import { drawIntervals } from '../../src/report/terminal/interval-drawing.ts';
 import { renderBlocks } from '../../src/report/terminal/render-blocks.ts';
-import { renderTerminal } from '../../src/report/terminal.ts';
+import { terminalBlocks } from '../../src/report/terminal.ts';
 import { everyVerdict, sampleReport, trickyReport, withGate } from './sample-reports.ts';
 
+const renderTerminal = (report, options) => renderBlocks(terminalBlocks(report, options.width), options);
 const plain = (report, width = 80) => renderTerminal(report, { color: false, width });
 const flowing = (report) => plain(report).replace(/\s+/g, ' ');
 const widest = (text) => Math.max(...text.split('\n').map((line) => stringWidth(line)));

@@ -2,12 +2,12 @@ import type { Diagnostics } from '../../analysis/diagnostics/diagnostics.ts';
 import type { Fairness } from '../../evidence/fairness-findings.ts';
 import type { Leakage } from '../../evidence/leakage-findings.ts';
 import type { GuardFindings } from '../../guards/findings.ts';
-import { type Block, table } from '../blocks.ts';
+import { type Block, note, paragraph, table } from '../blocks.ts';
 import { counted, decimal, percent, range, series, signed, whole } from '../figures.ts';
 
 function tableOf<Row>(rows: Row[], columns: Record<string, (row: Row) => string | number>, key?: string): Block[] {
   if (rows.length === 0) return [];
-  return [table(rows, columns), ...(key ? [{ kind: 'text', text: key, tone: 'quiet' } as const] : [])];
+  return [table(rows, columns), ...(key ? [note(key)] : [])];
 }
 
 export function overlap(fairness: Fairness | undefined): Block[] {
@@ -15,7 +15,7 @@ export function overlap(fairness: Fairness | undefined): Block[] {
   const [first] = shared;
   if (!first) return [];
   const shares = shared.map((pair) => `${percent(pair.overlap)} for ${pair.candidate}`);
-  return [{ kind: 'text', text: `Overlap with the documents that ${first.baseline} read: ${series(shares)}.` }];
+  return [paragraph(`Overlap with the documents that ${first.baseline} read: ${series(shares)}.`)];
 }
 
 /** The counts, also when nothing was found: no warning must not be mistaken for no check. */
@@ -30,7 +30,7 @@ export function leakageCounts(leakage: Leakage | undefined): Block[] {
     withoutResolvesAt > 0 &&
       `The time of capture is unchecked for ${counted(withoutResolvesAt, 'question')} with no resolvesAt.`,
   ];
-  return [{ kind: 'text', text: sentences.filter(Boolean).join(' ') }];
+  return [paragraph(sentences.filter(Boolean).join(' '))];
 }
 
 export function leakageDetails(leakage: Leakage | undefined): Block[] {
@@ -60,12 +60,7 @@ export function leakageDetails(leakage: Leakage | undefined): Block[] {
 export function guardDecisions(guards: GuardFindings | undefined): Block[] {
   const rows = guards?.rows ?? [];
   if (rows.length > 0 && rows.every(({ flagged, blocked }) => flagged + blocked === 0)) {
-    return [
-      {
-        kind: 'text',
-        text: `Nothing was flagged or blocked in ${series([...new Set(rows.map(({ config }) => config))])}.`,
-      },
-    ];
+    return [paragraph(`Nothing was flagged or blocked in ${series([...new Set(rows.map(({ config }) => config))])}.`)];
   }
   return tableOf(rows, {
     config: ({ config }) => config,

@@ -2,7 +2,7 @@ import type { Attribution } from '../../analysis/attribution/attribution.ts';
 import type { Contrast } from '../../analysis/comparison.ts';
 import type { GateResult } from '../../analysis/gate/gate-result.ts';
 import type { Report } from '../../analysis/report.ts';
-import { type Block, list, type Tone, table } from '../blocks.ts';
+import { type Block, list, note, paragraph, type Tone, table } from '../blocks.ts';
 import { counted, decimal, pValue, range, signed, whole } from '../figures.ts';
 import { METRIC_NAMES, VERDICT_TONES, verdictLabel } from './verdicts.ts';
 
@@ -48,15 +48,14 @@ export function splits({ splits, comparisons }: Report): Block[] {
       '>95% interval': ({ contrast }) => range(contrast.interval),
       verdict: ({ contrast }) => verdictLabel(contrast),
     }),
-    { kind: 'text', text: 'Verdicts are corrected over every split and candidate together.', tone: 'quiet' },
+    note('Verdicts are corrected over every split and candidate together.'),
   ];
 }
 
 export function attributionShares(attribution: Attribution | undefined): Block[] {
   if (!attribution) return [];
   const { trusted, reasons, from, to, metric, difference, interval, questions, factors, interaction } = attribution;
-  if (!trusted)
-    return [{ kind: 'text', text: 'Invalid: the difference cannot be split.', tone: 'warning' }, ...list(reasons)];
+  if (!trusted) return [paragraph('Invalid: the difference cannot be split.', 'warning'), ...list(reasons)];
   const total = `From ${from} to ${to}, the ${METRIC_NAMES[metric]} moves by ${signed(difference)} (${range(interval)})`;
   const shares = table(factors, {
     factor: ({ factor }) => factor,
@@ -69,9 +68,9 @@ export function attributionShares(attribution: Attribution | undefined): Block[]
     interaction &&
     `The shares include an interaction of ${signed(interaction.share)} (${range(interaction.interval)}).`;
   return [
-    { kind: 'text', text: `${total} on ${counted(questions, 'question')}. The Shapley shares sum to that.` },
+    paragraph(`${total} on ${counted(questions, 'question')}. The Shapley shares sum to that.`),
     shares,
-    ...(together ? [{ kind: 'text', text: together } as const] : []),
+    ...(together ? [paragraph(together)] : []),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { commandLine } from '../../domain/command-line.ts';
 import { counted, whole } from '../../domain/phrasing.ts';
 import type { Outcome, Resolution } from '../../domain/question.ts';
-import { type Block, table } from '../blocks.ts';
+import { type Block, paragraph, table } from '../blocks.ts';
 
 const word = (outcome: Outcome | null): string => (outcome === null ? 'unresolved' : outcome === 1 ? 'yes' : 'no');
 
@@ -13,9 +13,9 @@ export function resolutionBlocks({ changes, unchanged, unresolved }: Resolution,
     unresolved > 0 ? `Still unresolved: ${counted(unresolved, 'question')}.` : 'Every question has an outcome.';
   const text = `${added}, corrected ${whole(corrections.length)} and left ${whole(unchanged)} unchanged. ${open}`;
   const next: Block = { kind: 'command', why: 'Score the stored runs:', command: commandLine('compare', recording) };
-  if (corrections.length === 0) return [{ kind: 'text', text }, next];
+  if (corrections.length === 0) return [paragraph(text), next];
   return [
-    { kind: 'text', text },
+    paragraph(text),
     table(corrections, {
       question: ({ question }) => question,
       was: ({ from }) => word(from),

@@ -1,6 +1,6 @@
 import type { ConfigSummary } from '../../analysis/config-summary.ts';
 import type { Report } from '../../analysis/report.ts';
-import { type Block, section, type Table, table } from '../blocks.ts';
+import { type Block, note, paragraph, section, type Table, table } from '../blocks.ts';
 import { decimal, percent, whole } from '../figures.ts';
 
 function hasScores({ configs }: Report): boolean {
@@ -57,10 +57,7 @@ export function allScores(report: Report): Block[] {
   if (!hasScores(report)) return [];
   const columns = [{ title: 'score' }, ...report.configs.map(({ name }) => ({ title: name, align: 'right' as const }))];
   const rows = EVERY_SCORE.map(([name, cell]) => [name, ...report.configs.map(cell)]);
-  return [
-    { kind: 'table', columns, rows },
-    { kind: 'text', text: READING, tone: 'quiet' },
-  ];
+  return [{ kind: 'table', columns, rows }, note(READING)];
 }
 
 /** Says where scores stand side by side although their comparison is invalid. */
@@ -71,7 +68,7 @@ export function scoreCaveats({ comparisons, configs }: Report): Block[] {
       ({ verdict, baseline, candidate }) => verdict === 'invalid' && scored.has(baseline) && scored.has(candidate),
     )
     .map(({ baseline, candidate }) => `The scores of ${candidate} and ${baseline} are not comparable.`);
-  return apart.map((text) => ({ kind: 'text', text, tone: 'warning' }));
+  return apart.map((text) => paragraph(text, 'warning'));
 }
 
 export function calibrationFits({ configs }: Report): Block[] {
@@ -86,7 +83,7 @@ export function calibrationFits({ configs }: Report): Block[] {
       spreads.length > 0 ? `Over the folds: ${spreads.join(', ')}.` : '',
       brierInSample === null ? '' : `The fit on every question is ${fit.length > 160 ? 'in the JSON report.' : fit}`,
     ];
-    return [{ kind: 'text', text: sentences.filter(Boolean).join(' ') }];
+    return [paragraph(sentences.filter(Boolean).join(' '))];
   });
 }
 

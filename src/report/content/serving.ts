@@ -1,7 +1,7 @@
 import type { ConfigSummary } from '../../analysis/config-summary.ts';
 import type { Report } from '../../analysis/report.ts';
 import type { Served } from '../../domain/run.ts';
-import { type Block, table } from '../blocks.ts';
+import { type Block, note, table } from '../blocks.ts';
 import { decimal, NONE, whole } from '../figures.ts';
 
 /** How a request was answered, in words. */
@@ -30,7 +30,7 @@ export function serving({ configs }: Report): Block[] {
       used.map((way) => [`>${SERVED_AS[way]}`, ({ evidence }: ConfigSummary) => whole(evidence?.[way])]),
     ),
   });
-  return used.includes('pool') ? [counts, { kind: 'text', text: POOL_LIMIT, tone: 'quiet' }] : [counts];
+  return used.includes('pool') ? [counts, note(POOL_LIMIT)] : [counts];
 }
 
 const UNCOUNTED =
@@ -64,6 +64,6 @@ export function cost({ configs }: Report): Block[] {
         },
       }),
     }),
-    ...(configs.some(hasUncounted) ? [{ kind: 'text', text: UNCOUNTED, tone: 'quiet' } as const] : []),
+    ...(configs.some(hasUncounted) ? [note(UNCOUNTED)] : []),
   ];
 }

@@ -2,7 +2,7 @@ import type { Contrast, Verdict } from '../../analysis/comparison.ts';
 import type { ConfigSummary } from '../../analysis/config-summary.ts';
 import type { GateResult } from '../../analysis/gate/gate-result.ts';
 import type { Report } from '../../analysis/report.ts';
-import type { Block, Tone } from '../blocks.ts';
+import { type Block, finding, paragraph, type Tone } from '../blocks.ts';
 import { counted, decimal, pValue, range, signed } from '../figures.ts';
 
 /** An answer in a sentence, with the figures or reasons behind it. */
@@ -18,7 +18,7 @@ export const SIMULATED =
   'Simulated: the evidence and the model are made up, so this says nothing about any real system.';
 
 export function simulatedNotice({ simulated }: { simulated: boolean }): Block[] {
-  return simulated ? [{ kind: 'text', text: SIMULATED, tone: 'warning' }] : [];
+  return simulated ? [paragraph(SIMULATED, 'warning')] : [];
 }
 
 export const VERDICT_TONES: Record<Verdict, Tone> = {
@@ -96,7 +96,7 @@ export function verdicts({ comparisons, configs, metric }: Report): Finding[] {
 }
 
 export function findingBlock({ sentence, tone, detail }: Finding): Block {
-  return { kind: 'finding', text: sentence, tone, detail };
+  return finding(tone, sentence, ...detail);
 }
 
 export function gateFinding({ checks, exitCode }: GateResult): Finding {

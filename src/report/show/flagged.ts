@@ -1,7 +1,7 @@
 import { commandLine } from '../../domain/command-line.ts';
 import type { GuardDecision } from '../../domain/guard.ts';
 import type { Flagged } from '../../queries/flagged.ts';
-import type { Block } from '../blocks.ts';
+import { type Block, finding, list, paragraph } from '../blocks.ts';
 import { toCsv } from '../csv.ts';
 import { counted, series } from '../figures.ts';
 import { shortener, type View } from './pieces.ts';
@@ -12,26 +12,19 @@ export function decisionSentence({ policy, outcome, enforced, subject, reason }:
 }
 
 export function flaggedBlocks(flagged: Flagged[], limit: number, view: View): Block[] {
-  if (flagged.length === 0) return [{ kind: 'text', text: 'No guard flagged or blocked anything.' }];
-  const items = flagged.slice(0, limit).map((decision): Block => {
+  if (flagged.length === 0) return [paragraph('No guard flagged or blocked anything.')];
+  const items = flagged.slice(0, limit).flatMap((decision) => {
     const { question, configs, trials, text } = decision;
     const where = `Question ${question}${configs.length > 0 ? `, in ${series(configs)}` : ''}; first in trial ${trials[0]}.`;
-    return {
-      kind: 'list',
-      items: [
-        [decisionSentence(decision), where, text && `"${shortener(view, 240)(text)}"`].filter(Boolean).join('\n'),
-      ],
-    };
+    const lines = [decisionSentence(decision), where, text && `"${shortener(view, 240)(text)}"`]
+      .filter(Boolean)
+      .join('\n');
+    return list([lines]);
   });
   const more = flagged.length > limit ? ` The first ${limit} follow; --limit shows more.` : '';
   const command = commandLine('show', view.path, '--flagged', '--output', 'labels.csv');
   return [
-    {
-      kind: 'finding',
-      text: `${counted(flagged.length, 'decision')} to flag or block.${more}`,
-      tone: 'neutral',
-      detail: [],
-    },
+    finding('neutral', `${counted(flagged.length, 'decision')} to flag or block.${more}`),
     ...items,
     { kind: 'command', why: 'Export them, to label them for grade:', command },
   ];

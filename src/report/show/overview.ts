@@ -1,6 +1,6 @@
 import { commandLine } from '../../domain/command-line.ts';
 import type { Overview } from '../../queries/overview.ts';
-import { type Block, section, table } from '../blocks.ts';
+import { type Block, finding, section, table } from '../blocks.ts';
 import { counted, NONE, whole } from '../figures.ts';
 import { minute, outcomeWord, shortener, type View } from './pieces.ts';
 
@@ -58,7 +58,7 @@ export function overviewBlocks(
     },
   ];
   return [
-    { kind: 'finding', text: headline, tone: 'neutral', detail: [...captured, `Digest ${digest}`] },
+    finding('neutral', headline, ...captured, `Digest ${digest}`),
     ...section('Traffic', traffic.length > 0 ? [exchanges] : []),
     ...section('Newest runs', runs.length > 0 ? [newest] : []),
     ...section(

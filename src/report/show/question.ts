@@ -1,7 +1,7 @@
 import { commandLine } from '../../domain/command-line.ts';
 import type { QuestionRecord } from '../../queries/question-record.ts';
 import type { RecordedSearch } from '../../queries/recorded-searches.ts';
-import { type Block, list, section, table } from '../blocks.ts';
+import { type Block, finding, list, paragraph, section, table } from '../blocks.ts';
 import { counted } from '../figures.ts';
 import { documentItem, minute, outcomeWord, quotedQuery, resultWord, shortener, type View } from './pieces.ts';
 
@@ -52,11 +52,11 @@ export function questionBlocks(record: QuestionRecord, searches: RecordedSearch[
   const others = record.requests.map(({ method, url, status, error }) => `${method} ${url}: ${error ?? status}`);
   const trial = record.forecasts[0]?.trials[0];
   return [
-    { kind: 'finding', text: shortener(view, 400)(text || id), tone: 'neutral', detail: [] },
+    finding('neutral', shortener(view, 400)(text || id)),
     { kind: 'facts', rows },
     ...section('Newest forecasts, before any calibration', forecastBlocks(record)),
     ...searches.flatMap((search) => searchBlocks(search, view)),
-    ...(searches.length === 0 ? [{ kind: 'text', text: 'No search was recorded for it.' } as const] : []),
+    ...(searches.length === 0 ? [paragraph('No search was recorded for it.')] : []),
     ...section('Other evidence', list(others)),
     ...(trial
       ? [

@@ -1,5 +1,5 @@
 import type { TrialRecord, TrialStep } from '../../queries/trial-record.ts';
-import { type Block, list, section } from '../blocks.ts';
+import { type Block, finding, list, paragraph, section } from '../blocks.ts';
 import { SERVED_AS } from '../content/serving.ts';
 import { counted, series, whole } from '../figures.ts';
 import { clip } from '../plain-text.ts';
@@ -37,14 +37,14 @@ export function trialBlocks(trial: TrialRecord, view: View): Block[] {
   const { id, question, repeat, member, stage, configs, startedAt, durationMs, reason, rationale, stderr } = trial;
   const who = `${stage === null ? `member ${member}` : `stage ${stage}`}${configs.length > 0 ? ` of ${series(configs)}` : ''}`;
   const when = `Started ${minute(startedAt)} UTC${durationMs == null ? '' : `, took ${whole(durationMs)} ms`}.`;
-  const text = (value: string | null | undefined): Block[] => (value ? [{ kind: 'text', text: value }] : []);
+  const text = (value: string | null | undefined): Block[] => (value ? [paragraph(value)] : []);
   return [
-    {
-      kind: 'finding',
-      text: `Trial ${id}: ${resultWord(trial)}`,
-      tone: trial.status === 'ok' && trial.problems.length === 0 ? 'neutral' : 'warning',
-      detail: [`Question ${question}, repeat ${repeat}, ${who}.`, when],
-    },
+    finding(
+      trial.status === 'ok' && trial.problems.length === 0 ? 'neutral' : 'warning',
+      `Trial ${id}: ${resultWord(trial)}`,
+      `Question ${question}, repeat ${repeat}, ${who}.`,
+      when,
+    ),
     ...list([...(reason ? [reason] : []), ...trial.problems.map(({ message }) => message)], 'warning'),
     ...(trial.requests.length > 0
       ? trial.requests.flatMap((step) => stepBlocks(step, view))
