@@ -2,14 +2,12 @@ import { counted, firstFew, series } from '../domain/phrasing.ts';
 import type { Citation, Forecast, Run } from '../domain/run.ts';
 import { changedFactors } from '../history/changed-factors.ts';
 import { answersOf, memberTrials } from '../history/member-trials.ts';
-import { modelsUsed, totalTally } from './run-usage.ts';
+import { modelsUsed } from './run-usage.ts';
 import type { Relation } from './side.ts';
 import { unreachedFactors } from './unreached-factors.ts';
 
 const DAY = 24 * 60 * 60 * 1000;
 const FAR_APART_DAYS = 7;
-/** A gap this wide between the sides' shares of recorded answers favours one of them. */
-const LOPSIDED = 0.1;
 
 const CITED: Record<keyof Citation, string> = {
   evidenceDigest: 'saw different evidence for',
@@ -60,21 +58,6 @@ function unevenSamples(from: Run, to: Run): string[] {
     from.repeats !== to.repeats &&
       `${from.config} has ${counted(from.repeats, 'repeat')} and ${to.config} has ${to.repeats}, so sampling noise is part of their difference. Replay both.`,
   ].filter((warning) => warning !== false);
-}
-
-function recordedShare(run: Run): number | undefined {
-  const { live, exact, pool } = totalTally(run).evidence;
-  const searches = run.factors.evidence !== 'fixed' && run.factors.evidence !== 'none';
-  return searches && live + exact + pool > 0 ? (live + exact) / (live + exact + pool) : undefined;
-}
-
-function homeAdvantage(from: Run, to: Run): string[] {
-  const [a, b] = [recordedShare(from), recordedShare(to)];
-  if (a === undefined || b === undefined || Math.abs(a - b) < LOPSIDED) return [];
-  // Nothing of the candidate's own, so that a report can say it once for all the candidates that it fits.
-  return [
-    `The baseline got recorded answers to ${Math.floor(100 * a)}% of its requests for evidence, and the candidate to a ${b < a ? 'smaller' : 'larger'} share; the rest came from the pool. Record both sides, or serve both from the pool with --evidence ranked.`,
-  ];
 }
 
 function unexplainedChange(from: Run, to: Run): string[] {
@@ -135,7 +118,6 @@ export function relateRuns(from: Run, to: Run): Relation {
       ...(changed.length === 0 ? unexplainedChange(from, to) : []),
       ...unevenSamples(from, to),
       ...modelDrift(from, to),
-      ...homeAdvantage(from, to),
     ],
   };
 }

@@ -4,7 +4,7 @@ import { commandLine } from '../domain/command-line.ts';
 import type { Run, Study } from '../domain/run.ts';
 import type { StudyCommands } from './study-commands.ts';
 
-interface Situation extends StudyCommands, Pick<Report, 'fairness' | 'guards'> {
+interface Situation extends StudyCommands, Pick<Report, 'guards'> {
   comparison: Comparison;
   runs: Run[];
   study: Study;
@@ -35,11 +35,6 @@ function addOutcomes({ comparison, recording }: Situation): Step | undefined {
   return { why: 'Add the outcomes once they are known:', command: commandLine('resolve', recording, 'outcomes.csv') };
 }
 
-function serveAlike({ fairness, onScenario, choices }: Situation): Step | undefined {
-  if (!onScenario || !fairness?.pairs.some(({ homeAdvantage }) => homeAdvantage !== null)) return undefined;
-  return { why: 'Serve both sides from the pool:', command: onScenario('replay', '--evidence', 'ranked', ...choices) };
-}
-
 function attribute({ comparison, onScenario }: Situation): Step | undefined {
   const tangled = comparison.comparisons.find(
     ({ changed, difference, identical }) =>
@@ -62,7 +57,7 @@ function openPage({ runs, compare }: Situation): Step | undefined {
   return { why: 'See the questions and documents behind this:', command: compare('--output', 'report.html') };
 }
 
-const BY_URGENCY = [inspectFailure, runTheRest, addOutcomes, serveAlike, attribute, reviewFlags];
+const BY_URGENCY = [inspectFailure, runTheRest, addOutcomes, attribute, reviewFlags];
 
 /** The most pressing step, if there is one, and the way to the details. */
 export function nextSteps(situation: Situation): Step[] {

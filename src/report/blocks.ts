@@ -12,14 +12,16 @@ export interface Table {
   rows: string[][];
 }
 
+/** An answer in a sentence, over the figures or reasons behind it. */
+export type Finding = { kind: 'finding'; text: string; tone: Tone; detail: string[] };
+
 /**
  * A piece of a report in no particular format. Every string is plain text and may be the user's: each renderer
  * escapes it for its own medium.
  */
 export type Block =
   | { kind: 'heading'; text: string }
-  /** An answer in a sentence, over the figures or reasons behind it. */
-  | { kind: 'finding'; text: string; tone: Tone; detail: string[] }
+  | Finding
   | { kind: 'text'; text: string; tone?: Tone }
   | { kind: 'list'; items: string[]; tone?: Tone }
   | { kind: 'facts'; rows: [label: string, value: string][] }
@@ -30,7 +32,7 @@ export type Block =
 
 export const paragraph = (text: string, tone?: Tone): Block => ({ kind: 'text', text, tone });
 export const note = (text: string): Block => paragraph(text, 'quiet');
-export const finding = (tone: Tone, text: string, ...detail: string[]): Block => ({
+export const finding = (tone: Tone, text: string, ...detail: string[]): Finding => ({
   kind: 'finding',
   text,
   tone,

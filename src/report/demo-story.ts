@@ -37,10 +37,10 @@ const CHANGES: Record<string, string> = {
 };
 
 function candidateBlock(contrast: Contrast, { configs }: DemoReport): Block {
-  const { sentence, tone, detail } = contrastFinding(contrast);
+  const { text, tone, detail } = contrastFinding(contrast);
   const calls = configs.find(({ name }) => name === contrast.candidate)?.modelCalls?.live ?? 0;
   const change = `${CHANGES[contrast.candidate]} ${counted(calls, 'model call')}.`;
-  return finding(tone, sentence, change, ...detail);
+  return finding(tone, text, change, ...detail);
 }
 
 export function replayBlocks(report: DemoReport, width: number): Block[] {

@@ -73,7 +73,7 @@ export function renderHtml(report: Report, read: EvidenceReader | null, budget =
   const questions = questionSection(report, read, { list: Math.min(budget.list, data), data });
   const [first] = report.gate ? [gateFinding(report.gate)] : verdicts(report);
   return htmlPage({
-    title: `${report.simulated ? 'Simulated: ' : ''}${first?.sentence ?? ''} (samefacts)`,
+    title: `${report.simulated ? 'Simulated: ' : ''}${first?.text ?? ''} (samefacts)`,
     subject: report.recording?.path.split('/').at(-1) ?? 'scored forecasts',
     notice: report.simulated ? SIMULATED : undefined,
     sections: [

@@ -31,14 +31,14 @@ function testCases(report: Report): TestCase[] {
   }
   if (report.comparisons.length === 0) {
     const message = verdicts(report)
-      .flatMap(({ sentence, detail }) => [sentence, ...detail])
+      .flatMap(({ text, detail }) => [text, ...detail])
       .join(' ');
     return report.configs.map(({ name, valid }) => ({ name, result: valid ? 'passed' : 'error', message }));
   }
   return report.comparisons.map((contrast) => {
-    const { sentence, detail } = contrastFinding(contrast, report.comparisons.length > 1);
+    const { text, detail } = contrastFinding(contrast, report.comparisons.length > 1);
     const name = `${contrast.candidate} against ${contrast.baseline}`;
-    return { name, result: BY_VERDICT[contrast.verdict], message: [sentence, ...detail].join(' ') };
+    return { name, result: BY_VERDICT[contrast.verdict], message: [text, ...detail].join(' ') };
   });
 }
 

@@ -2,7 +2,7 @@ import type { Report } from '../analysis/report.ts';
 import { type Block, paragraph, section, table } from './blocks.ts';
 import { differencesTitle, gateChecks } from './content/differences.ts';
 import { summary } from './content/summary.ts';
-import { findingBlock, gateFinding, simulatedNotice, verdictLabel, verdicts } from './content/verdicts.ts';
+import { gateFinding, simulatedNotice, verdictLabel, verdicts } from './content/verdicts.ts';
 import { pValue, range, signed } from './figures.ts';
 import { markdownBlocks } from './markdown-blocks.ts';
 
@@ -25,7 +25,7 @@ export function renderMarkdown(report: Report): string {
   const { gate, recording, reproduce } = report;
   const findings = gate ? [gateFinding(gate)] : verdicts(report);
   return markdownBlocks([
-    ...findings.map(findingBlock),
+    ...findings,
     ...simulatedNotice(report),
     ...(gate ? [gateChecks(gate)] : []),
     ...summary(report, differences(report)),

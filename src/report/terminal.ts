@@ -3,7 +3,7 @@ import { type Block, commandBlocks, list, section } from './blocks.ts';
 import { differencesTitle, estimates, gateChecks, gateEstimates, gateTitle } from './content/differences.ts';
 import { mainScores } from './content/scores.ts';
 import { summary } from './content/summary.ts';
-import { findingBlock, gateFinding, simulatedNotice, verdicts } from './content/verdicts.ts';
+import { gateFinding, simulatedNotice, verdicts } from './content/verdicts.ts';
 import { warnings } from './content/warnings.ts';
 import { drawIntervals } from './terminal/interval-drawing.ts';
 
@@ -11,7 +11,7 @@ export function terminalBlocks(report: Report, width: number): Block[] {
   if (report.gate) {
     const shown = report.gate.checks.flatMap(({ against, comparison }) => (against === 'baseline' && comparison) || []);
     return [
-      findingBlock(gateFinding(report.gate)),
+      gateFinding(report.gate),
       ...simulatedNotice(report),
       gateChecks(report.gate),
       ...section(gateTitle(report), drawIntervals(gateEstimates(report.gate), report.margin, width)),
@@ -21,7 +21,7 @@ export function terminalBlocks(report: Report, width: number): Block[] {
   }
   const differences = drawIntervals(estimates(report.comparisons), report.margin, width);
   return [
-    ...verdicts(report).map(findingBlock),
+    ...verdicts(report),
     ...simulatedNotice(report),
     ...summary(report, section(differencesTitle(report), differences)),
     ...commandBlocks(report.next),

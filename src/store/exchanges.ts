@@ -1,30 +1,19 @@
-import type { Exchange, ExchangeKind, NewExchange } from '../domain/exchange.ts';
+import type { Exchange, NewExchange } from '../domain/exchange.ts';
 import type { HttpRequest, HttpResponse } from '../domain/http.ts';
 import type { Bodies } from './bodies.ts';
 import { type Connection, fromJson, toJson, type Value } from './connection.ts';
 import type { Documents } from './documents.ts';
 import { damaged } from './sqlite.ts';
 
-export interface ExchangeRow {
-  id: number;
-  question: string;
-  trial: number | null;
-  kind: ExchangeKind;
-  key: string;
-  sample: string;
-  occurrence: number;
+type SameColumns = 'id' | 'question' | 'trial' | 'kind' | 'key' | 'sample' | 'occurrence' | 'unreadable' | 'status';
+
+export interface ExchangeRow extends Pick<Exchange, SameColumns | 'provider' | 'query' | 'method' | 'url'> {
   failure: string | null;
   retried: number;
-  unreadable: string | null;
-  status: number;
   response_body: string;
   request_body: string;
   document_texts: string | null;
-  provider: string | null;
-  query: string | null;
   model: string | null;
-  method: string;
-  url: string;
   request_headers: string;
   response_headers: string;
   captured_at: string;
@@ -32,26 +21,15 @@ export interface ExchangeRow {
 }
 
 function fromRow(row: ExchangeRow): Exchange {
+  const { id, question, trial, kind, key, sample, occurrence, unreadable, status, provider, query, method, url } = row;
   return {
-    id: row.id,
-    question: row.question,
-    trial: row.trial,
-    kind: row.kind,
-    key: row.key,
-    sample: row.sample,
-    occurrence: row.occurrence,
+    ...{ id, question, trial, kind, key, sample, occurrence, unreadable, status, provider, query, method, url },
     failure: fromJson(row.failure),
     retried: row.retried === 1,
-    unreadable: row.unreadable,
-    status: row.status,
     responseHash: row.response_body,
     requestHash: row.request_body,
     textsHash: row.document_texts,
-    provider: row.provider,
-    query: row.query,
     model: fromJson(row.model),
-    method: row.method,
-    url: row.url,
     requestHeaders: JSON.parse(row.request_headers),
     responseHeaders: JSON.parse(row.response_headers),
     capturedAt: row.captured_at,

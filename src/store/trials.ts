@@ -3,17 +3,8 @@ import { emptyTally, type LoggedRequest, type ResultStatus, type Trial, type Tri
 import type { Bodies } from './bodies.ts';
 import { type Connection, fromJson, toJson } from './connection.ts';
 
-export interface TrialRow {
-  id: number;
-  question: string;
-  repeat: number;
-  member: number;
-  stage: string | null;
+export interface TrialRow extends TrialPlace, Pick<Trial, 'probability' | 'confidence' | 'rationale' | 'reason'> {
   status: ResultStatus | 'unfinished';
-  probability: number | null;
-  confidence: number | null;
-  rationale: string | null;
-  reason: string | null;
   details: string | null;
   tally: string;
   models: string;

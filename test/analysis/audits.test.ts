@@ -123,7 +123,6 @@ describe('fairness', () => {
       [1, null],
       [0, null],
     ]);
-    expect(report.comparisons[0].warnings.join()).toContain('--evidence ranked');
     expect(pairsOf(await replay(scenario, { evidence: 'ranked' }))).toEqual([
       [0.25, null],
       [1, null],

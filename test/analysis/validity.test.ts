@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { emptyTally } from '../../src/domain/run.ts';
 import { compare, runOf } from '../support/runs.ts';
 
 const saying = (pattern) => expect.arrayContaining([expect.stringMatching(pattern)]);
@@ -96,16 +95,4 @@ test('tokens and cost, with no cost where a price is lacking', () => {
     cost: { total: expect.closeTo((40 * (1200 + 400 + 1000)) / 1e6, 12), live: 0 },
   });
   expect(priced({ big: { input: 2, output: 10 } })).toMatchObject({ cost: null, warnings: saying(/lack "small"/) });
-});
-
-test('when only one side had its recorded answers, it points to ranked', () => {
-  const served = (name, way) =>
-    runOf(name, 0.6, {
-      trial: () => ({ tally: { ...emptyTally(), evidence: { ...emptyTally().evidence, [way]: 2 } } }),
-    });
-  const warnings = (from, to) => compare([served('a', from), served('b', to)]).comparisons[0].warnings;
-  expect(warnings('live', 'pool')).toEqual(saying(/--evidence ranked/));
-  const [first, second] = compare([served('a', 'live'), served('b', 'pool'), served('c', 'pool')]).comparisons;
-  expect(second.warnings).toEqual(first.warnings);
-  expect([warnings('live', 'exact'), warnings('pool', 'pool')]).toEqual([[], []]);
 });

@@ -2,15 +2,8 @@ import type { Contrast, Verdict } from '../../analysis/comparison.ts';
 import type { ConfigSummary } from '../../analysis/config-summary.ts';
 import type { GateResult } from '../../analysis/gate/gate-result.ts';
 import type { Report } from '../../analysis/report.ts';
-import { type Block, finding, paragraph, type Tone } from '../blocks.ts';
+import { type Block, type Finding, finding, paragraph, type Tone } from '../blocks.ts';
 import { counted, decimal, pValue, range, signed } from '../figures.ts';
-
-/** An answer in a sentence, with the figures or reasons behind it. */
-export interface Finding {
-  tone: Tone;
-  sentence: string;
-  detail: string[];
-}
 
 export const METRIC_NAMES = { brier: 'Brier score', log: 'log score' } as const;
 
@@ -63,29 +56,19 @@ export function verdictLabel({ verdict, withheld }: Contrast): string {
 }
 
 export function contrastFinding(contrast: Contrast, amongOthers = contrast.pAdjusted !== contrast.p): Finding {
-  return {
-    tone: VERDICT_TONES[contrast.verdict],
-    sentence: sentenceOf(contrast),
-    detail: [...figuresOf(contrast, amongOthers), ...contrast.reasons],
-  };
-}
-
-function scoreOf(config: ConfigSummary, metric: Report['metric']): number | null {
-  return metric === 'log' ? config.logScore : config.brier;
+  const figures = figuresOf(contrast, amongOthers);
+  return finding(VERDICT_TONES[contrast.verdict], sentenceOf(contrast), ...figures, ...contrast.reasons);
 }
 
 function loneFinding(config: ConfigSummary, metric: Report['metric']): Finding {
   const { name, valid, reasons, questions, unresolved } = config;
-  if (!valid) {
-    return { tone: 'warning', sentence: `Invalid: ${name} cannot be scored.`, detail: reasons };
-  }
-  const score = scoreOf(config, metric);
+  if (!valid) return finding('warning', `Invalid: ${name} cannot be scored.`, ...reasons);
+  const score = metric === 'log' ? config.logScore : config.brier;
   const sentence =
     score === null
       ? `${name} forecast ${counted(questions + unresolved, 'question')}, and none can be scored yet.`
       : `${name} has a ${METRIC_NAMES[metric]} of ${decimal(score)} on ${counted(questions, 'question')}.`;
-  const detail = ['No other configuration is compared with it, so there is no verdict.'];
-  return { tone: 'neutral', sentence, detail };
+  return finding('neutral', sentence, 'No other configuration is compared with it, so there is no verdict.');
 }
 
 /** One finding for each comparison, or one for a configuration that stands alone. */
@@ -95,20 +78,11 @@ export function verdicts({ comparisons, configs, metric }: Report): Finding[] {
     : configs.map((config) => loneFinding(config, metric));
 }
 
-export function findingBlock({ sentence, tone, detail }: Finding): Block {
-  return finding(tone, sentence, ...detail);
-}
-
 export function gateFinding({ checks, exitCode }: GateResult): Finding {
   const total = counted(checks.length, 'check');
   const others = checks.filter(({ status }) => status !== 'pass').length;
-  if (exitCode === 0) return { tone: 'good', sentence: `The gate passed: ${total}.`, detail: [] };
-  const detail = [`${others} of ${total} did not pass.`];
-  return exitCode === 1
-    ? { tone: 'bad', sentence: 'The gate failed.', detail }
-    : {
-        tone: 'warning',
-        sentence: 'The gate cannot be trusted: a run is stale or invalid.',
-        detail,
-      };
+  if (exitCode === 0) return finding('good', `The gate passed: ${total}.`);
+  const detail = `${others} of ${total} did not pass.`;
+  if (exitCode === 1) return finding('bad', 'The gate failed.', detail);
+  return finding('warning', 'The gate cannot be trusted: a run is stale or invalid.', detail);
 }

@@ -1,6 +1,7 @@
 import type { Attribution } from '../../analysis/attribution/attribution.ts';
 import type { Contrast } from '../../analysis/comparison.ts';
 import type { Report } from '../../analysis/report.ts';
+import type { Finding } from '../blocks.ts';
 import { list, section } from '../blocks.ts';
 import { largestPart } from '../content/contributions.ts';
 import {
@@ -14,7 +15,7 @@ import {
   gateTitle,
 } from '../content/differences.ts';
 import { mainScores, scoreCaveats } from '../content/scores.ts';
-import { type Finding, gateFinding, METRIC_NAMES, verdicts } from '../content/verdicts.ts';
+import { gateFinding, METRIC_NAMES, verdicts } from '../content/verdicts.ts';
 import { notes, warnings } from '../content/warnings.ts';
 import { series } from '../figures.ts';
 import { type Content, markup } from '../markup.ts';
@@ -34,8 +35,8 @@ function why({ rows }: Report, contrast: Contrast): Content {
   ];
 }
 
-function card({ tone, sentence, detail }: Finding, more?: Content): Content {
-  return markup`<article class="verdict ${tone}"><h3>${sentence}</h3>
+function card({ tone, text, detail }: Finding, more?: Content): Content {
+  return markup`<article class="verdict ${tone}"><h3>${text}</h3>
 ${detail.map((text) => markup`<p>${prose(text)}</p>`)}${more}</article>`;
 }
 
