@@ -22,25 +22,38 @@ export interface ReplayOptions extends RunOptions, ComparisonOptions {
   fresh?: boolean | undefined;
   /** Aggregates stored trial results again, and executes no pipeline. */
   stored?: boolean | undefined;
+  /** Searches and pages that the recording lacks go live once, and are frozen. */
+  topUp?: boolean | undefined;
   /** Such as "2/4". */
   shard?: string | undefined;
 }
 
-function checkOptions({ evidence, fresh, offline, stored, shard }: ReplayOptions): void {
+function checkOptions({ evidence, fresh, offline, stored, shard, topUp }: ReplayOptions): void {
   validate(oneOf('evidence mode', EVIDENCE_MODES).optional(), evidence, '--evidence');
   if (shard !== undefined) parseShard(shard);
-  if (fresh && (offline || stored)) {
+  if ((fresh || topUp) && (offline || stored)) {
+    const needs = fresh ? '--fresh needs the live model' : '--top-up needs the live search';
+    throw new InputError(`${needs}, which --${offline ? 'offline' : 'stored'} rules out. Leave one out.`);
+  }
+  if (topUp && evidence === 'ranked') {
     throw new InputError(
-      `--fresh needs the live model, which --${offline ? 'offline' : 'stored'} rules out. Leave one out.`,
+      '--top-up gives each search its own answer, which --evidence ranked rules out. Leave one out.',
     );
   }
 }
 
 function sessionOptions(options: ReplayOptions, access: Access): SessionOptions {
-  return { ...options, access, modeFor: (own) => (own === 'none' ? own : (options.evidence ?? own)) };
+  const modeFor = (own: EvidenceMode): EvidenceMode => {
+    if (own === 'none') return own;
+    return options.evidence ?? (options.topUp && own === 'ranked' ? 'pool' : own);
+  };
+  return { ...options, access, modeFor };
 }
 
-function runChosen(session: Session, { configs, baseline, stored, fresh, shard }: ReplayOptions): Promise<Run[]> {
+function runChosen(
+  session: Session,
+  { configs, baseline, stored, fresh, shard, topUp }: ReplayOptions,
+): Promise<Run[]> {
   const chosen = chooseConfigs(session.scenario, configs);
   if (
     baseline !== undefined &&
@@ -50,7 +63,7 @@ function runChosen(session: Session, { configs, baseline, stored, fresh, shard }
       `The baseline "${baseline}" is not among the configurations to run. Add --config ${baseline}.`,
     );
   }
-  return runConfigs(session, chosen, { command: 'replay', stored, fresh, shard });
+  return runConfigs(session, chosen, { command: 'replay', stored, fresh, shard, topUp });
 }
 
 /**

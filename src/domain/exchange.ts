@@ -9,6 +9,14 @@ export type ExchangeKind = 'search' | 'fetch' | 'http' | 'token' | 'model';
 
 export const EVIDENCE_KINDS: readonly ExchangeKind[] = ['search', 'fetch', 'http'];
 
+/**
+ * The samples that evidence can be filed under, besides the recorded evidence's empty one. A top-up's answers serve
+ * only the requests that they answered, and stay out of the pool. A recheck is a recorded search asked again, to see
+ * how far the web has moved, and is served to no one.
+ */
+export const TOP_UP = 'top-up';
+export const RECHECK = 'recheck';
+
 /** Why an exchange is logged without being frozen. */
 export interface Failure {
   /** The server's own error; a connection that failed or was cut short; or a client that gave up. */
@@ -36,7 +44,7 @@ interface ExchangeFacts {
   kind: ExchangeKind;
   /** The request's identity. */
   key: string;
-  /** For a model call, `generation/repeat/member` (a stage's name in place of the member); else empty. */
+  /** For a model call, `generation/repeat/member` (a stage's name in place of the member). Else see TOP_UP. */
   sample: string;
   method: string;
   url: string;

@@ -11,6 +11,9 @@ export const LIMITS = {
   yamlAliases: 10_000,
   rows: 2_000_000,
   redirects: 20,
+  /** Recorded searches that one top-up asks again, once more than `sameTimeHours` have passed since they were. */
+  rechecks: 20,
+  sameTimeHours: 1,
 } as const;
 
 export function megabytes(bytes: number): string {

@@ -60,6 +60,8 @@ export type Served = 'live' | 'exact' | 'pool' | 'fixed' | 'none' | 'missed' | '
 export interface Tally {
   evidence: { live: number; exact: number; pool: number; fixed: number; none: number; missed: number; refused: number };
   modelCalls: { live: number; replayed: number; stale: number };
+  /** Of the searches that the pool answered, how many asked with other settings, or for more, than any recorded one. */
+  unmatched?: number;
 }
 
 /** A trial's calls to one model, as the request named it. */
@@ -233,6 +235,7 @@ export function asShared(trial: Trial): Trial {
   return {
     ...trial,
     tally: {
+      ...trial.tally,
       evidence: { ...evidence, live: 0, exact: evidence.exact + evidence.live },
       modelCalls: { ...modelCalls, live: 0, replayed: modelCalls.replayed + modelCalls.live },
     },

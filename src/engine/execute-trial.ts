@@ -10,6 +10,7 @@ import type { QuestionTraffic } from '../traffic/gateway/question-traffic.ts';
 import type { Serving } from '../traffic/gateway/serving.ts';
 import { inContext } from '../traffic/trial-context.ts';
 import { TrialTraffic } from '../traffic/trial-traffic.ts';
+import type { EvidencePlan } from './evidence-plan.ts';
 import type { LoadedPipeline } from './load-pipeline.ts';
 import { failedResult, readResult } from './read-result.ts';
 import type { Session } from './session.ts';
@@ -24,6 +25,7 @@ export interface TrialDependencies {
   serving: Serving;
   generation: number;
   stores: boolean;
+  evidence?: EvidencePlan;
   /** Fires when the trials that are running must be dropped. */
   halt: AbortSignal;
   running: Set<TrialTraffic>;
@@ -115,6 +117,7 @@ export async function executeTrial(
 
   const traffic = new TrialTraffic(dependencies.serving, shared, {
     ...{ id, repeat, member, asOf: question.asOf, mode: job.config.factors.evidence, makeGuard: job.makeGuard },
+    ...dependencies.evidence?.(question.id, job, job.storedFactors),
     identity: sha256(
       canonicalJson([visibleConfig(job.storedFactors, member, stage?.name), repeat, member, place.stage]),
     ),
@@ -140,7 +143,8 @@ export async function executeTrial(
   const { scrubber } = scenario.inspector.secrets;
   const { problems, ...counts } = traffic.log.close();
   const trial: Trial = { ...place, ...counts, ...scrubber.json({ ...result, problems }) };
-  if (dependencies.stores && !isStopped()) {
+  if (!dependencies.stores) recording.trials.hold(id, traffic.log.requests);
+  else if (!isStopped()) {
     const log = { requests: traffic.log.requests, decisions: scrubber.json(traffic.guard?.decisions ?? []) };
     recording.trials.finish(trial, log, {
       startedAt,

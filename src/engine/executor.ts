@@ -11,6 +11,7 @@ import { redactFactors } from '../scenario/redact-factors.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { QuestionTraffic } from '../traffic/gateway/question-traffic.ts';
 import type { Serving } from '../traffic/gateway/serving.ts';
+import type { EvidencePlan } from './evidence-plan.ts';
 import { type ExecutedTrial, executeTrial, type TrialDependencies } from './execute-trial.ts';
 import type { Session } from './session.ts';
 import type { TrialSpec } from './trial-spec.ts';
@@ -19,6 +20,8 @@ export interface ExecutorOptions {
   live: Serving['live'];
   generation: number;
   stores: boolean;
+  evidence?: EvidencePlan;
+  topUp?: boolean | undefined;
   onLiveCall?(): void;
   onTrial?(trial: Trial): void;
 }
@@ -46,7 +49,6 @@ export class Executor {
   readonly #prepared = new Map<ResolvedConfig, { storedFactors: Factors; makeGuard: (() => TrialGuard) | undefined }>();
   readonly #inFlight = new Set<Promise<unknown>>();
   #stopped: { error: unknown } | undefined;
-  #unstoredIds = 0;
   #committedAt = performance.now();
 
   constructor(session: Session, options: ExecutorOptions) {
@@ -59,6 +61,7 @@ export class Executor {
       ...{ live: options.live, client, onLiveCall: options.onLiveCall },
       ignored: options.live === 'nothing' ? ignored.offline() : ignored,
       dropsLateDocuments: scenario.study.leakage === 'drop',
+      keepsLateTopUps: scenario.settings.evidence.topUp.leakage === 'flag',
       widen: scenario.settings.evidence.widen,
       report: (problem) =>
         this.problems.some(({ message }) => message === problem.message) || this.problems.push(problem),
@@ -120,7 +123,7 @@ export class Executor {
   async #execute(question: Question, shared: QuestionTraffic, spec: TrialSpec): Promise<ExecutedTrial> {
     if (this.#stopped) throw this.#stopped.error;
     const { session, stores } = this.#dependencies;
-    const id = stores ? session.recording.trials.nextId() : --this.#unstoredIds;
+    const id = stores ? session.recording.trials.nextId() : session.recording.trials.nextUnstoredId();
     const job = { ...spec, ...this.#prepare(spec.config), id, question, shared };
     const executing = executeTrial(this.#dependencies, job, () => this.#stopped !== undefined);
     this.#inFlight.add(executing);
@@ -140,7 +143,11 @@ export class Executor {
 
   #prepare(config: ResolvedConfig): { storedFactors: Factors; makeGuard: (() => TrialGuard) | undefined } {
     const { study, inspector } = this.#dependencies.session.scenario;
-    const settings = { prices: study.prices, recording: this.#options.live === 'all', shared: this.#limits };
+    const settings = {
+      prices: study.prices,
+      recording: this.#options.live === 'all' || this.#options.topUp,
+      shared: this.#limits,
+    };
     const prepared = this.#prepared.get(config) ?? {
       storedFactors: redactFactors(config.factors, inspector),
       makeGuard: config.guards ? guardRun(config.guards, settings).forTrial : undefined,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { InputError, messageOf } from '../domain/errors.ts';
-import { type HttpResponse, jsonResponse } from '../domain/http.ts';
+import { type HttpResponse, jsonOf, jsonResponse } from '../domain/http.ts';
 import { isRecord, tryParseJson } from '../domain/json.ts';
 import type { Document } from '../domain/provider.ts';
 import { functionOf, knownKeys, validate } from '../domain/validate.ts';
@@ -81,8 +81,8 @@ export function frozenSearch<Args extends unknown[], Result>(
         throw fault('no query in the arguments. Give `search`, returning { query }.');
       return functionRequest(name, terms as SearchTerms, toTagged(args));
     });
-    const live = (): Promise<HttpResponse> =>
-      (async () => search(...args))().then(
+    const call = (given: Args): Promise<HttpResponse> =>
+      (async () => search(...given))().then(
         (result) => {
           // An MCP tool reports a failure in its result.
           if (!isRecord(result) || result.isError !== true) return orStop(() => responseOf(result));
@@ -90,7 +90,10 @@ export function frozenSearch<Args extends unknown[], Result>(
         },
         (thrown) => jsonResponse({ error: messageOf(thrown) }, 500),
       );
-    const reply = await trial.respond(request, { live });
+    const reply = await trial.respond(request, {
+      live: () => call(args),
+      resend: ({ body }) => call(fromTagged(fieldsOf(jsonOf(body)).arguments) as Args),
+    });
     const body = fieldsOf(tryParseJson(await new Response(reply.body).text()));
     if (reply.status !== 200) throw new Error(textOf(fieldsOf(body.error).message ?? body.error) ?? complaintIn(body));
     return orStop(() => resultOf(body));

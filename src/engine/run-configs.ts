@@ -4,13 +4,14 @@ import { questionsInShard } from '../history/shard.ts';
 import { memberKeys } from '../history/trial-key.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { loadMsw } from '../traffic/handler.ts';
+import { type EvidenceRequest, planEvidence } from './evidence-plan.ts';
 import { DEFAULT_CONCURRENCY, Executor } from './executor.ts';
 import { makeForecast } from './forecast.ts';
 import { RunBuilder } from './run-builder.ts';
 import type { Session } from './session.ts';
 import { reaggregate } from './stored-runs.ts';
 
-export interface RunRequest {
+export interface RunRequest extends EvidenceRequest {
   /** `record` goes live for evidence. */
   command: RunHeader['command'];
   /** By default, whether the session's recording is writable. */
@@ -95,6 +96,8 @@ export async function runConfigs(
   const executor = new Executor(session, {
     ...plan,
     live: options.offline || !plan.stores ? 'nothing' : command === 'record' ? 'all' : 'models',
+    evidence: command === 'record' ? undefined : planEvidence(session, questions, request),
+    topUp: request.topUp,
     onLiveCall: () => advance({ liveCalls: progress.liveCalls + 1 }),
     onTrial: ({ status }) =>
       advance({ done: progress.done + 1, failed: progress.failed + Number(status === 'failed') }),

@@ -113,9 +113,9 @@ export async function withSession<Result>(
   let scenario: LoadedScenario | undefined;
   try {
     const loaded = await loadScenario(source, options.recording).catch((error: unknown) => {
-      const [stray] = unattributed.takeProblems();
-      throw stray && error instanceof InputError
-        ? new InputError(`${error.message}\n${stray.message}`, { cause: error })
+      const [early] = unattributed.takeProblems();
+      throw early && error instanceof InputError
+        ? new InputError(`${error.message}\n${early.message}`, { cause: error })
         : error;
     });
     scenario = loaded;
@@ -129,8 +129,8 @@ export async function withSession<Result>(
     const pipeline = options.stored ? undefined : await loadPipeline(loaded);
     undos.push(() => pipeline?.close());
     reassertInterception();
-    const [stray] = unattributed.takeProblems();
-    if (stray) throw new InputError(`${loaded.place}, as it loaded: ${stray.message}`);
+    const [early] = unattributed.takeProblems();
+    if (early) throw new InputError(`${loaded.place}, as it loaded: ${early.message}`);
     if (!loaded.questions && options.access === 'create' && !existsSync(loaded.recording))
       throw noQuestions(loaded.place);
 

@@ -51,9 +51,7 @@ export function findDocuments(
   const matched = new Set<string>();
   let best: Match[] = [];
   for (const exchange of evidenceOf(recording, question)) {
-    for (const { url, title, text, page = '', published } of exchange.sample === ''
-      ? recording.documents.of(exchange)
-      : []) {
+    for (const { url, title, text, page = '', published } of recording.documents.of(exchange)) {
       const body = `${text}\n${page}`.trim();
       const score = scoreOf(termsOf(`${title ?? ''}\n${body}\n${url}`), wanted);
       if (score === 0) continue;

@@ -44,7 +44,7 @@ export function questionRecord(recording: Recording, id: string): QuestionRecord
     outcomes: recording.questions.outcomeHistory().filter(({ question }) => question === id),
     forecasts: [...latestOfEach(recording).values()].flatMap((run) => forecastsWithTrials(recording, run, id)),
     requests: recording.exchanges
-      .ofQuestion(id)
+      .evidenceOf(id)
       .filter(({ kind }) => kind === 'fetch' || kind === 'http')
       .map(({ method, url, status, failure }) => ({ method, url, status, error: failure?.message ?? null })),
   };

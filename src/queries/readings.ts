@@ -6,16 +6,6 @@ import type { Run, Trial } from '../domain/run.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';
 
-function fromTallies(trials: Trial[]): Reading {
-  const reading = { trials, searches: 0, recorded: 0, ranked: 0, documents: null };
-  for (const { evidence } of trials.map(({ tally }) => tally)) {
-    reading.searches += Object.values(evidence).reduce((total, count) => total + count);
-    reading.recorded += evidence.live + evidence.exact;
-    reading.ranked += evidence.pool;
-  }
-  return reading;
-}
-
 function fromRequests(recording: Recording, trials: Trial[], entries: Map<number, DocumentEntry[]>): Reading {
   const reading = { trials, searches: 0, recorded: 0, ranked: 0, documents: new Set<DocumentEntry>() };
   for (const { kind, served, exchange, documents } of trials.flatMap(({ id }) => recording.trials.requests(id))) {
@@ -37,7 +27,7 @@ export function* readingsOf(recording: Recording, runs: Run[], questions: Questi
     const trialLists = trialsByRun.map((trials) => trials.get(question.id));
     if (!trialLists.some(Boolean)) continue;
     const evidence = recording.exchanges
-      .ofQuestion(question.id)
+      .evidenceOf(question.id)
       .filter(({ kind, failure }) => !failure && EVIDENCE_KINDS.includes(kind));
     const entries = new Map(evidence.map(({ id }) => [id, recording.documents.entriesOf(id)]));
     // Runs that differ only in aggregation hold the same trials.
@@ -52,7 +42,7 @@ export function* readingsOf(recording: Recording, runs: Run[], questions: Questi
       question,
       documents: [...entries.values()].flat(),
       capturedAt: evidence.map(({ capturedAt }) => capturedAt),
-      readings: trialLists.map((trials, at) => trials && (runs[at]?.id === 0 ? fromTallies(trials) : read(trials))),
+      readings: trialLists.map((trials) => trials && read(trials)),
     };
   }
 }

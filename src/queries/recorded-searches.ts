@@ -1,4 +1,4 @@
-import type { Exchange } from '../domain/exchange.ts';
+import { type Exchange, TOP_UP } from '../domain/exchange.ts';
 import type { Document } from '../domain/provider.ts';
 import type { Recording } from '../store/recording.ts';
 
@@ -17,8 +17,10 @@ export interface RecordedSearch {
 }
 
 /** The evidence of one question, or of all, in recorded order. */
-export function evidenceOf({ exchanges }: Recording, question?: string): Iterable<Exchange> {
-  return question === undefined ? exchanges.all() : exchanges.ofQuestion(question);
+export function* evidenceOf({ exchanges }: Recording, question?: string): Generator<Exchange> {
+  for (const exchange of question === undefined ? exchanges.all() : exchanges.evidenceOf(question)) {
+    if (exchange.sample === '' || exchange.sample === TOP_UP) yield exchange;
+  }
 }
 
 /** In recorded order, failures among them, and one at a time: a recording can be far larger than memory. */

@@ -65,6 +65,9 @@ const evidenceSchema = knownKeys({
   providers: z.array(z.custom<SearchProvider>(isProvider, 'make each provider with defineProvider')).default([]),
   ignoreHosts: texts.default([]).describe('Hosts that are not recorded, such as tracing.'),
   ignoreParams: texts.default([]).describe("Query parameters and body fields left out of a request's identity."),
+  topUp: knownKeys({ leakage: oneOf('policy', ['flag', 'drop']).default('drop') })
+    .prefault({})
+    .describe("What a top-up does with documents dated after a question's asOf."),
   widen: knownKeys({ results: count.optional(), pages: z.union([z.boolean(), count]).optional() }).optional(),
 });
 

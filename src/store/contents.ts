@@ -1,4 +1,4 @@
-import type { TrafficCount } from '../domain/exchange.ts';
+import { TOP_UP, type TrafficCount } from '../domain/exchange.ts';
 import type { Forecast } from '../domain/run.ts';
 import type { Recording } from './recording.ts';
 
@@ -23,7 +23,7 @@ export function countByQuestion({ sql }: Recording): QuestionCount[] {
   return sql
     .statement(
       `SELECT question, count(DISTINCT CASE kind WHEN 'search' THEN id END) AS searches, count(DISTINCT documents.url) AS documents
-       FROM exchanges LEFT JOIN documents ON exchange = id WHERE sample = '' GROUP BY question`,
+       FROM exchanges LEFT JOIN documents ON exchange = id WHERE sample IN ('', '${TOP_UP}') GROUP BY question`,
     )
     .all() as QuestionCount[];
 }

@@ -1,4 +1,4 @@
-import type { Exchange, NewExchange } from '../domain/exchange.ts';
+import { type Exchange, type NewExchange, TOP_UP } from '../domain/exchange.ts';
 import type { HttpRequest, HttpResponse } from '../domain/http.ts';
 import type { Bodies } from './bodies.ts';
 import { type Connection, fromJson, toJson, type Value } from './connection.ts';
@@ -99,9 +99,14 @@ export class Exchanges {
     return this.#where("kind = 'token' AND key = ? ORDER BY id", key);
   }
 
-  /** A question's model calls in one sample, or with no sample all its other exchanges. */
+  /** A question's exchanges in one sample: by default, its recorded evidence. */
   ofQuestion(question: string, sample = ''): Exchange[] {
     return this.#where('question = ? AND sample = ? ORDER BY id', question, sample);
+  }
+
+  /** All that a question's trials can be served as evidence: what was recorded, then what was topped up. */
+  evidenceOf(question: string): Exchange[] {
+    return this.#where("question = ? AND sample IN ('', ?) ORDER BY sample, id", question, TOP_UP);
   }
 
   /** Every exchange, read a page at a time, so that the caller may query between two of them. */

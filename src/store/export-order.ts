@@ -9,7 +9,7 @@ export function exportOrder(
   question: string,
   { modelCalls }: { modelCalls: boolean },
 ): number[] {
-  const which = modelCalls ? `AND CAST(sample AS INTEGER) <= ${runs.generation()}` : "AND sample = ''";
+  const which = modelCalls ? `AND CAST(sample AS INTEGER) <= ${runs.generation()}` : "AND kind <> 'model'";
   return sql
     .statement(`SELECT id FROM exchanges WHERE question = ? ${which} ORDER BY sample, provider, query, key, id`)
     .pluck()

@@ -50,6 +50,8 @@ function fromRow(row: TrialRow): Trial {
 export class Trials {
   readonly #sql: Connection;
   readonly #bodies: Bodies;
+  readonly #unstored = new Map<number, LoggedRequest[]>();
+  #lastUnstoredId = 0;
 
   constructor(sql: Connection, bodies: Bodies) {
     this.#sql = sql;
@@ -58,6 +60,16 @@ export class Trials {
 
   nextId(): number {
     return this.#sql.nextId('trials');
+  }
+
+  /** Negative, for a trial that will not be stored. */
+  nextUnstoredId(): number {
+    return --this.#lastUnstoredId;
+  }
+
+  /** Keeps the requests of a trial that is not stored, for as long as the recording is open. */
+  hold(id: number, requests: LoggedRequest[]): void {
+    this.#unstored.set(id, requests);
   }
 
   /** Stores a trial as unfinished, so that an exchange can be filed under it before it ends. */
@@ -109,6 +121,7 @@ export class Trials {
 
   /** In the order that the trial made them. */
   requests(trial: number): LoggedRequest[] {
+    if (trial < 0) return this.#unstored.get(trial) ?? [];
     const rows = this.#sql.rows<RequestRow>('SELECT * FROM requests WHERE trial = ? ORDER BY position', trial);
     return rows.map(({ kind, served, method, url, provider, query, exchange, documents, at_ms }) => ({
       ...{ kind, served, method, url, provider, query, exchange },

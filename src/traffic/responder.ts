@@ -12,6 +12,8 @@ export interface RespondOptions {
   signal?: AbortSignal;
   /** Called in place of the network, for a search function that is not HTTP. */
   live?: () => Promise<HttpResponse>;
+  /** Calls the same function as a recorded request of it did. */
+  resend?: (recorded: HttpRequest) => Promise<HttpResponse>;
 }
 
 /** Answers every request that it is given. It rejects only to reproduce a network error. */

@@ -1,4 +1,4 @@
-import { type NewExchange, sampleOf } from '../domain/exchange.ts';
+import { type NewExchange, RECHECK, sampleOf, TOP_UP } from '../domain/exchange.ts';
 import { type HttpRequest, type HttpResponse, jsonOf } from '../domain/http.ts';
 import { isRecord } from '../domain/json.ts';
 import { isOnHost } from '../evidence/hosts.ts';
@@ -59,7 +59,10 @@ export class ImportInspector {
     return {
       ...captured,
       key: key ?? captured.key,
-      sample: captured.kind === 'model' ? (sample ?? FIRST_SAMPLE) : '',
+      sample:
+        captured.kind === 'model'
+          ? (sample ?? FIRST_SAMPLE)
+          : ([TOP_UP, RECHECK].find((known) => known === sample) ?? ''),
       documents: failed ? [] : captured.documents,
       failure: failed ? { ...failed, trial: null } : null,
       trial: null,

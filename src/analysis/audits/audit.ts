@@ -8,8 +8,7 @@ export interface Reading {
   searches: number;
   recorded: number;
   ranked: number;
-  /** Null for a run that is not stored, whose requests are not kept. */
-  documents: Set<DocumentEntry> | null;
+  documents: Set<DocumentEntry>;
 }
 
 export interface QuestionReadings {

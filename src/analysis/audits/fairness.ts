@@ -30,7 +30,7 @@ export function fairnessAudit(names: string[], baseline: string): Audit<Fairness
   const baselineAt = names.indexOf(baseline);
   return {
     add({ readings }) {
-      const urls = readings.map((reading) => reading?.documents && urlsOf(reading.documents));
+      const urls = readings.map((reading) => reading && urlsOf(reading.documents));
       for (const [at, { served, sizes, overlaps }] of sides.entries()) {
         for (const way of ['searches', 'recorded', 'ranked'] as const) served[way] += readings[at]?.[way] ?? 0;
         const [own, baselines] = [urls[at], urls[baselineAt]];

@@ -29,6 +29,7 @@ export function addStudyCommands(program: Command): void {
     .description('run every configuration on the frozen evidence, and compare them')
     .option('--evidence <mode>', "exact, pool, ranked, fixed or none, in place of the scenario's mode")
     .addOption(OFFLINE)
+    .option('--top-up', 'searches and pages that the recording lacks go live once, and are frozen')
     .option('--fresh', 'draw a new generation of model samples, and keep the old')
     .addOption(STORED)
     .addOption(DRY_RUN)

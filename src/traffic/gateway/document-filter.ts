@@ -2,7 +2,7 @@ import type { Exchange } from '../../domain/exchange.ts';
 import type { TrialGuard } from '../../domain/guard.ts';
 import type { HttpResponse } from '../../domain/http.ts';
 import type { Document } from '../../domain/provider.ts';
-import type { EvidenceMode, LoggedRequest } from '../../domain/run.ts';
+import type { DocumentRef, EvidenceMode, LoggedRequest } from '../../domain/run.ts';
 import { isAfterAsOf } from '../../evidence/leakage.ts';
 import type { PooledDocument } from '../../evidence/pool.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
@@ -57,6 +57,15 @@ export class DocumentFilter {
     const found = seen.kind === 'search' ? pool.search(seen.lookup, order, this.#isTimely) : pool.fetch(seen.lookup);
     if ('missing' in found) return { missing: `The page ${found.missing} was never fetched.` };
     entry.served = order === 'fixed' ? 'fixed' : 'pool';
+    return this.#write(seen, await this.#screen(found), entry);
+  }
+
+  /** A reply that holds the given documents of the recording. */
+  async fromRefs(seen: InspectedLookup, refs: DocumentRef[], entry: LoggedRequest): Promise<HttpResponse> {
+    const { documents, exchanges } = this.#question.recording;
+    const sources = new Map([...new Set(refs.map(([id]) => id))].map((id) => [id, documents.of(exchanges.get(id))]));
+    const found = refs.map((ref) => ({ ref, document: sources.get(ref[0])?.[ref[1]] as Document }));
+    entry.served = 'fixed';
     return this.#write(seen, await this.#screen(found), entry);
   }
 

@@ -1,8 +1,9 @@
-import type { Exchange } from '../../domain/exchange.ts';
+import { type Exchange, TOP_UP } from '../../domain/exchange.ts';
 import type { TrialGuard } from '../../domain/guard.ts';
 import type { HttpRequest } from '../../domain/http.ts';
 import type { Usage } from '../../domain/provider.ts';
 import type { LoggedRequest } from '../../domain/run.ts';
+import { settingsOf } from '../../evidence/search-settings.ts';
 import { type Reply, type RespondOptions, refusal } from '../responder.ts';
 import { DocumentFilter } from './document-filter.ts';
 import { explainMiss, nameOfRequest } from './explain-miss.ts';
@@ -30,8 +31,10 @@ export class Gateway {
   readonly #hooks: TrialHooks;
   readonly #recorder: Recorder;
   readonly #filter: DocumentFilter;
+  readonly #topUpFilter: DocumentFilter;
   /** By key. */
   readonly #counts = new Map<string, { attempts: number; failures: number }>();
+  #lastSearch: TrialRequest | undefined;
 
   constructor(serving: Serving, question: QuestionTraffic, trial: ServedTrial, hooks: TrialHooks) {
     this.#serving = serving;
@@ -40,6 +43,7 @@ export class Gateway {
     this.#hooks = hooks;
     this.#recorder = new Recorder(serving, question, trial, hooks.abandoned);
     this.#filter = new DocumentFilter(question, hooks.guard, serving.dropsLateDocuments ? trial.asOf : undefined);
+    this.#topUpFilter = serving.keepsLateTopUps ? this.#filter : new DocumentFilter(question, hooks.guard, trial.asOf);
   }
 
   /** `onRelay` gets a live stream's reply early; the result still waits for the stream's end. */
@@ -52,7 +56,7 @@ export class Gateway {
     const count = this.#counts.get(seen.key) ?? { attempts: 0, failures: 0 };
     this.#counts.set(seen.key, count);
     const slot = { sample: seen.kind === 'model' ? this.#trial.sample : '', key: seen.key };
-    const request: TrialRequest = {
+    const asked: TrialRequest = {
       raw,
       seen,
       slot,
@@ -61,12 +65,9 @@ export class Gateway {
       occurrence: count.attempts++ - count.failures,
     };
 
-    const { mode } = this.#trial;
-    const isSynthesised = seen.kind === 'search' && mode !== 'exact' && mode !== 'pool';
-    const recorded = isSynthesised ? undefined : recordedAnswer(this.#question, this.#trial, request, live);
+    const { request, recorded, goesLive } = this.#locate(asked);
     // Counted before any wait, so that which answer the next request gets does not depend on timing.
     if (recorded?.failure) count.failures++;
-    const goesLive = !recorded && !isSynthesised && (live === 'all' || (live === 'models' && seen.kind === 'model'));
 
     const { guard } = this.#hooks;
     const admission =
@@ -81,13 +82,33 @@ export class Gateway {
       if (this.#question.recording.committing) await this.#question.recording.committing;
       usage = result.exchange.model?.usage ?? null;
       this.#logAnswer(request, entry, result);
-      const replacement = this.#filter.mayWithhold
-        ? await this.#filter.replacement(seen, result.exchange, entry)
-        : undefined;
+      const filter = request.slot.sample === TOP_UP ? this.#topUpFilter : this.#filter;
+      const replacement = filter.mayWithhold ? await filter.replacement(seen, result.exchange, entry) : undefined;
       return replacement ?? (await result.reply());
     } finally {
       admission?.settle?.(usage);
     }
+  }
+
+  /** Where a request's answer is: among the recorded evidence, among the top-ups, or still to be got. */
+  #locate(request: TrialRequest): { request: TrialRequest; recorded?: Exchange | undefined; goesLive: boolean } {
+    const { live } = this.#serving;
+    const { mode, borrowed, topUp } = this.#trial;
+    const { seen } = request;
+    if (seen.kind === 'search') {
+      if (borrowed || (mode !== 'exact' && mode !== 'pool')) return { request, goesLive: false };
+      this.#lastSearch = request;
+    }
+    const recorded = recordedAnswer(this.#question, this.#trial, request, live);
+    if (recorded) return { request, recorded, goesLive: false };
+    if (seen.kind === 'model') return { request, goesLive: live !== 'nothing' };
+
+    // A search is topped up once, however often it is asked. A page that is polled may have to change.
+    const occurrence = 'lookup' in seen ? 0 : request.occurrence;
+    const extra = { ...request, slot: { sample: TOP_UP, key: seen.key }, occurrence };
+    const toppedUp = recordedAnswer(this.#question, this.#trial, extra, topUp ? 'all' : 'nothing');
+    if (toppedUp || topUp) return { request: extra, recorded: toppedUp, goesLive: !toppedUp };
+    return { request, goesLive: live === 'all' };
   }
 
   #obtain(
@@ -99,7 +120,8 @@ export class Gateway {
       const buffers = request.seen.kind === 'http' && this.#hooks.guard?.screen !== undefined;
       return this.#recorder.obtain(request, buffers ? {} : { onRelay });
     }
-    if (recorded.kind === 'token' && this.#serving.live === 'all') return this.#recorder.renewToken(request, recorded);
+    if (recorded.kind === 'token' && (this.#serving.live === 'all' || this.#trial.topUp))
+      return this.#recorder.renewToken(request, recorded);
     return {
       exchange: recorded,
       live: false,
@@ -119,16 +141,24 @@ export class Gateway {
       const message = `The provider of ${seen.call.model ?? 'its model'} searches the live web itself, which cannot be frozen. Search from the pipeline instead, or set \`allowProviderSearch: true\`.`;
       this.log.report({ kind: 'provider-search', message });
     }
-    if (this.#serving.widen && this.#serving.live === 'all') {
-      const context = { question: this.#question, recorder: this.#recorder, trial: this.#trial };
+    const context = { question: this.#question, recorder: this.#recorder, trial: this.#trial };
+    if (exchange.sample === TOP_UP) {
+      const rechecks = live && !exchange.failure ? this.#trial.topUp : undefined;
+      if (rechecks && this.#lastSearch) this.#hooks.background(rechecks.askOne(context, this.#lastSearch));
+    } else if (this.#serving.widen && this.#serving.live === 'all') {
       this.#hooks.background(widen(context, request, exchange, this.#serving.widen));
     }
   }
 
   async #fromPoolOrMiss(request: TrialRequest, entry: LoggedRequest): Promise<Reply> {
     const { seen, slot } = request;
-    const { mode } = this.#trial;
+    const { mode, borrowed } = this.#trial;
+    if (borrowed && seen.kind === 'search') return this.#filter.fromRefs(seen, borrowed.take(seen.lookup.query), entry);
     const pooled = mode !== 'exact' && 'lookup' in seen ? await this.#filter.fromPool(seen, mode, entry) : undefined;
+    if (entry.served === 'pool' && seen.kind === 'search') {
+      const depth = this.#question.depthOf(settingsOf(seen.request, seen.noise, seen.lookup));
+      if (depth < seen.lookup.count) this.log.unmatched += 1 - depth / seen.lookup.count;
+    }
     if (pooled && 'status' in pooled) return pooled;
     const why = pooled?.missing ?? explainMiss(this.#question, seen, slot.sample);
     if (seen.kind === 'model') {

@@ -3,6 +3,7 @@ import { parseRequest } from '../../domain/http.ts';
 import type { Inspector } from '../../evidence/inspector.ts';
 import { Pool } from '../../evidence/pool.ts';
 import { requestKey } from '../../evidence/request-key.ts';
+import { settingsOf } from '../../evidence/search-settings.ts';
 import { groupBy } from '../../scoring/group-by.ts';
 import type { Recording } from '../../store/recording.ts';
 
@@ -27,6 +28,7 @@ export class QuestionTraffic {
   readonly #indexes = new Map<string, Map<string, Exchange[]> | undefined>();
   readonly #guessedCredentials = new Map<string, string>();
   #pool: Pool | undefined;
+  #depths: Map<string, number> | undefined;
   #capturedAt: Date | undefined;
 
   constructor(id: string, recording: Recording, inspector: Inspector) {
@@ -54,7 +56,7 @@ export class QuestionTraffic {
     this.recording.commitSoon();
     const index = this.#indexes.get(stored.sample);
     index?.set(stored.key, [...(index.get(stored.key) ?? []), stored]);
-    this.#pool = undefined;
+    if (stored.sample === '') [this.#pool, this.#depths] = [undefined, undefined];
     return stored;
   }
 
@@ -100,6 +102,23 @@ export class QuestionTraffic {
         })),
     );
     return this.#pool;
+  }
+
+  /** The most results that any recorded search with these settings asked for. */
+  depthOf(settings: string): number {
+    this.#depths ??= this.#readDepths();
+    return this.#depths.get(settings) ?? 0;
+  }
+
+  #readDepths(): Map<string, number> {
+    const depths = new Map<string, number>();
+    for (const exchange of this.lookups()) {
+      const seen = this.inspector.inspect(this.recording.exchanges.request(exchange), () => this.capturedAt());
+      if (seen.kind !== 'search') continue;
+      const settings = settingsOf(seen.request, seen.noise, seen.lookup);
+      depths.set(settings, Math.max(depths.get(settings) ?? 0, seen.lookup.count));
+    }
+    return depths;
   }
 
   /** One query is cheaper than one for each request; undefined where there are too many to read them all. */

@@ -1,4 +1,4 @@
-import type { Exchange } from '../../domain/exchange.ts';
+import { type Exchange, TOP_UP } from '../../domain/exchange.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
 import type { ServedTrial, Serving, TrialRequest } from './serving.ts';
 
@@ -33,7 +33,9 @@ export function recordedAnswer(
   { seen, slot, attempt, occurrence }: TrialRequest,
   live: Serving['live'],
 ): Exchange | undefined {
-  const recorded = question.exchanges(slot);
+  const until = slot.sample === TOP_UP ? trial.topUpsUntil : undefined;
+  const all = question.exchanges(slot);
+  const recorded = until === undefined ? all : all.filter(({ capturedAt }) => capturedAt <= until);
   for (const exchange of recorded) {
     if (exchange.failure?.trial !== trial.identity || exchange.retried || exchange.trial === trial.id) continue;
     if (isRetried(question, exchange, live)) {

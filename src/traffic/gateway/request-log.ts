@@ -1,7 +1,14 @@
-import type { Exchange, ModelFacts } from '../../domain/exchange.ts';
+import { type Exchange, type ModelFacts, TOP_UP } from '../../domain/exchange.ts';
 import { sha256 } from '../../domain/hash.ts';
 import type { Usage } from '../../domain/provider.ts';
-import { emptyTally, type LoggedRequest, type ModelUse, type Problem, type Trial } from '../../domain/run.ts';
+import {
+  emptyTally,
+  type LoggedRequest,
+  type ModelUse,
+  type Problem,
+  type Tally,
+  type Trial,
+} from '../../domain/run.ts';
 import { type InspectedRequest, labelsOf } from '../../evidence/request-role.ts';
 import { nameOf } from './explain-miss.ts';
 
@@ -15,9 +22,23 @@ function addUsage(total: Usage, { input, cachedInput, output }: Usage): void {
   total.output += output;
 }
 
+function unanswered(exchange: Exchange): Problem {
+  const failed = `A request failed, ${nameOf(exchange)}: ${exchange.failure?.message.replace(/\.$/, '')}.`;
+  // A side that lost its searches would be called worse, as it would be live.
+  if (exchange.sample === TOP_UP) {
+    const kind = exchange.kind === 'search' ? 'miss' : 'upstream-error';
+    return { kind, message: `${failed} Run \`samefacts replay --top-up\` again to retry it.` };
+  }
+  const retry = exchange.kind === 'model' ? ' for a recorded configuration, or else `replay`,' : '';
+  const message = `${failed} Run \`samefacts record\` again${retry} to retry it, and then \`accept\` the new run.`;
+  return { kind: 'upstream-error', message };
+}
+
 /** What one trial asked for, how each request was answered, and what went wrong. */
 export class RequestLog {
   readonly requests: LoggedRequest[] = [];
+  /** See Tally. */
+  unmatched = 0;
   readonly #started = performance.now();
   readonly #keys = new Map<LoggedRequest, string>();
   readonly #models = new Map<string, ModelUse>();
@@ -76,7 +97,7 @@ export class RequestLog {
   }
 
   close(): Pick<Trial, 'tally' | 'models' | 'problems' | 'requestsHash'> {
-    const tally = emptyTally();
+    const tally: Tally = { ...emptyTally(), ...(this.unmatched > 0 && { unmatched: this.unmatched }) };
     const keys = new Set<string>();
     for (const [{ kind, served }, key] of this.#keys) {
       // Whichever trial runs first fetches the token, so it says nothing of that trial.
@@ -86,14 +107,7 @@ export class RequestLog {
       else if (kind !== 'model' || served === 'refused') tally.evidence[served]++;
       else tally.modelCalls[served === 'live' ? 'live' : 'replayed']++;
     }
-    for (const exchange of this.#unanswered.values()) {
-      const retry =
-        exchange.kind === 'model'
-          ? 'Run `samefacts record` again for a recorded configuration, or else `replay`,'
-          : 'Run `samefacts record` again';
-      const message = `A request failed, ${nameOf(exchange)}: ${exchange.failure?.message.replace(/\.$/, '')}. ${retry} to retry it, and then \`accept\` the new run.`;
-      this.report({ kind: 'upstream-error', message });
-    }
+    for (const exchange of this.#unanswered.values()) this.report(unanswered(exchange));
     return {
       tally,
       models: [...this.#models.values()],

@@ -4,8 +4,10 @@ import type { EvidenceMode, Problem } from '../../domain/run.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
 import type { LiveClient } from '../live/live-client.ts';
 import type { RespondOptions } from '../responder.ts';
+import type { BorrowedResults } from './borrowed-results.ts';
 import type { IgnoredHosts } from './ignored-hosts.ts';
 import type { Slot } from './question-traffic.ts';
+import type { Rechecks } from './rechecks.ts';
 
 export interface Widening {
   /** Also ask for this many results of each search. */
@@ -21,6 +23,8 @@ export interface Serving {
   client: LiveClient;
   ignored: IgnoredHosts;
   dropsLateDocuments: boolean;
+  /** Whether a top-up's answers keep their documents from after `asOf`, where the recording's own do. */
+  keepsLateTopUps?: boolean | undefined;
   widen?: Widening | undefined;
   onLiveCall?(): void;
   /** For a problem that belongs to no one trial. */
@@ -40,6 +44,12 @@ export interface ServedTrial {
   member: number;
   asOf: string | undefined;
   mode: EvidenceMode;
+  /** Topped-up answers that were captured after this time are not served to it. */
+  topUpsUntil?: string | undefined;
+  /** Given where evidence that the recording lacks may go live for it. */
+  topUp?: Rechecks | undefined;
+  /** Given where its searches are answered with what another trial found. */
+  borrowed?: BorrowedResults | undefined;
   /** Makes guards with fresh per-trial counts. */
   makeGuard?: (() => TrialGuard) | undefined;
   /** Called before each exchange is stored for it. */

@@ -51,7 +51,7 @@ function route(frozen: FrozenRecording, target: string): { id: string; url: stri
   if (!question || !name) throw new InputError('Ask for /<question>/<provider>/<path>. GET / lists the base URLs.');
   const { id } = frozen.question(decodeURIComponent(question));
   const wasAsked = (address: string): boolean =>
-    frozen.recording.exchanges.ofQuestion(id).some(({ url }) => url.startsWith(address));
+    frozen.recording.exchanges.evidenceOf(id).some(({ url }) => url.startsWith(address));
   const address = frozen.sources.locate(decodeURIComponent(name), path, wasAsked);
   if (address) return { id, url: address + query };
   throw new InputError(

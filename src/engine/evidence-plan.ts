@@ -1,0 +1,41 @@
+import type { Question } from '../domain/question.ts';
+import type { Factors, RunHeader } from '../domain/run.ts';
+import { resolvedQuestions, topUpHorizons } from '../history/top-ups.ts';
+import { trialKey } from '../history/trial-key.ts';
+import type { BorrowedResults } from '../traffic/gateway/borrowed-results.ts';
+import { Rechecks } from '../traffic/gateway/rechecks.ts';
+import type { ServedTrial } from '../traffic/gateway/serving.ts';
+import type { Session } from './session.ts';
+import type { TrialSpec } from './trial-spec.ts';
+
+export interface EvidenceRequest {
+  /** Evidence that the recording lacks goes live, once. */
+  topUp?: boolean | undefined;
+  /** Serve only the top-ups that this run was served. */
+  asIn?: RunHeader | undefined;
+  /** What a trial's searches find, in place of their own results. */
+  borrow?: ((question: string, trial: TrialSpec) => BorrowedResults | undefined) | undefined;
+}
+
+/** What a trial is served beyond the recorded evidence. `factors` are redacted, as a run stores them. */
+export type EvidencePlan = (
+  question: string,
+  trial: TrialSpec,
+  factors: Factors,
+) => Pick<ServedTrial, 'topUp' | 'topUpsUntil' | 'borrowed'>;
+
+export function planEvidence(
+  { recording }: Session,
+  questions: readonly Question[],
+  { topUp, asIn, borrow }: EvidenceRequest,
+): EvidencePlan {
+  const horizons = topUp ? undefined : topUpHorizons(recording, asIn && [asIn]);
+  const resolved = topUp ? resolvedQuestions(recording, questions) : undefined;
+  const goesLive = resolved && recording.writable;
+  const rechecks = goesLive ? new Rechecks(recording, questions.length - resolved.size) : undefined;
+  return (question, trial, factors) => ({
+    topUp: resolved?.has(question) ? undefined : rechecks,
+    topUpsUntil: horizons?.size ? horizons.get(trialKey(factors, trial.member, trial.stage?.name)) : undefined,
+    borrowed: borrow?.(question, trial),
+  });
+}

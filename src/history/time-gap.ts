@@ -1,0 +1,143 @@
+import { type Exchange, TOP_UP } from '../domain/exchange.ts';
+import { LIMITS } from '../domain/limits.ts';
+import type { Question } from '../domain/question.ts';
+import type { Run, Trial } from '../domain/run.ts';
+import { isAfterAsOf, startOf } from '../evidence/leakage.ts';
+import { groupBy } from '../scoring/group-by.ts';
+import { mean } from '../scoring/moments.ts';
+import type { Recording } from '../store/recording.ts';
+import { questionsCapturedApart, rechecksBetween } from '../store/top-ups.ts';
+
+const HOUR = 3_600_000;
+/** Where nothing measured the web, searches within a day of each other count as made at the same time. */
+const UNMEASURED_HOURS = 24;
+
+/** What became of recorded searches when a top-up asked them again. */
+export interface Drift {
+  searches: number;
+  /** The share of their results that are no longer returned. */
+  moved: number;
+  /** The share of them that now hold text which may be newer than the recording, and which no date check catches. */
+  later: number;
+}
+
+/** A question on which one run's evidence is younger than the other's. The shares are from 0 to 1. */
+export interface Lateness {
+  late: 'baseline' | 'candidate';
+  /** How far later evidence may have helped that side, and how much of its evidence it lost to the date check. */
+  helped: number;
+  hindered: number;
+}
+
+export interface TimeGap {
+  /** The widest gap between the runs' evidence for one question. */
+  hours: number;
+  drift: Drift | null;
+  questions: Map<string, Lateness>;
+  /** The gap is long, and nothing measured what it changed. */
+  isUnmeasured: boolean;
+}
+
+interface Served {
+  at: number;
+  toppedUp: number[];
+  /** The share of its documents that it was not shown for being dated after `asOf`. */
+  lost: number;
+}
+
+function servedTo(recording: Recording, { id, asOf }: Question, trials: Trial[]): Served {
+  const evidence = new Map(recording.exchanges.evidenceOf(id).map((exchange) => [exchange.id, exchange]));
+  const requests = trials.flatMap((trial) => recording.trials.requests(trial.id));
+  const used = requests.flatMap(({ exchange, documents }) =>
+    (exchange === null ? (documents ?? []).map(([from]) => from) : [exchange]).flatMap(
+      (one) => evidence.get(one) ?? [],
+    ),
+  );
+  const lost = requests.flatMap(({ exchange, documents }) =>
+    (exchange === null ? [] : recording.documents.entriesOf(exchange)).map(({ published }) =>
+      Number(documents !== null && isAfterAsOf(published, asOf)),
+    ),
+  );
+  const timesOf = (exchanges: Exchange[]): number[] => exchanges.map(({ capturedAt }) => Date.parse(capturedAt));
+  return {
+    at: timesOf(used).reduce((a, b) => Math.max(a, b), 0),
+    toppedUp: timesOf(used.filter(({ sample }) => sample === TOP_UP)),
+    lost: lost.length > 0 ? mean(lost) : 0,
+  };
+}
+
+function driftOf(recording: Recording, questions: readonly Question[], times: number[]): Drift | null {
+  const sorted = times.toSorted((a, b) => a - b);
+  const margin = LIMITS.sameTimeHours * HOUR;
+  const rechecks = rechecksBetween(
+    recording,
+    new Date((sorted[0] ?? 0) - margin),
+    new Date((sorted.at(-1) ?? 0) + margin),
+  );
+  const measured = rechecks.flatMap((again) => {
+    const alike = recording.exchanges
+      .ofQuestion(again.question)
+      .filter(({ query, failure }) => query === again.query && !failure);
+    const first = alike.find(({ key }) => key === again.key) ?? alike[0];
+    if (!first) return [];
+    const asOf = questions.find(({ id }) => id === again.question)?.asOf;
+    const [before, now] = [recording.documents.of(first), recording.documents.of(again)];
+    const isLater = now.some(({ url, text, published }) => {
+      const twins = before.filter((old) => old.url === url);
+      if (twins.length > 0) return twins.every((old) => old.text !== text);
+      if (published === null) return true;
+      // The date check withholds what is dated after `asOf`.
+      return !isAfterAsOf(published, asOf) && startOf(published) > Date.parse(first.capturedAt);
+    });
+    const gone = before.map(({ url }) => Number(!now.some((document) => document.url === url)));
+    return { moved: gone.length > 0 ? mean(gone) : 0, later: Number(isLater) };
+  });
+  if (measured.length === 0) return null;
+  const share = (part: 'moved' | 'later'): number => mean(measured.map((one) => one[part]));
+  return { searches: measured.length, moved: share('moved'), later: share('later') };
+}
+
+/** How far apart in time two runs' evidence is, and what that may have done. */
+export function timeGap(recording: Recording, from: Run, to: Run, questions: readonly Question[]): TimeGap {
+  const apart = questionsCapturedApart(recording, LIMITS.sameTimeHours);
+  const byQuestion = [from, to].map(({ trials }) => groupBy(apart.size > 0 ? trials : [], ({ question }) => question));
+  const gaps = questions
+    .filter(({ id }) => apart.has(id))
+    .flatMap((question) => {
+      const [a, b] = byQuestion.map((trials) => servedTo(recording, question, trials.get(question.id) ?? [])) as [
+        Served,
+        Served,
+      ];
+      if (a.at === 0 || b.at === 0 || a.at === b.at) return [];
+      const [early, late] = a.at < b.at ? [a, b] : [b, a];
+      return {
+        id: question.id,
+        early,
+        late,
+        side: late === a ? 'baseline' : 'candidate',
+        hours: (late.at - early.at) / HOUR,
+      } as const;
+    });
+  const long = gaps.filter(({ hours }) => hours > LIMITS.sameTimeHours);
+  const toppedUp = long.flatMap(({ late }) => late.toppedUp);
+  const drift = toppedUp.length > 0 ? driftOf(recording, questions, toppedUp) : null;
+  const helped = ({ hours, late }: (typeof gaps)[number]): number => {
+    if (hours <= LIMITS.sameTimeHours || late.toppedUp.length === 0) return 0;
+    return drift?.later ?? Number(hours > UNMEASURED_HOURS);
+  };
+  return {
+    hours: long.reduce((most, { hours }) => Math.max(most, hours), 0),
+    drift,
+    questions: new Map(
+      gaps.map((gap) => [
+        gap.id,
+        {
+          late: gap.side,
+          helped: helped(gap),
+          hindered: gap.late.toppedUp.length > 0 ? Math.max(0, gap.late.lost - gap.early.lost) : 0,
+        },
+      ]),
+    ),
+    isUnmeasured: long.some(({ hours, late }) => hours > UNMEASURED_HOURS && (!drift || late.toppedUp.length === 0)),
+  };
+}

@@ -1,0 +1,48 @@
+import type { Question } from '../domain/question.ts';
+import type { Factors, RunHeader } from '../domain/run.ts';
+import { endOf } from '../evidence/leakage.ts';
+import type { Recording } from '../store/recording.ts';
+import { hasTopUps, lastTopUpsServed } from '../store/top-ups.ts';
+import { historyOf } from './series.ts';
+import { memberKeys, trialKey } from './trial-key.ts';
+
+/**
+ * The questions whose answer the web may hold by now: their `resolvesAt` has passed, or they were open when they were
+ * first recorded and have an outcome since. One that came with its outcome and no date is taken to be timeless.
+ */
+export function resolvedQuestions(recording: Recording, questions: readonly Question[]): Set<string> {
+  const firstOutcomes = new Map(
+    recording.questions
+      .outcomeHistory()
+      .toReversed()
+      .map(({ question, at }) => [question, at]),
+  );
+  const isResolved = ({ id, outcome, resolvesAt }: Question): boolean => {
+    if (resolvesAt !== undefined && endOf(resolvesAt) < Date.now()) return true;
+    if (outcome === undefined) return false;
+    const [first] = recording.exchanges.someOfQuestion(id, '', 1);
+    const known = firstOutcomes.get(id);
+    return first !== undefined && first.trial !== null && (known === undefined || known > first.capturedAt);
+  };
+  return new Set(questions.filter(isResolved).map(({ id }) => id));
+}
+
+const keysOf = (factors: Factors): string[] => [
+  ...memberKeys(factors),
+  ...factors.stages.map(({ name }) => trialKey(factors, 0, name)),
+];
+
+/**
+ * By trial key, the time of the last top-up that `runs` were served. A trial that has run before is served no later
+ * one, so topping up one configuration cannot change what another replays.
+ */
+export function topUpHorizons(recording: Recording, runs?: readonly RunHeader[]): Map<string, string> {
+  const horizons = new Map<string, string>();
+  if (!hasTopUps(recording)) return horizons;
+  const served = lastTopUpsServed(recording);
+  for (const { id, factors } of runs ?? historyOf(recording)) {
+    const last = served.get(id) ?? '';
+    for (const key of keysOf(factors)) if (last >= (horizons.get(key) ?? '')) horizons.set(key, last);
+  }
+  return horizons;
+}
