@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { runExample } from '../support/example-servers.ts';
-import { ACTIONLINT, OPENAI_PYTHON } from '../support/programs.ts';
+import { ACTIONLINT, PYTHON } from '../support/programs.ts';
 import { ROOT, samefacts } from '../support/workspace.ts';
 
 test("the Python example records, replays and checks, streaming through OpenAI's own client", async () => {
   const home = (name) => join(ROOT, 'scenarios/python-agent', name);
   const example = parse(readFileSync(home('scenario.yaml'), 'utf8'));
-  const pipeline = { command: [OPENAI_PYTHON, home(example.pipeline.command[1])] };
+  const pipeline = { command: [PYTHON, home(example.pipeline.command[1])] };
   const { model } = await runExample((folder, live) =>
     folder.write('scenario.yaml', stringify({ ...example, questions: home(example.questions), pipeline, live })),
   );

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { chatReply, loopback, tavilyReply } from '../support/loopback.ts';
-import { OPENAI_PYTHON, PYTHON } from '../support/programs.ts';
+import { PYTHON } from '../support/programs.ts';
 import { secureLoopback } from '../support/secure-loopback.ts';
 import { ROOT, workspace } from '../support/workspace.ts';
 
@@ -19,8 +19,8 @@ function study(upstream, scenario, files = {}) {
   return { folder, run };
 }
 
-const script = (upstream, source, python = PYTHON) =>
-  study(upstream, { pipeline: { command: [python, 'bot.py', upstream.origin] } }, { 'bot.py': source });
+const script = (upstream, source) =>
+  study(upstream, { pipeline: { command: [PYTHON, 'bot.py', upstream.origin] } }, { 'bot.py': source });
 
 test('requests, httpx, urllib and curl: 32 trials at once over HTTPS, then reworded with the server gone', async () => {
   const questions = Array.from({ length: 32 }, (_, n) => ({
@@ -92,7 +92,6 @@ for chunk in create(**asked, stream=True):
         httpx.get(sys.argv[1] + "/heard", timeout=None)
     text += chunk.choices[0].delta.content
 print(text + create(**asked).choices[0].message.content)`,
-    OPENAI_PYTHON,
   );
   expect((await run('record')).json().rows[0].forecasts[0].probability).toBe(0.25);
   await upstream.stop();
