@@ -36,7 +36,7 @@ export const equal = (clusters, size = 1) => Array(clusters).fill(size);
 /** The chance that a question shares its cluster's chance and outcome, and the share of error that a cluster shares. */
 const SHARED = 0.5;
 
-function drawStudy(random, { sizes, repeats = 1, chances = CHANCES.ordinary, sides }) {
+export function drawStudy(random, { sizes, repeats = 1, chances = CHANCES.ordinary, sides }) {
   const study = { outcomes: [], clusters: [], forecasts: [[], []], expected: 0 };
   for (const [cluster, size] of sizes.entries()) {
     const common = { chance: chances(random), luck: random.uniform() };
@@ -71,16 +71,37 @@ export function simulate(compareForecasts, world, studies, seed = 1) {
   const truth = world.sides[0] === world.sides[1] ? 0 : expected / studies;
   const share = (holds) => tests.filter(holds).length / studies;
   const covers = ([low, high]) => low <= truth && truth <= high;
-  const called = ({ verdict }) => verdict === 'better' || verdict === 'worse';
   return {
     truth,
-    called: share(called),
+    called: share(isCalled),
     withheld: share((test) => test.withheld),
-    plainCalled: share((test) => test.p < 0.05),
-    wrongSign: share((test) => called(test) && test.difference * truth < 0),
+    uncorrected: share((test) => test.uncorrectedP < 0.05),
+    wrongSign: share((test) => isCalled(test) && test.difference * truth < 0),
     plainWrongSign: share((test) => test.p < 0.05 && test.difference * truth < 0),
     covered: share((test) => covers(test.interval)),
-    cautioned: share((test) => test.cautiousInterval !== null),
     coveredByWidest: share((test) => covers(test.cautiousInterval ?? test.interval)),
   };
 }
+
+/** Plain scores, with no probabilities behind them. Each takes a question's difficulty and a side's luck, both normal. */
+export const SCORES = {
+  // Right 95% and 99% of the time.
+  nearCeiling: (difficulty, luck) => Number(difficulty + luck < 1.645 * Math.SQRT2),
+  atCeiling: (difficulty, luck) => Number(difficulty + luck < 2.326 * Math.SQRT2),
+  heavyTailed: (difficulty, luck) => 1000 * Math.exp(1.5 * difficulty + luck),
+};
+
+/** Two equally good sides. A cluster shares half the variance of its difficulty, and of each side's luck. */
+export function drawScores({ normal }, sizes, score) {
+  return sizes.flatMap((size, cluster) => {
+    const common = [normal(), normal(), normal()];
+    return Array.from({ length: size }, () => {
+      const [difficulty, ...luck] = common.map(
+        (shared) => Math.sqrt(SHARED) * shared + Math.sqrt(1 - SHARED) * normal(),
+      );
+      return { cluster, baseline: [score(difficulty, luck[0])], candidate: [score(difficulty, luck[1])] };
+    });
+  });
+}
+
+export const isCalled = ({ verdict }) => verdict === 'better' || verdict === 'worse';

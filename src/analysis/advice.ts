@@ -1,5 +1,5 @@
 import { counted, roughly, series, whole } from '../domain/phrasing.ts';
-import { SIGNIFICANCE } from '../scoring/paired-test.ts';
+import { SIGNIFICANCE } from '../scoring/thresholds.ts';
 import type { Contrast } from './comparison.ts';
 
 function sampleSize(contrast: Contrast): string | undefined {
@@ -8,6 +8,14 @@ function sampleSize(contrast: Contrast): string | undefined {
   const reach = `These ${counted(questions, 'question')} can detect a difference of about ${roughly(detectable)}`;
   if (questionsNeeded === null || questionsNeeded <= questions) return `${reach}.`;
   return `${reach}; detecting ${margin} would take about ${whole(Number(roughly(questionsNeeded)))}${clusters < questions ? ', in clusters of the same size' : ''}.`;
+}
+
+/** Fewer than this widen the interval by a sixth or more. */
+const FEW_DEGREES = 8;
+
+function largeClusters({ degreesOfFreedom: degrees, clusters, verdict }: Contrast): string | undefined {
+  if (verdict !== 'inconclusive' || !degrees || degrees >= FEW_DEGREES || 2 * degrees > clusters - 1) return undefined;
+  return `The ${whole(clusters)} clusters are so unequal that they count as ${roughly(degrees + 1)}. Add questions outside the largest.`;
 }
 
 function lostToCorrection({ p, pAdjusted, withheld, reasons }: Contrast): string | undefined {
@@ -39,13 +47,15 @@ function cautious({ cautiousInterval, verdict, margin, withheld }: Contrast): st
   const undone = decided ? low <= 0 && high >= 0 : verdict === 'equivalent' && Math.max(-low, high) > margin;
   const consequence = undone ? `, and would not support "${verdict}"` : '';
   return [
-    `The 95% interval may be too narrow, as it is with skewed differences, few or unequal clusters, or a fitted calibration. The cautious one allows for that${consequence}.`,
+    `The 95% interval may be too narrow, as it is with rare upsets or a fitted calibration. The cautious one allows for that${consequence}.`,
   ];
 }
 
 /** Adds what the figures mean for the user's next step, once the verdict is settled. */
 export function withAdvice(contrast: Contrast): Contrast {
   if (contrast.verdict === 'invalid') return contrast;
-  const notes = [lostToCorrection, sampleSize, repeats, severalFactors].flatMap((advise) => advise(contrast) ?? []);
+  const notes = [lostToCorrection, sampleSize, largeClusters, repeats, severalFactors].flatMap(
+    (advise) => advise(contrast) ?? [],
+  );
   return { ...contrast, notes, warnings: [...contrast.warnings, ...cautious(contrast)] };
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { NEGLIGIBLE } from '../scoring/clustered-mean.ts';
 import type { Metric } from '../scoring/loss.ts';
 import { mean } from '../scoring/moments.ts';
-import { pairUp } from '../scoring/pairs.ts';
+import { scoreForecastPair } from '../scoring/pairs.ts';
 import type { ScoredQuestion } from './scored-run.ts';
 
 type Pair = [baseline: ScoredQuestion, candidate: ScoredQuestion];
@@ -32,8 +32,8 @@ function differs([from, to]: Pair): boolean {
 export function changesBetween(pairs: readonly Pair[], metric: Metric): Changes {
   const isOpen = ([{ question }]: Pair): boolean => question.outcome === undefined;
   const worst = ([from, to]: Pair): number => {
-    const { ifNo, ifYes } = pairUp({ baseline: from.probabilities, candidate: to.probabilities, outcome: 0 }, metric);
-    return Math.max(ifNo, ifYes);
+    const pair = scoreForecastPair({ baseline: from.probabilities, candidate: to.probabilities, outcome: 0 }, metric);
+    return Math.max(...pair.possibilities.map(({ difference }) => difference));
   };
   const changed = pairs.filter(differs);
   const [scored, open] = [pairs.filter(([from]) => from.scored).map(worst), pairs.filter(isOpen).map(worst)];

@@ -23,9 +23,13 @@ export const contrastSchema = z.object({
   clusters: z.number(),
   difference: figure,
   standardError: figure,
-  /** 95%, cluster-robust t. */
+  /** Fewer than the clusters, and far fewer where one of them is large. */
+  degreesOfFreedom: z.number().optional(),
+  /** The interval and p stay valid however often one looks. */
+  sequential: z.boolean().optional(),
+  /** 95%, cluster-robust. */
   interval: intervalSchema.nullable(),
-  /** A wider interval that allows for skew and unequal clusters; given where `interval` cannot be trusted. */
+  /** A wider interval that allows for rare upsets and fitted calibrations; given where `interval` cannot be trusted. */
   cautiousInterval: intervalSchema.nullable(),
   p: figure,
   pAdjusted: figure,

@@ -1,7 +1,7 @@
 import { counted } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
 import { type Criterion, correctTogether, NO_FIGURES, pairedTest } from '../scoring/paired-test.ts';
-import { intoClusters, type PairedQuestion } from '../scoring/pairs.ts';
+import { intoClusters, type ScorePair, scoreForecastPair } from '../scoring/pairs.ts';
 import { withAdvice } from './advice.ts';
 import { changesBetween } from './changes.ts';
 import type { Contrast } from './comparison.ts';
@@ -27,15 +27,20 @@ function sharedLines({
   });
 }
 
-function pairedQuestions(lines: readonly [ScoredQuestion, ScoredQuestion][]): PairedQuestion[] {
+function pairedQuestions(lines: readonly [ScoredQuestion, ScoredQuestion][], { metric }: Criterion): ScorePair[] {
   return lines
     .filter(([from]) => from.scored)
-    .map(([from, to]) => ({
-      baseline: from.probabilities,
-      candidate: to.probabilities,
-      outcome: from.question.outcome as number,
-      cluster: from.question.cluster,
-    }));
+    .map(([from, to]) =>
+      scoreForecastPair(
+        {
+          baseline: from.probabilities,
+          candidate: to.probabilities,
+          outcome: from.question.outcome as number,
+          cluster: from.question.cluster,
+        },
+        metric,
+      ),
+    );
 }
 
 function whyNotComparable({ baseline, candidate, relation }: Match, shared: number): string[] {
@@ -55,7 +60,7 @@ function coverageWarnings({ baseline, candidate }: Match, shared: number): strin
 function contrastOf(match: Match, criterion: Criterion, within: (question: Question) => boolean): Contrast {
   const shared = sharedLines(match);
   const lines = shared.filter(([line]) => within(line.question));
-  const questions = pairedQuestions(lines);
+  const questions = pairedQuestions(lines, criterion);
   const { changed, warnings } = match.relation;
   const changes = changesBetween(lines, criterion.metric);
   const names = { baseline: match.baseline.name, candidate: match.candidate.name, changed, changes };

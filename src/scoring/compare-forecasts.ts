@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { knownKeys, oneOf, validate } from '../domain/validate.ts';
 import { DEFAULT_MARGIN, METRICS, type Metric } from './loss.ts';
 import { type Criterion, correctTogether, type PairedTest, pairedTest } from './paired-test.ts';
+import { scoreForecastPair } from './pairs.ts';
 import { checkLength, checkProbabilities, checkSample, type Numbers } from './sample.ts';
 
 /** For each question, a probability or a list of them, one a repeat. */
@@ -15,19 +16,22 @@ export interface ForecastComparison {
   clusters?: ArrayLike<string | number | undefined>;
   metric?: Metric;
   margin?: number;
+  /** Intervals and verdicts that stay valid however often one looks as outcomes arrive. */
+  sequential?: boolean;
 }
 
 const criterionSchema = knownKeys({
   metric: oneOf('metric', METRICS).default('brier'),
   margin: z.number().min(0).optional(),
+  sequential: z.boolean().optional(),
 });
 
 export function criterionOf(
-  options: { metric?: string | undefined; margin?: number | undefined },
+  options: { metric?: string | undefined; margin?: number | undefined; sequential?: boolean | undefined },
   place: string,
 ): Criterion {
-  const { metric, margin } = validate(criterionSchema, options, place);
-  return { metric, margin: margin ?? DEFAULT_MARGIN[metric] };
+  const { metric, margin, sequential } = validate(criterionSchema, options, place);
+  return { metric, margin: margin ?? DEFAULT_MARGIN[metric], ...(sequential && { sequential }) };
 }
 
 function repeatsOf(forecasts: RepeatedForecasts, outcomes: Numbers): number[][] {
@@ -61,7 +65,10 @@ export function compareForecasts({
       outcome: outcomes[i] as number,
       cluster: clusters?.[i] ?? undefined,
     }));
-    return pairedTest(questions, criterion);
+    return pairedTest(
+      questions.map((question) => scoreForecastPair(question, criterion.metric)),
+      criterion,
+    );
   });
   return correctTogether(tests);
 }

@@ -1,6 +1,5 @@
-import { LOSS, type Metric } from './loss.ts';
 import { sum, variance } from './moments.ts';
-import type { Pair } from './pairs.ts';
+import type { ScorePair } from './pairs.ts';
 
 export interface RepeatNoise {
   /** The share of the difference's variance that comes from the model answering differently each time. */
@@ -13,17 +12,16 @@ export interface RepeatNoise {
 /** Below this share, endless repeats would narrow the interval by under a sixth. */
 const WORTH_REPEATING = 0.3;
 
-function varianceFromRepeats({ baseline, candidate, outcome }: Pair, metric: Metric): number {
-  const [from = [], to = []] = [baseline, candidate].map((side) => side.map((p) => LOSS[metric](p, outcome)));
+function varianceFromRepeats({ baseline: from, candidate: to }: ScorePair): number {
   if (from.length !== to.length) return variance(from) / from.length + variance(to) / to.length;
   // Repeat by repeat, because the noise of trials that both sides share cancels.
-  return variance(to.map((loss, repeat) => loss - (from[repeat] as number))) / to.length;
+  return variance(to.map((score, repeat) => score - (from[repeat] as number))) / to.length;
 }
 
 /** Null unless both sides repeated every question. */
-export function repeatNoise(pairs: readonly Pair[], metric: Metric, standardError: number): RepeatNoise | null {
+export function repeatNoise(pairs: readonly ScorePair[], standardError: number): RepeatNoise | null {
   if (standardError === 0 || pairs.some((pair) => pair.baseline.length < 2 || pair.candidate.length < 2)) return null;
-  const fromRepeats = sum(pairs.map((pair) => varianceFromRepeats(pair, metric))) / pairs.length ** 2;
+  const fromRepeats = sum(pairs.map(varianceFromRepeats)) / pairs.length ** 2;
   const modelShare = Math.min(1, fromRepeats / standardError ** 2);
   return {
     modelShare,

@@ -182,3 +182,15 @@ describe('splits', () => {
     expect(() => compare(runs, { questions, by: ['outcome'] })).toThrow(/known beforehand/);
   });
 });
+
+test('one large cluster widens the interval, and a note says how few the clusters count as', () => {
+  const questions = Array.from({ length: 40 }, (_, i) => ({
+    id: `q${i}`,
+    text: `Question ${i}?`,
+    outcome: i % 2,
+    cluster: `c${Math.min(i, 16)}`,
+  }));
+  const [contrast] = compare([runOf('a', 0.5), runOf('b', (i) => (i < 16 ? 0.5 : 0.8))], { questions }).comparisons;
+  expect(contrast).toMatchObject({ verdict: 'inconclusive', withheld: false, clusters: 17 });
+  expect(contrast.notes).toContainEqual(expect.stringMatching(/17 clusters are so unequal that they count as 3\.\d/));
+});

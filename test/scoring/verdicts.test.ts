@@ -56,7 +56,6 @@ test.each([
   ['four questions', alternating(4), {}, /Too few questions for a verdict: 4/],
   ['three clusters', alternating(60), { clusters: alternating(60).map((_, i) => i % 3) }, /Too few clusters/],
   ['one cluster', alternating(60), { clusters: Array(60).fill('all') }, /Too few clusters/],
-  ['one dominant cluster', alternating(60), { clusters: alternating(60).map((_, i) => Math.min(i, 20)) }, /unequal/],
   ['two events', [1, 1, ...Array(58).fill(0)], {}, /2 had a yes and 58 a no/],
 ])('the verdict is withheld with %s, unless the forecasts are identical', (_, outcomes, options, reason) => {
   expect(judge(outcomes, 0.6, 0.8, options)).toMatchObject({
@@ -115,6 +114,11 @@ const { noisy, noisier, exact, extremized } = SIDES;
 test('simulated: with no true difference, about 5% and at most 6% are called', () => {
   const { called } = simulate(compareForecasts, { sizes: equal(10, 3), repeats: 2, sides: [noisy, noisy] }, STUDIES);
   expect(called).toBeGreaterThan(0.035);
+  expect(called).toBeLessThanOrEqual(0.06);
+});
+
+test('simulated: with 30 of 100 questions in one cluster, at most 6% are called', () => {
+  const { called } = simulate(compareForecasts, { sizes: [30, ...equal(35, 2)], sides: [noisy, noisy] }, STUDIES / 2);
   expect(called).toBeLessThanOrEqual(0.06);
 });
 
