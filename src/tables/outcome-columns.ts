@@ -53,9 +53,8 @@ function refusePlaceholders(table: Table, outcome: string[]): void {
   );
 }
 
-/** The column to score against: "outcome", or else the one that holds it under another name. */
-export function findOutcomeColumn(table: Table): string[] {
-  const column = chooseColumn(table);
+/** The column to score against: the one given, or "outcome", or else the one that holds it under another name. */
+export function findOutcomeColumn(table: Table, column = chooseColumn(table)): string[] {
   refusePlaceholders(table, column);
   return column;
 }

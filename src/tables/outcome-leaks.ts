@@ -32,6 +32,12 @@ function tells(name: string, pattern: RegExp): boolean {
   return pattern.test(words) && !DESCRIBING.test(words);
 }
 
+/** Names that data sets give to the reference answer. */
+const ANSWER_LIKE =
+  /\b(targets?|gold(en)?|expected|labels?|ideal|correct|answers|solutions?|aliases)\b|^(references?|outputs?|responses?|completion|supporting facts|explanation|rationale)$/;
+
+export const looksLikeAnswer = (name: string): boolean => tells(name, ANSWER_LIKE);
+
 /** Whether a column says one thing for every yes and another for every no, in whatever words. */
 function mirrors(table: Table, column: string, outcomes: (Outcome | undefined)[]): boolean {
   const said: unknown[] = [];

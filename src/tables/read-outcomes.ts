@@ -2,6 +2,8 @@ import type { Outcome } from '../domain/question.ts';
 import { findColumns, missingColumn } from './columns.ts';
 import { QUESTION_ID } from './known-columns.ts';
 import { findOutcomeColumn, OUTCOME } from './outcome-columns.ts';
+import { forecastBenchOutcomes } from './published/forecastbench.ts';
+import { metaculusPosts } from './published/metaculus.ts';
 import { readTable, type TableSource } from './read-table.ts';
 import { type Column, rowFault, shown } from './table.ts';
 import { idAt, outcomeAt, textAt } from './values.ts';
@@ -25,7 +27,11 @@ export async function readOutcomes(
   source: TableSource,
   place?: string,
 ): Promise<{ outcomes: OutcomeRow[]; warnings: string[] }> {
-  const layout = { what: 'outcomes', columns: { ...COLUMNS, outcome: { ...OUTCOME, required: true } } };
+  const layout = {
+    what: 'outcomes',
+    columns: { ...COLUMNS, outcome: { ...OUTCOME, required: true } },
+    published: [forecastBenchOutcomes, metaculusPosts],
+  };
   const table = await readTable(source, layout, place);
   const columns = findColumns(table, COLUMNS);
   const outcomeColumn = findOutcomeColumn(table);

@@ -1,40 +1,47 @@
 import { InputError } from '../domain/errors.ts';
+import { sha256 } from '../domain/hash.ts';
+import { sameJson } from '../domain/json.ts';
+import { counted } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
-import { findColumns } from './columns.ts';
 import { dateReader } from './date-columns.ts';
-import { CLUSTER, QUESTION_ID } from './known-columns.ts';
 import { warnOfNearTwins } from './near-twins.ts';
-import { findOutcomeColumn, OUTCOME } from './outcome-columns.ts';
-import { leakingColumns, nestedLeakRemover } from './outcome-leaks.ts';
+import { findOutcomeColumn } from './outcome-columns.ts';
+import { ownFields } from './own-fields.ts';
+import {
+  findQuestionColumns,
+  mappedColumn,
+  type QuestionSelection,
+  questionLayout,
+  renameKindColumns,
+} from './question-columns.ts';
 import { readTable, type TableSource } from './read-table.ts';
-import { type Column, rowFault, shown, type Table } from './table.ts';
+import { keepRows } from './selection.ts';
+import { rowFault, shown, type Table } from './table.ts';
 import { clusterAt, idAt, outcomeAt, requiredTextAt } from './values.ts';
 
-const COLUMNS = {
-  id: { names: ['id', ...QUESTION_ID], required: true },
-  text: {
-    names: ['text', 'question', 'question_text', 'title', 'question_title', 'prompt', 'claim', 'query'],
-    required: true,
-  },
-  asOf: { names: ['asOf', 'as_of_date', 'as_of_time', 'cutoff_date', 'forecast_date', 'asked_at', 'asked_on'] },
-  resolvesAt: {
-    names: [
-      'resolvesAt',
-      'resolves_on',
-      'resolve_at',
-      'resolution_date',
-      'resolve_date',
-      'resolution_time',
-      'resolve_time',
-    ],
-  },
-  cluster: CLUSTER,
-} satisfies Record<string, Column>;
+/** The same wherever the row stands, and however its spaces and accents were saved. */
+export const idFromText = (text: string): string =>
+  `q${sha256(text.normalize().trim().replace(/\s+/g, ' ')).slice(0, 11)}`;
 
-function leakWarning(table: Table, withheld: Set<string>, isScored: boolean): string {
-  const names = [...withheld].slice(0, 12).map(shown).join(', ');
-  const fix = isScored ? '' : ' To score against a column, name it "outcome".';
-  return `${table.name}: kept from the pipeline, as it may give the outcome away: ${names}.${fix}`;
+/** `questions` are in the order of the table's rows. Where `merges`, rows that say just the same count once. */
+function distinct(table: Table, questions: Question[], merges: boolean): Question[] {
+  const first = new Map<string, { question: Question; number: number }>();
+  for (const [at, question] of questions.entries()) {
+    const number = table.rows[at]?.number ?? 0;
+    const earlier = first.get(question.id);
+    if (!earlier) first.set(question.id, { question, number });
+    if (!earlier || (merges && sameJson(earlier.question, question))) continue;
+    const where = `${table.unit} ${earlier.number}`;
+    const fault =
+      question.id === idFromText(question.text)
+        ? `it has the same text as ${where}, and so the same id. Add an "id" column, or remove one of the two.`
+        : `duplicate id ${shown(question.id)}, first used at ${where}. Give each question its own.`;
+    throw rowFault(table, { number }, fault);
+  }
+  const repeated = questions.length - first.size;
+  if (repeated > 0)
+    table.warnings.push(`${table.name}: left out, as they repeat a question: ${counted(repeated, 'row')}.`);
+  return [...first.values()].map(({ question }) => question);
 }
 
 /**
@@ -44,32 +51,22 @@ function leakWarning(table: Table, withheld: Set<string>, isScored: boolean): st
 export async function readQuestions(
   source: TableSource,
   place?: string,
+  { columns: mapping = {}, where, fields }: QuestionSelection = {},
 ): Promise<{ questions: Question[]; warnings: string[] }> {
-  const table = await readTable(source, { what: 'questions', columns: { ...COLUMNS, outcome: OUTCOME } }, place);
-  const columns = findColumns(table, COLUMNS);
-  const outcomeColumn = findOutcomeColumn(table);
+  const table = await readTable(source, questionLayout(mapping), place);
+  if (where) keepRows(table, where);
+  const namedOutcome = mappedColumn(table, mapping, 'outcome');
+  const columns = findQuestionColumns(table, mapping, namedOutcome ?? []);
+  renameKindColumns(table, mapping);
+  const outcomeColumn = findOutcomeColumn(table, namedOutcome);
   const outcomes = table.rows.map((row) => outcomeAt(table, row, outcomeColumn));
-  // "group" is an everyday word, so the pipeline may well expect it under that name too.
-  const ours = new Set([...Object.values(columns).flat(), ...outcomeColumn].filter((name) => name !== 'group'));
-  const others = table.columns.filter((name) => !ours.has(name));
-  const withheld = new Set(leakingColumns(table, others, outcomes));
-  const visible = new Set(others.filter((name) => !withheld.has(name) && name !== '__proto__'));
-  const withoutLeaks = nestedLeakRemover(withheld);
+  const own = ownFields(table, { ours: Object.values(columns).flat(), outcomeColumn, outcomes, fields });
   const dateAt = dateReader(table, [columns.asOf, columns.resolvesAt]);
-  const firstSeen = new Map<string, number>();
 
-  const questions = table.rows.map((row, index): Question => {
-    const id = idAt(table, row, columns.id);
-    const earlier = firstSeen.get(id);
-    if (earlier) {
-      throw rowFault(
-        table,
-        row,
-        `duplicate id ${shown(id)}, first used at ${table.unit} ${earlier}. Give each question its own.`,
-      );
-    }
-    firstSeen.set(id, row.number);
-    const question: Question = { id, text: requiredTextAt(table, row, columns.text) };
+  const all = table.rows.map((row, index): Question => {
+    const given = columns.id.length > 0 ? idAt(table, row, columns.id) : undefined;
+    const text = requiredTextAt(table, row, columns.text);
+    const question: Question = { id: given ?? idFromText(text), text };
     const asOf = dateAt(row, columns.asOf);
     const resolvesAt = dateAt(row, columns.resolvesAt);
     const cluster = clusterAt(table, row, columns.cluster);
@@ -78,15 +75,16 @@ export async function readQuestions(
     if (cluster) question.cluster = cluster;
     if (outcomes[index] !== undefined) question.outcome = outcomes[index];
     try {
-      for (const name of Object.keys(row.cells))
-        if (visible.has(name)) question[name] = withoutLeaks(row.cells[name], name);
+      return Object.assign(question, own.of(row));
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      throw new InputError(`${table.name}: question ${shown(id)} contains itself. Keep only plain data in its fields.`);
+      throw new InputError(
+        `${table.name}: question ${shown(question.id)} contains itself. Keep only plain data in its fields.`,
+      );
     }
-    return question;
   });
-  if (withheld.size > 0) table.warnings.push(leakWarning(table, withheld, outcomeColumn.length > 0));
+  const questions = distinct(table, all, columns.id.length === 0 || fields !== undefined);
+  table.warnings.push(...own.warnings());
   warnOfNearTwins(
     table,
     'clusters',

@@ -64,6 +64,9 @@ function rowsOf(value: unknown, name: string, layout: Layout): unknown[] {
   const wrapped = nested.find(([key]) => plainName(key) === layout.what) ?? (lists.length === 1 ? lists[0] : undefined);
   if (wrapped) return rowsOf(wrapped[1], name, layout);
   if (lists.length > 1) throw new InputError(`${name}: it holds several lists. Name the right one "${layout.what}".`);
+  const isColumnOfText = ([column, cells]: [string, object]): boolean =>
+    headerScore([column], layout) >= 10 && Object.values(cells).every((cell) => typeof cell === 'string');
+  if (nested.length === entries.length && nested.some(isColumnOfText)) return fromColumns(nested, name);
   const [key = 'id', second = 'value'] = required.map((column) => column.names[0]);
   const hasOwnKey = (inner: object): boolean => required[0]?.names.some((one) => one in inner) ?? false;
   if (nested.length === 0 && headerScore(Object.keys(value), layout) > 0) return [value];
@@ -73,9 +76,17 @@ function rowsOf(value: unknown, name: string, layout: Layout): unknown[] {
   });
 }
 
+function readPublished(value: unknown, name: string, { published = [] }: Layout): Table | undefined {
+  for (const read of published) {
+    const found = read(value, name);
+    if (found) return { ...readList(found.rows, name), warnings: found.warnings.map((text) => `${name}: ${text}`) };
+  }
+  return undefined;
+}
+
 /** Parsed JSON or YAML: a list of rows, bare or under one key; rows keyed by id; or columns. */
 export function readStructure(value: unknown, name: string, layout: Layout): Table {
-  return readList(rowsOf(value, name, layout), name);
+  return readPublished(value, name, layout) ?? readList(rowsOf(value, name, layout), name);
 }
 
 /** A `# note` on a line of its own, or the byte-order mark of a file that was joined on. */
@@ -95,5 +106,5 @@ function withoutNaN(text: string): string {
 export function readJson(text: string, name: string, layout: Layout): Table {
   const { values, lines } = parseJsonValues(withoutNaN(text.replace(BETWEEN_ROWS, '')), name);
   if (values.length <= 1) return readStructure(values[0] ?? null, name, layout);
-  return tableOf(values, name, lines);
+  return readPublished(values, name, layout) ?? tableOf(values, name, lines);
 }

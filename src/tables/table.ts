@@ -29,7 +29,11 @@ export interface Layout {
   /** Its rows, in the plural: "questions". */
   what: string;
   columns: Record<string, Column>;
+  published?: readonly Published[];
 }
+
+/** Turns the JSON that some benchmark or tool writes into plain rows. Undefined for any other JSON. */
+export type Published = (file: unknown, name: string) => { rows: unknown[]; warnings: string[] } | undefined;
 
 export function rowFault(table: Pick<Table, 'name' | 'unit'>, row: Pick<Row, 'number'>, fault: string): InputError {
   return new InputError(`${table.name}, ${table.unit} ${row.number}: ${fault}`);

@@ -164,7 +164,7 @@ test('clusters that differ only in case are reported', async () => {
 test.each([
   ['', 'questions.csv: there are no questions'],
   ['id,text\n', 'there are no questions'],
-  ['name;wording\na;A?\n', 'no "id" column among "name", "wording"'],
+  ['name;wording\na;A?\n', 'no "text" column among "name", "wording"'],
   ['id,text\n\na,"A\nB?"\na,C?\n', 'line 5: duplicate id "a", first used at line 3'],
   ['id,text\na,\n', 'line 2: "text" is missing'],
   ['id,text,text\na,A?,B?\n', 'line 1: two columns are named "text"'],

@@ -1,0 +1,60 @@
+import type { Outcome } from '../domain/question.ts';
+import { leakingColumns, looksLikeAnswer, nestedLeakRemover } from './outcome-leaks.ts';
+import { namedColumn, withoutPath } from './selection.ts';
+import { type Row, shown, type Table } from './table.ts';
+
+/** A table's column of one of these names, where `columns` gave the name to another, must not take its place. */
+const RESERVED = ['id', 'text', 'asOf', 'resolvesAt', 'cluster', 'outcome', '__proto__'];
+
+interface Known {
+  /** The columns that are read under our names. */
+  ours: string[];
+  outcomeColumn: string[];
+  outcomes: (Outcome | undefined)[];
+  /** The user's own choice, which no guess overrules. */
+  fields: string[] | undefined;
+}
+
+export interface OwnFields {
+  of(row: Row): Record<string, unknown>;
+  /** Call it once every row has been read. */
+  warnings(): string[];
+}
+
+const listed = (names: Iterable<string>): string => [...names].slice(0, 12).map(shown).join(', ');
+
+/** What a pipeline gets of each row, beside the columns that we read. */
+export function ownFields(table: Table, { ours, outcomeColumn, outcomes, fields }: Known): OwnFields {
+  const chosen = fields?.flatMap((name) => namedColumn(table, name, 'fields'));
+  // "group" is an everyday word, so the pipeline may well expect it under that name too.
+  const unread = table.columns.filter((name) => !ours.includes(name) || name === 'group');
+  const others = (chosen ?? unread).filter((name) => !outcomeColumn.includes(name));
+  const withheld = new Set<string>(others.filter((name) => name === 'outcome'));
+  if (!chosen) for (const name of leakingColumns(table, others, outcomes)) withheld.add(name);
+  const visible = new Set(others.filter((name) => !withheld.has(name) && !RESERVED.includes(name)));
+  const doubtful = chosen ? [] : [...visible].filter(looksLikeAnswer);
+  const withoutLeaks = nestedLeakRemover(withheld);
+  const [path = ''] = outcomeColumn;
+  const withoutOutcome = (value: unknown, name: string): unknown =>
+    path.startsWith(`${name}.`) ? withoutPath(value, path.slice(name.length + 1).split('.')) : value;
+
+  return {
+    of(row) {
+      const own: Record<string, unknown> = {};
+      for (const [name, value] of Object.entries(row.cells)) {
+        if (visible.has(name)) own[name] = withoutLeaks(withoutOutcome(value, name), name);
+      }
+      return own;
+    },
+    warnings() {
+      const scoring =
+        outcomeColumn.length > 0 ? '' : ` To score against a column, name it "outcome", or give it as columns.outcome.`;
+      const warnings = [
+        withheld.size > 0 && `kept from the pipeline, as it may give the outcome away: ${listed(withheld)}.${scoring}`,
+        doubtful.length > 0 &&
+          `given to the pipeline, although it may be the answer: ${listed(doubtful)}. Choose what it gets with questions: { file, fields }.`,
+      ];
+      return warnings.flatMap((warning) => (warning ? `${table.name}: ${warning}` : []));
+    },
+  };
+}
