@@ -39,6 +39,7 @@ export class Connection {
   readonly #lastIds = new Map<string, number>();
   readonly #savepoint: (work: () => unknown) => unknown;
   #lost: unknown;
+  #hasWritten = false;
 
   /** @internal */
   constructor(db: Database, path: string) {
@@ -86,8 +87,10 @@ export class Connection {
     return this.#unlessLost(() => this.#savepoint(work) as Result);
   }
 
+  /** Until a row has been written, the transaction holds at most an upgrade of the format, which is not worth keeping. */
   commit(): void {
-    this.#unlessLost(() => this.db.inTransaction && this.statement('COMMIT').run());
+    this.#hasWritten ||= this.statement('SELECT total_changes()').pluck().get() !== 0;
+    this.#unlessLost(() => this.#hasWritten && this.db.inTransaction && this.statement('COMMIT').run());
   }
 
   rollback(): void {

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { createAddedTables } from './added-tables.ts';
 
 /** "SFCT", in the SQLite header, which tells a recording from any other database. */
 export const APPLICATION_ID = 0x53464354;
@@ -175,7 +176,10 @@ CREATE TABLE acceptances (
 `;
 
 /** Step n makes format n. Only append: a released step has already run in users' files. */
-const MIGRATIONS: readonly { name: string; sql: string }[] = [{ name: 'create the execution log', sql: FORMAT_1 }];
+const MIGRATIONS: readonly { name: string; sql: string }[] = [
+  { name: 'create the execution log', sql: FORMAT_1 },
+  { name: 'add tables beside it', sql: createAddedTables('main') },
+];
 
 export const FORMAT_VERSION: number = MIGRATIONS.length;
 
@@ -193,4 +197,9 @@ export function migrate(db: Database, target: number = FORMAT_VERSION): void {
       db.pragma(`user_version = ${from + index + 1}`);
     })();
   }
+}
+
+/** For a reader, which never migrates: the tables that an older file lacks read as empty. */
+export function standInForAddedTables(db: Database): void {
+  if (formatOf(db) < 2) db.exec(createAddedTables('temp'));
 }

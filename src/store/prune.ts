@@ -1,4 +1,5 @@
-import type { Row } from './connection.ts';
+import type { Row, Value } from './connection.ts';
+import { copyAddedRows } from './copy-added-rows.ts';
 import { rebaseStudy } from './rebase-study.ts';
 import type { Recording } from './recording.ts';
 import { copyBody, streamRows } from './rows.ts';
@@ -49,5 +50,8 @@ export function copyWithRuns(from: Recording, to: Recording, runs: readonly numb
         to.sql.put(table, row);
       }
     }
+    const isKept = (table: string, id: Value): unknown =>
+      to.sql.statement(`SELECT 1 FROM ${table} WHERE id = ?`).get(id);
+    copyAddedRows(from.sql, to.sql, (table, id) => (isKept(table, id) ? id : undefined));
   });
 }

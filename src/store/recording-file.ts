@@ -12,7 +12,7 @@ import {
 import { dirname } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { InputError, messageOf, SamefactsError } from '../domain/errors.ts';
-import { APPLICATION_ID, FORMAT_VERSION, formatOf, migrate } from './migrations.ts';
+import { APPLICATION_ID, FORMAT_VERSION, formatOf, migrate, standInForAddedTables } from './migrations.ts';
 import { codeOf, connect, damaged } from './sqlite.ts';
 import { tryWriterLock } from './writer-lock.ts';
 
@@ -121,6 +121,7 @@ function recoverAfterCrash(path: string): void {
 export function openForReading(path: string): OpenFile {
   if (readHeader(path)[HEADER.writeVersion] === WAL_VERSION || existsSync(`${path}-journal`)) recoverAfterCrash(path);
   const db = connectChecked(path, true);
+  standInForAddedTables(db);
   return { db, close: () => db.close() };
 }
 
@@ -138,9 +139,13 @@ export function openForWriting(path: string, { mayCreate }: { mayCreate: boolean
   try {
     if (!existsSync(path)) create(path);
     db = connectChecked(path, false);
-    migrate(db);
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = FULL');
+    if (formatOf(db) < FORMAT_VERSION) {
+      // Left uncommitted, so that the upgrade lasts only together with the first row written.
+      db.exec('BEGIN IMMEDIATE');
+      migrate(db);
+    }
   } catch (error) {
     db?.close();
     unlock();

@@ -7,6 +7,7 @@ import { sampleScenario } from '../../scripts/sample-study/scenario.mjs';
 import { compare } from '../../src/commands/compare.ts';
 import { replay } from '../../src/commands/replay.ts';
 import { verify } from '../../src/commands/verify.ts';
+import { ADDED_TABLES } from '../../src/store/added-tables.ts';
 import { FORMAT_VERSION } from '../../src/store/migrations.ts';
 import { copyOfFixture, FIXTURE, query, tamper } from '../support/sample-study.ts';
 import { ROOT } from '../support/workspace.ts';
@@ -33,6 +34,12 @@ test.each(tables)('the table %s has rows there, and each of its columns is docum
   const [row] = query(FIXTURE, `SELECT * FROM ${table}`);
   for (const column of Object.keys(row).filter((name) => name !== 'checksum'))
     expect(section).toContain(`\`${column}\``);
+});
+
+test.each(Object.entries(ADDED_TABLES))('each column of the added table %s is documented', (table, { columns }) => {
+  const page = readFileSync(join(ROOT, 'docs/recording-format.md'), 'utf8');
+  const section = page.split(`### ${table}\n`)[1]?.split('\n#')[0];
+  for (const column of columns) expect(section).toContain(`\`${column.split(' ')[0]}\``);
 });
 
 test('the documented recipes give its bodies and digests with plain SQL', () => {

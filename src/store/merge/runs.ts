@@ -65,8 +65,14 @@ function mergeAcceptances(sources: SourceRun[], ids: Map<string, number>, to: Re
   }
 }
 
-/** Adds the whole runs that `to` lacks, oldest first, and one for each configuration that was run in shards. */
-export function mergeRuns(sources: SourceRun[], to: Recording): JoinedRun[] {
+/**
+ * Adds the whole runs that `to` lacks, oldest first, and one for each configuration that was run in shards. `runIds`
+ * says where each recording's runs went: a shard's, into the whole.
+ */
+export function mergeRuns(
+  sources: SourceRun[],
+  to: Recording,
+): { joined: JoinedRun[]; runIds: Map<Recording, NewIds> } {
   const own = runsOf(to);
   const ids = new Map(own.map(({ print, row }) => [print, row.id]));
   const all = [...own, ...sources];
@@ -92,12 +98,15 @@ export function mergeRuns(sources: SourceRun[], to: Recording): JoinedRun[] {
     additions.push({ row: wholeOf(parts), parts });
   }
   const joined: JoinedRun[] = [];
+  const runIds = new Map<Recording, NewIds>();
   for (const { row, parts } of additions.sort(byStart)) {
-    if (ids.has(printOf(row))) continue;
-    const run = copyRun(row, parts, to);
+    const known = ids.get(printOf(row));
+    const run = known ?? copyRun(row, parts, to);
     ids.set(printOf(row), run);
-    if (parts[0]?.row.shard) joined.push({ run, config: row.config, shards: parts.length });
+    for (const { recording, row } of parts)
+      runIds.set(recording, (runIds.get(recording) ?? new Map()).set(row.id, run));
+    if (known === undefined && parts[0]?.row.shard) joined.push({ run, config: row.config, shards: parts.length });
   }
   mergeAcceptances(sources, ids, to);
-  return joined;
+  return { joined, runIds };
 }

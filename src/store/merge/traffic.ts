@@ -69,8 +69,8 @@ function mergeExchanges(from: Recording, to: Recording, trials: NewIds): NewIds 
   return exchanges;
 }
 
-/** Adds the trials and exchanges that `to` lacks, and returns the trials' ids there. */
-export function mergeTraffic(from: Recording, to: Recording): NewIds {
+/** Adds the trials and exchanges that `to` lacks, and returns their ids there. */
+export function mergeTraffic(from: Recording, to: Recording): { trials: NewIds; exchanges: NewIds } {
   const { trials, added } = mergeTrials(from, to);
   const exchanges = mergeExchanges(from, to, trials);
   for (const old of added) {
@@ -85,5 +85,5 @@ export function mergeTraffic(from: Recording, to: Recording): NewIds {
       to.sql.put('decisions', { ...row, trial });
     }
   }
-  return trials;
+  return { trials, exchanges };
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
+import { ADDED_TABLES } from '../added-tables.ts';
 import { type Connection, checksumOf } from '../connection.ts';
-import { checksummedTables, keyColumns } from '../rows.ts';
+import { checksummedTables, countRows, keyColumns } from '../rows.ts';
 
 /**
  * Checks each row against its checksum, and yields the faults. It returns the recording digest: SHA-256 over each
@@ -11,6 +12,8 @@ export function* digestRows(sql: Connection): Generator<string, string> {
   for (const hash of sql.db.prepare('SELECT hash FROM bodies ORDER BY hash').pluck().iterate())
     digest.update(`${hash}\n`);
   for (const table of checksummedTables(sql)) {
+    // So an upgrade alone changes no digest that someone has cited.
+    if (table in ADDED_TABLES && countRows(sql, table) === 0) continue;
     const key = keyColumns(sql, table);
     const rows = sql.db.prepare(`SELECT * FROM ${table} ORDER BY ${key.join()}`).raw();
     const names = rows.columns().map(({ name }) => name);
