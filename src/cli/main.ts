@@ -8,8 +8,8 @@ const manifest = JSON.parse(readFileSync(new URL('../../package.json', import.me
 
 async function fail(error: unknown): Promise<number> {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
-  const [{ plainText }, { KnownSecrets }] = await Promise.all([
-    import('../report/plain-text.ts'),
+  const [{ printNotes }, { KnownSecrets }] = await Promise.all([
+    import('./print.ts'),
     import('../evidence/known-secrets.ts'),
   ]);
   const isExpected = error instanceof Error && 'exitCode' in error;
@@ -17,7 +17,7 @@ async function fail(error: unknown): Promise<number> {
     ? error.message
     : `${messageOf(error)}\nSet SAMEFACTS_DEBUG=1 to see where this came from.`;
   const trace = process.env.SAMEFACTS_DEBUG ? `\n${(await import('node:util')).inspect(error)}` : '';
-  process.stderr.write(`samefacts: ${plainText(new KnownSecrets([], process.env).scrubber.text(message + trace))}\n`);
+  printNotes([new KnownSecrets([], process.env).scrubber.text(message + trace)], 'samefacts: ');
   return isExpected ? (error as SamefactsError).exitCode : EXIT.usage;
 }
 

@@ -1,6 +1,6 @@
 import { EXIT } from '../domain/errors.ts';
 import type { Block } from '../report/blocks.ts';
-import { plainText } from '../report/plain-text.ts';
+import { INLINE_COMMAND, plainText, withoutRunnerCommands } from '../report/plain-text.ts';
 import { renderBlocks, type TerminalOptions } from '../report/terminal/render-blocks.ts';
 
 export interface JsonFlag {
@@ -23,11 +23,11 @@ export function terminalOptions(
 }
 
 export function printBlocks(blocks: Block[]): void {
-  process.stdout.write(renderBlocks(blocks, terminalOptions()));
+  process.stdout.write(withoutRunnerCommands(renderBlocks(blocks, terminalOptions())));
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  process.stdout.write(`${JSON.stringify(value, null, 2).replace(INLINE_COMMAND, '\\u0023')}\n`);
 }
 
 /** Prints a command's result, as JSON or in words. One that cannot be trusted makes the exit code 3. */
@@ -43,5 +43,5 @@ export function print<Result extends object>(
 
 /** Standard error, for all that is not the result. */
 export function printNotes(notes: string[], prefix = ''): void {
-  for (const note of notes) process.stderr.write(`${prefix}${plainText(note)}\n`);
+  for (const note of notes) process.stderr.write(withoutRunnerCommands(`${prefix}${plainText(note)}\n`));
 }

@@ -1,9 +1,12 @@
+import { spellControls } from './plain-text.ts';
+
 export type CsvCell = string | number | boolean | null | undefined;
 
 /** A spreadsheet runs text that begins like a formula, so such text gets a leading apostrophe. Numbers are left be. */
 function cell(value: CsvCell): string {
   if (typeof value !== 'string') return String(value ?? '');
-  const inert = /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(value) ? `'${value}` : value;
+  const text = spellControls(value);
+  const inert = /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(text) ? `'${text}` : text;
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 

@@ -18,3 +18,20 @@ export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
+
+/** GitHub's runner obeys `::error::` at the start of a line, however indented. */
+const LEADING_COMMAND = /^([^\S\n]*):(?=:)/gm;
+/** These it obeys anywhere in a line, as Azure Pipelines and TeamCity do theirs. */
+export const INLINE_COMMAND = /#(?=#(?:vso|teamcity)?\[)/gi;
+
+/** Lines that a CI runner will only log. Wrapping decides where a line starts, so this comes last. */
+export function withoutRunnerCommands(lines: string): string {
+  return lines.replace(LEADING_COMMAND, '$1: ').replace(INLINE_COMMAND, '# ');
+}
+
+/** Control characters spelt as JSON does, so that a file keeps them and a terminal that shows it does not obey them. */
+export function spellControls(text: string): string {
+  return text.replace(CONTROLS, (control) =>
+    control === '\r' ? control : `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
