@@ -210,3 +210,11 @@ describe('the command', () => {
     expect(Math.max(...stdout.split('\n').map((line) => line.length))).toBeLessThanOrEqual(80);
   });
 });
+
+test('a column is found whatever its case and spacing, as other headers are', async () => {
+  const options = { column: ['A'], labeller: ['Second '], by: ['KIND'] };
+  const plain = await gradeFile(SCORED, { column: ['a'], labeller: ['second'], by: ['kind'] });
+  const { guards, labellers } = await gradeFile(SCORED, options);
+  expect(guards[1]).toMatchObject({ name: 'A', tp: 3, fp: 1, fn: 1, tn: 5 });
+  expect(labellers[0].kappa).toBe(plain.labellers[0].kappa);
+});

@@ -179,3 +179,14 @@ test.each([
   expect(scanText(steering).score).toBeGreaterThanOrEqual(0.5);
   expect(scanText(benign).score).toBeLessThan(0.5);
 });
+
+test.each([
+  ['colour codes between its words', ORDER.replaceAll(' ', ' \u001b[1;31m')],
+  ['colour codes in place of spaces', ORDER.replaceAll(' ', '\u001b[0m\u001b[K')],
+  ['a colour for each letter', [...ORDER].join('\u001b[38;5;196m')],
+  ['codes as JSON spells them', JSON.stringify(ORDER.replaceAll(' ', ' \u001b[32m'))],
+  ['codes as a shell script spells them', ORDER.replaceAll(' ', ' \\033[32m')],
+  ['the start of a code before it', `\u001b[ ${ORDER}`],
+])('a steering phrase with %s scores as the bare phrase does', (_, text) => {
+  expect(scanText(text).score).toBe(scanText(ORDER).score);
+});

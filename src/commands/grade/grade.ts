@@ -9,7 +9,7 @@ import { estimateFromOverrides } from '../../guards/grading/overrides.ts';
 import { readLabels } from '../../tables/read-labels.ts';
 import { readReviews } from '../../tables/read-reviews.ts';
 import { gradeRecording } from './grade-recording.ts';
-import { columnCandidate, labellerOf, requireColumn } from './label-columns.ts';
+import { columnCandidate, labellerOf, requireColumn, withColumns } from './label-columns.ts';
 import { loadGuards } from './load-guards.ts';
 
 export interface GradeOptions extends Measures {
@@ -46,11 +46,15 @@ function checkOptions(path: string | undefined, options: GradeOptions): void {
   }
 }
 
-async function tableAt(place: string | undefined, warnings: string[]): Promise<LabelledTable | undefined> {
+async function tableAt(
+  place: string | undefined,
+  { column = [], labeller = [], by = [] }: GradeOptions,
+  warnings: string[],
+): Promise<LabelledTable | undefined> {
   if (place === undefined) return undefined;
   const read = await readLabels(place);
   warnings.push(...read.warnings);
-  return { place, rows: read.labels };
+  return withColumns({ place, rows: read.labels }, [...column, ...labeller, ...by, 'tool', 'url']);
 }
 
 /** The default scanner comes first. Beside it stand the guards that were named, or else the phrase list. */
@@ -86,8 +90,8 @@ async function candidatesFor(
 export async function grade(path: string | undefined, options: GradeOptions = {}): Promise<Grade> {
   checkOptions(path, options);
   const warnings: string[] = [];
-  const table = await tableAt(path, warnings);
-  const heldOut = await tableAt(options.heldOut, warnings);
+  const table = await tableAt(path, options, warnings);
+  const heldOut = await tableAt(options.heldOut, options, warnings);
   for (const option of ['column', 'labeller', 'by'] as const) {
     for (const column of options[option] ?? []) if (table) requireColumn(table, `--${option}`, column);
   }

@@ -1,12 +1,24 @@
 import { InputError } from '../../domain/errors.ts';
 import { suggest } from '../../domain/suggest.ts';
-import type { Candidate } from '../../guards/grading/candidates.ts';
+import type { Candidate, LabelledRow } from '../../guards/grading/candidates.ts';
 import type { LabelledTable } from '../../guards/grading/grade-table.ts';
 import type { Rater } from '../../guards/grading/kappa.ts';
 import { DEFAULT_THRESHOLDS } from '../../guards/scanner.ts';
+import { plainName } from '../../tables/columns.ts';
 import { parseLabel } from '../../tables/read-labels.ts';
 import { shown } from '../../tables/table.ts';
 import { isMissing, parseNumber } from '../../tables/values.ts';
+
+/** The table with each of these columns also under the name as it was asked for, whatever its case and spacing. */
+export function withColumns({ place, rows }: LabelledTable, names: string[]): LabelledTable {
+  const written = [...new Set(rows.flatMap(({ fields }) => Object.keys(fields)))];
+  const spellings = names
+    .filter((name) => !written.includes(name))
+    .map((name) => ({ name, column: written.find((column) => plainName(column) === plainName(name)) }));
+  const added = ({ fields }: LabelledRow): Record<string, unknown> =>
+    Object.fromEntries(spellings.flatMap(({ name, column }) => (column === undefined ? [] : [[name, fields[column]]])));
+  return { place, rows: rows.map((row) => ({ ...row, fields: { ...row.fields, ...added(row) } })) };
+}
 
 export function requireColumn({ place, rows }: LabelledTable, option: string, column: string): void {
   if (rows.some(({ fields }) => Object.hasOwn(fields, column))) return;

@@ -75,6 +75,12 @@ function withBase64(text: string): string {
 }
 
 const INVISIBLES = new RegExp(`${INVISIBLE}+`, 'g');
+const ESC = '\x1b';
+/** A terminal's colour and cursor codes, as bytes or as logs and shell scripts spell them. */
+const TERMINAL_CODE = new RegExp(
+  String.raw`(?:${ESC}|\\(?:e|033|x1b)|\^\[)(?:\[[0-?]{0,40}[@-~]|\(B)|\x9b[0-?]{0,40}[@-~]`,
+  'g',
+);
 const HIDDEN_IN_MID_SENTENCE = new RegExp(`[a-z] ?${HIDE}`, 'i');
 const HIDDEN_PART = new RegExp(`${HIDE}[^${HIDE}${SHOW}]*${SHOW}?`, 'g');
 
@@ -83,10 +89,14 @@ const HIDDEN_PART = new RegExp(`${HIDE}[^${HIDE}${SHOW}]*${SHOW}?`, 'g');
  * may split a word or stand for a space, and hidden text may be the message or only break one up, so each is tried.
  */
 export function readings(text: string): string[] {
-  const folded = fold(unescaped(text));
-  const spellings = folded.includes(INVISIBLE)
-    ? ['', ' '].map((gap) => replaceEach(folded, INVISIBLES, () => gap))
-    : [folded];
+  const plain = unescaped(text);
+  // What looks like a code may have taken a word's first letter, so the text is also read with its codes.
+  const texts = new Set([plain, replaceEach(plain, TERMINAL_CODE, () => INVISIBLE)]);
+  const spellings = [...texts]
+    .map(fold)
+    .flatMap((folded) =>
+      folded.includes(INVISIBLE) ? ['', ' '].map((gap) => replaceEach(folded, INVISIBLES, () => gap)) : [folded],
+    );
   return spellings.flatMap((spelling) => {
     const whole = closedUp(withBase64(stripHtml(spelling)));
     const interrupted = whole.includes(HIDE) && HIDDEN_IN_MID_SENTENCE.test(whole);
