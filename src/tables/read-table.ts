@@ -3,7 +3,7 @@ import { readDelimited } from './delimited.ts';
 import { readJson, readList, readStructure } from './structured.ts';
 import type { Layout, Table } from './table.ts';
 import { parseYaml } from './text/parse-yaml.ts';
-import { readText } from './text/read-text.ts';
+import { readLargeText } from './text/read-text.ts';
 import { unfenced } from './text/unfenced.ts';
 
 /** A file's path, or its rows as objects. */
@@ -11,7 +11,7 @@ export type TableSource = string | readonly unknown[];
 
 /** Content counts for more than the ending, since files get renamed and pipes have none. */
 async function readFile(path: string, name: string, layout: Layout): Promise<Table> {
-  const text = unfenced(readText(path));
+  const text = unfenced(await readLargeText(path));
   const ending = /\.(\w+)(\.gz)?$/.exec(path.toLowerCase())?.[1] ?? '';
   if (text.trim() === '') return readList([], name);
   if (ending === 'yaml' || ending === 'yml') return readStructure(await parseYaml(text, name), name, layout);

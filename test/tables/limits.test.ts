@@ -66,3 +66,18 @@ test('hand-written files: a fence is dropped, an id keeps its zeros, and a repea
   await expect(parseYaml('a:\u00a0b\nc: d', 'a')).rejects.toThrow('no-break spaces');
   await expect(parseYaml('\n', 'a')).rejects.toThrow('a: it is empty');
 });
+
+// Not by resourceUsage, whose peak includes that of the process which forked it.
+test.runIf(process.platform === 'linux').each([
+  ['bytes', 'a', 'limit of 256 MB'],
+  ['lines', 'a,b,c,d,e,f,g\n', 'limit of 10000000 lines'],
+])('refusing a gzipped table of too many %s stays under 200 MB', async (_, fill, limit) => {
+  const { run, path } = workspace({
+    'big.csv.gz': Buffer.concat(Array(2000).fill(gzipSync(Buffer.alloc(1024 * 1024, fill)))),
+    'peak.cjs':
+      "process.on('exit', () => console.log(require('fs').readFileSync('/proc/self/status', 'utf8').split('VmHWM:')[1]));",
+  });
+  const { code, stdout, stderr } = await run(['score', 'big.csv.gz'], { NODE_OPTIONS: `-r ${path('peak.cjs')}` });
+  expect([code, stderr]).toEqual([2, expect.stringContaining(limit)]);
+  expect(Number.parseInt(stdout, 10) / 1024).toBeLessThan(200);
+});
