@@ -8,6 +8,7 @@ import {
 } from '../domain/http.ts';
 import type { Lookup, ModelApi, ModelCall, SearchProvider } from '../domain/provider.ts';
 import { MODEL_APIS, SEARCH_PROVIDERS } from '../providers/index.ts';
+import { credentialsInCommand } from './command-credentials.ts';
 import type { RedactionRules } from './credential-names.ts';
 import { isOnHost } from './hosts.ts';
 import { KnownSecrets } from './known-secrets.ts';
@@ -26,6 +27,8 @@ export interface InspectorSettings {
   /** Query parameters and body fields that play no part in a request's identity. */
   ignoreParams?: readonly string[];
   redact?: Partial<RedactionRules>;
+  /** The pipeline's command, whose arguments may hold a key. */
+  command?: readonly string[] | undefined;
 }
 
 /** The part of an exchange that follows from a request and its reply. The caller adds the rest. */
@@ -59,10 +62,10 @@ export class Inspector {
   readonly #sources: { provider: string; base: URL }[];
   #lastEndpoint: Endpoint | undefined;
 
-  constructor({ sources = [], providers = [], ignoreParams = [], redact }: InspectorSettings = {}) {
+  constructor({ sources = [], providers = [], ignoreParams = [], redact, command = [] }: InspectorSettings = {}) {
     this.rules = { names: [], values: [], keep: [], ...redact };
     this.ignoreParams = ignoreParams;
-    this.secrets = new KnownSecrets(this.rules.values, process.env);
+    this.secrets = new KnownSecrets([...this.rules.values, ...credentialsInCommand(command, this.rules)], process.env);
     this.#providers = [...providers, ...SEARCH_PROVIDERS];
     this.#sources = sources.map(({ provider, origin }) => ({ provider, base: new URL(origin) }));
   }

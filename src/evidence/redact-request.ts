@@ -96,7 +96,7 @@ export function redactPairs(encoded: string, rules: Rules, found: Found): string
 }
 
 /** Drops the userinfo, and redacts the query in place. The URL may be relative. */
-function redactUrl(url: string, rules: Rules, found: Found = { credentials: [], guessed: [] }): string {
+export function redactUrl(url: string, rules: Rules, found: Found): string {
   return url
     .replace(/^([a-z]+:\/\/)([^/?#:@]*)(?::([^/?#]*))?@/i, (_, scheme: string, user: string, password?: string) => {
       found.credentials.push(decode(password || user));
