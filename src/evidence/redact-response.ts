@@ -5,7 +5,16 @@ import { replaceJsonFields } from './json-text.ts';
 import { type Found, redactPairs } from './redact-request.ts';
 
 /** Bodies are stored decoded and served whole, so the headers about their transport would be false. */
-const TRANSPORT_HEADERS = ['content-encoding', 'content-length', 'transfer-encoding', 'connection', 'keep-alive'];
+const TRANSPORT_HEADERS = [
+  'content-encoding',
+  'content-length',
+  'transfer-encoding',
+  'trailer',
+  'connection',
+  'keep-alive',
+];
+/** These are of the bytes as they were sent. */
+const CHECKSUM_HEADERS = ['content-digest', 'repr-digest', 'digest', 'content-md5', 'x-amz-crc32'];
 const TOKEN_FIELD = /^(access|refresh|id|session|auth)_?token$/i;
 const LOGIN_FIELD = /^(token|jwt|api_?key)$/i;
 const LOGIN_PATH = /token|auth|login|sign-?in|session/i;
@@ -13,7 +22,7 @@ const LARGEST_TOKEN_REPLY = 64 * 1024;
 
 export function withoutTransportHeaders(headers: HeaderMap, method: string): HeaderMap {
   const kept = { ...headers };
-  for (const name of TRANSPORT_HEADERS) {
+  for (const name of [...TRANSPORT_HEADERS, ...(headers['content-encoding'] ? CHECKSUM_HEADERS : [])]) {
     if (method !== 'HEAD' || name !== 'content-length') delete kept[name];
   }
   return kept;

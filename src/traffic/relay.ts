@@ -39,6 +39,9 @@ export async function writeReply(outgoing: ServerResponse, { status, headers, bo
   for (const [name, value] of Object.entries(headers)) {
     if (!HOP_BY_HOP.has(name)) outgoing.setHeader(name, name === 'set-cookie' ? value.split('\n') : value);
   }
+  // The reply to HEAD has no body from which its length could be worked out.
+  const length = outgoing.req.method === 'HEAD' ? headers['content-length'] : undefined;
+  if (length) outgoing.setHeader('content-length', length);
   if (Buffer.isBuffer(body)) return void outgoing.end(body);
   outgoing.flushHeaders();
   await pipeline(Readable.fromWeb(body), outgoing);

@@ -7,8 +7,10 @@ import type { Reply } from './responder.ts';
 
 const NO_CONTENT = [101, 103, 204, 205, 304];
 
+type Incoming = Pick<Request, 'method' | 'url' | 'headers'> & { body: AsyncIterable<Uint8Array> | null };
+
 /** Stops reading once the body is over the limit, which the responder then refuses. */
-export async function readRequest({ method, url, headers, body }: Request): Promise<HttpRequest> {
+export async function readRequest({ method, url, headers, body }: Incoming): Promise<HttpRequest> {
   const head = { method, url, headers: Object.fromEntries(headers) };
   if (!body) return { ...head, body: NO_BODY };
   const chunks: Uint8Array[] = [];

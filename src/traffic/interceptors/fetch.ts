@@ -66,7 +66,10 @@ async function send(call: FetchCall, { respond }: TrialContext, signal: AbortSig
       return withUrl(response, request.url.replace(/#.*/, ''), hops > 0);
     }
     if (call.redirect === 'error') throw new Error('unexpected redirect');
-    request = redirected(request, response.status, new URL(location, request.url));
+    // A header is read as Latin-1, and servers write an address in UTF-8.
+    const next = new URL(Buffer.from(location, 'latin1').toString(), request.url);
+    if (!/^https?:$/.test(next.protocol)) throw new Error('URL scheme must be a HTTP(S) scheme');
+    request = redirected(request, response.status, next);
   }
   throw new Error('redirect count exceeded');
 }

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
 import { stringify } from 'node:querystring';
 import type { Dispatcher } from 'undici';
+import type { HttpRequest } from '../../domain/http.ts';
 import { answer } from '../handler.ts';
 import type { TrialContext } from '../trial-context.ts';
 import { readRequest } from '../web-messages.ts';
@@ -26,12 +27,14 @@ function pairsOf({ headers }: Options): [unknown, unknown][] {
   return Object.entries(headers ?? {});
 }
 
-function toRequest(options: Options): Request {
+async function toRequest(options: Options): Promise<HttpRequest> {
   const query = options.query ? `?${stringify(options.query)}` : '';
   const url = `${new URL(options.origin ?? '').origin}${options.path}${query}`;
-  const body = /^(GET|HEAD)$/.test(options.method) ? null : (options.body as RequestInit['body']);
+  const body = options.body as RequestInit['body'];
   const headers = pairsOf(options).flatMap(([name, value]) => [value ?? []].flat().map((one) => [`${name}`, `${one}`]));
-  return new Request(url, { method: options.method, headers, body, duplex: 'half' });
+  // A Request refuses a GET with a body, and TRACE; undici sends both.
+  const asPost = await readRequest(new Request(url, { method: 'POST', headers, body, duplex: 'half' }));
+  return { ...asPost, method: options.method };
 }
 
 /** A handler has either the callbacks of undici 6 or those of undici 7; each pair of calls here reaches one of them. */
@@ -51,7 +54,7 @@ async function deliver(options: Options, handler: Handler, context: TrialContext
     current?.onRequestStart?.(controller, {});
     legacy?.onConnect?.(controller.abort);
     abort.signal.throwIfAborted();
-    const response = await answer(await readRequest(toRequest(options)), context.respond, abort.signal);
+    const response = await answer(await toRequest(options), context.respond, abort.signal);
     abort.signal.throwIfAborted();
     const cookies = response.headers.getSetCookie();
     const headers = { ...Object.fromEntries(response.headers), ...(cookies.length > 0 && { 'set-cookie': cookies }) };

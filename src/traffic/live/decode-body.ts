@@ -1,14 +1,22 @@
 import { pipeline, Readable, type Transform } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import zlib from 'node:zlib';
+import type { HttpRequest } from '../../domain/http.ts';
 import { LIMITS, megabytes } from '../../domain/limits.ts';
 
 type Chunks = AsyncIterable<Buffer>;
+
+/** Since Node 22.15. */
+const { createZstdDecompress } = zlib as { createZstdDecompress?(): Transform };
 
 /** Servers send `deflate` both with zlib's header, whose first byte ends in 8, and without. */
 function decoderFor(encoding: string, first: Buffer): Transform | undefined {
   if (encoding === 'gzip' || encoding === 'x-gzip') return zlib.createGunzip();
   if (encoding === 'br') return zlib.createBrotliDecompress();
   if (encoding === 'deflate') return ((first[0] ?? 0) & 0x0f) === 8 ? zlib.createInflate() : zlib.createInflateRaw();
+  if (encoding === 'zstd' && createZstdDecompress) return createZstdDecompress();
+  // Passing these on would freeze unreadable bytes. Any other label, such as `utf-8`, is a server's slip.
+  if (/^(zstd|(x-)?compress|dc[bz])$/.test(encoding)) throw new Error(`its ${encoding} encoding cannot be decoded`);
   return undefined;
 }
 
@@ -36,4 +44,13 @@ export async function* decodeBody(chunks: Chunks, contentEncoding: string | unde
     }
     yield chunk;
   }
+}
+
+/** A request with its body decompressed, or as it is where that fails: the server is the judge of it. */
+export async function decodeRequest(request: HttpRequest): Promise<HttpRequest> {
+  const { 'content-encoding': encoding, 'content-length': _, ...headers } = request.headers;
+  return buffer(decodeBody(Readable.from([request.body]), encoding)).then(
+    (body) => ({ ...request, headers, body }),
+    () => request,
+  );
 }

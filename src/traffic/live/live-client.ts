@@ -81,6 +81,8 @@ export class LiveClient {
   async #send({ method, url: href, headers: given, body }: HttpRequest, signal: AbortSignal): Promise<LiveResponse> {
     const url = new URL(href);
     const kept = Object.entries(given).filter(([name]) => !HOP_HEADER.test(name));
+    // Bodies are served decoded, so a range or a length must be of the decoded body.
+    const measuresBody = given.range !== undefined || method === 'HEAD';
     this.#dispatcher ??= openDispatcher(this.#loopbackRoutes());
     const dispatcher = await this.#dispatcher;
     const pace = this.#paceOf(url);
@@ -94,7 +96,7 @@ export class LiveClient {
           accept: '*/*',
           'user-agent': 'node',
           ...Object.fromEntries(kept),
-          'accept-encoding': given.range ? 'identity' : 'gzip, deflate, br',
+          'accept-encoding': measuresBody ? 'identity' : 'gzip, deflate, br',
         },
         body: body.length > 0 ? body : null,
         signal,
