@@ -1,3 +1,4 @@
+import { stringifyExact } from './exact-json.ts';
 import { tryParseJson } from './json.ts';
 
 /** Names are lower case. Several `set-cookie` values are joined by a line feed. */
@@ -44,5 +45,5 @@ export function parseRequest({ method, url, headers, body }: HttpRequest): Parse
 }
 
 export function jsonResponse(value: unknown, status = 200): HttpResponse {
-  return { status, headers: { 'content-type': 'application/json' }, body: Buffer.from(JSON.stringify(value)) };
+  return { status, headers: { 'content-type': 'application/json' }, body: Buffer.from(stringifyExact(value)) };
 }

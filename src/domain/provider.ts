@@ -8,6 +8,8 @@ export interface Document {
   text: string;
   /** ISO 8601, or null when undated. */
   published: string | null;
+  /** @internal When the text was last changed, where the provider tells that apart. Never stored. */
+  revised?: string;
   /** The whole page, where the provider returned it. */
   page?: string;
   /** The result as it stood on the wire, so that an answer in the same format keeps its other fields. Never stored. */
@@ -26,18 +28,29 @@ export interface Search {
   /** ISO 8601 bounds on the publication date. */
   after?: string;
   before?: string;
+  /** @internal How many results the pool has for it, on all pages, where that was counted. */
+  total?: number;
 }
 
 /** A request for the text of named pages, such as Tavily's extract. */
 export interface PageFetch {
   kind: 'fetch';
   urls: string[];
+  /** @internal It asks only for what a search lists of them, so a page need not have been recorded. */
+  listing?: boolean;
 }
 
 export type Lookup = Search | PageFetch;
 
 /** `error` is the provider's own complaint. `unreadable` is ours: the reply is kept, and adds nothing to the pool. */
 export type LookupResult = { documents: Document[] } | { error: string } | { unreadable: string };
+
+/** What an API searches that is not the web, such as one encyclopedia. `api` is the address that was asked. */
+export interface Collection {
+  holds(document: Document, api: URL): boolean;
+  /** The addresses under which a client of the API fetches a document that a search gave it. */
+  addressesOf(document: Document, api: URL): string[];
+}
 
 /** One search API's wire format. Every function is pure; `now` anchors relative dates such as "4 days ago". */
 export interface SearchProvider {
@@ -48,6 +61,8 @@ export interface SearchProvider {
   credentials?: string[];
   /** Query parameters or body fields that vary with the client and never change the answer. */
   noise?: string[];
+  /** @internal */
+  collection?: Collection;
   /** Undefined when the path is not one of this API's searches or page fetches. */
   readRequest(request: ParsedRequest, now: Date): Lookup | undefined;
   readResponse(response: HttpResponse, request: ParsedRequest, now: Date): LookupResult;

@@ -40,6 +40,8 @@ export interface Study {
   configs: string[];
   /** Each configuration's own evidence mode, which `--evidence` overrides. Absent from the oldest runs. */
   modes?: Record<string, EvidenceMode>;
+  /** Absent from runs of format 1, whose requests were answered by older rules. */
+  format?: 2;
   gate: Gate;
   /** What a failed forecast does: spoil the comparison, score as 0.5, score as the worst answer, or leave both sides. */
   onFailure: FailurePolicy;

@@ -1,5 +1,6 @@
 import type { Question } from '../domain/question.ts';
 import type { Factors, RunHeader } from '../domain/run.ts';
+import { acceptedInFormat1 } from '../history/format-1-runs.ts';
 import { resolvedQuestions, topUpHorizons } from '../history/top-ups.ts';
 import { trialKey } from '../history/trial-key.ts';
 import type { BorrowedResults } from '../traffic/gateway/borrowed-results.ts';
@@ -22,18 +23,20 @@ export type EvidencePlan = (
   question: string,
   trial: TrialSpec,
   factors: Factors,
-) => Pick<ServedTrial, 'topUp' | 'topUpsUntil' | 'borrowed'>;
+) => Pick<ServedTrial, 'topUp' | 'topUpsUntil' | 'borrowed' | 'asFormat1'>;
 
 export function planEvidence(
   { recording }: Session,
   questions: readonly Question[],
-  { topUp, asIn, borrow }: EvidenceRequest,
+  { topUp, asIn, borrow, command }: EvidenceRequest & Pick<RunHeader, 'command'>,
 ): EvidencePlan {
   const horizons = topUp ? undefined : topUpHorizons(recording, asIn && [asIn]);
   const resolved = topUp ? resolvedQuestions(recording, questions) : undefined;
   const goesLive = resolved && recording.writable;
   const rechecks = goesLive ? new Rechecks(recording, questions.length - resolved.size) : undefined;
+  const isOld = command === 'check' ? acceptedInFormat1(recording) : undefined;
   return (question, trial, factors) => ({
+    asFormat1: isOld?.(factors, trial.member, trial.stage?.name),
     topUp: resolved?.has(question) ? undefined : rechecks,
     topUpsUntil: horizons?.size ? horizons.get(trialKey(factors, trial.member, trial.stage?.name)) : undefined,
     borrowed: borrow?.(question, trial),

@@ -1,3 +1,5 @@
+import type { Document } from '../domain/provider.ts';
+
 const DAY = 86_400_000;
 const DATE_ONLY = /^\d{4}-\d\d-\d\d$/;
 const NO_ZONE = /T[\d:.]+$/;
@@ -15,4 +17,9 @@ export function endOf(iso: string): number {
 /** Whether a document is certainly dated after `asOf`. An undated one, or one of the same day as a bare date, is not. */
 export function isAfterAsOf(published: string | null, asOf: string | undefined): boolean {
   return published !== null && asOf !== undefined && startOf(published) > endOf(asOf);
+}
+
+/** Whether a document's text, as it was served, is from after `asOf`. */
+export function isLate({ published, revised }: Document, asOf: string | undefined): boolean {
+  return isAfterAsOf(revised ?? published, asOf);
 }

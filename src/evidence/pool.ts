@@ -1,4 +1,4 @@
-import type { Document, PageFetch, Search } from '../domain/provider.ts';
+import type { Document, Search } from '../domain/provider.ts';
 import type { DocumentRef } from '../domain/run.ts';
 import { createRanker, type Ranker } from './ranking/ranker.ts';
 
@@ -19,7 +19,6 @@ interface Copy {
   source: PoolSource;
   rank: number;
   length: number;
-  hasPage: boolean;
   /** Kept in memory while the pool is small. */
   document: Document | undefined;
 }
@@ -78,11 +77,28 @@ export class Pool {
     return this.#entries.length;
   }
 
-  /** The page of results that `search` asks for, of the documents that are `allowed`. */
-  search(search: Search, order: 'ranked' | 'fixed', allowed: (document: Document) => boolean): PooledDocument[] {
-    this.#ranker ??= createRanker({ documents: this.#entries.map(({ summary }) => summary), searches: this.#searches });
+  /** Each document as the ranker reads it. */
+  summaries(): Document[] {
+    return this.#entries.map(({ summary }) => summary);
+  }
+
+  /** How many results `search` has on all of its pages. */
+  count(search: Search, allowed: (document: Document) => boolean): number {
+    return this.summaries().filter((summary) => passes(summary, search) && allowed(summary)).length;
+  }
+
+  /** The page of results that `search` asks for, of the documents that are `allowed`. One with this `title` leads. */
+  search(
+    search: Search,
+    order: 'ranked' | 'fixed',
+    allowed: (document: Document) => boolean,
+    title?: string,
+  ): PooledDocument[] {
+    this.#ranker ??= createRanker({ documents: this.summaries(), searches: this.#searches });
     const found: Entry[] = [];
-    for (const index of order === 'fixed' ? this.#ranker.fixed() : this.#ranker.rank(search.query)) {
+    const ranked = order === 'fixed' ? this.#ranker.fixed() : this.#ranker.rank(search.query);
+    const titled = title ? ranked.filter((index) => this.#entries[index]?.summary.title === title) : [];
+    for (const index of title ? new Set([...titled, ...ranked]) : ranked) {
       if (found.length >= search.offset + search.count) break;
       const entry = this.#entries[index];
       if (entry && passes(entry.summary, search) && allowed(entry.summary)) found.push(entry);
@@ -95,15 +111,9 @@ export class Pool {
     return found.slice(search.offset).flatMap(({ copies }) => materialise(copies.reduce(better)));
   }
 
-  /** The pages that a fetch names, or the first that was never recorded whole. */
-  fetch({ urls }: PageFetch): PooledDocument[] | { missing: string } {
-    const pages: PooledDocument[] = [];
-    for (const url of urls) {
-      const copy = this.#entries[this.#byAddress.get(addressOf(url)) ?? -1]?.copies.find(({ hasPage }) => hasPage);
-      if (!copy) return { missing: url };
-      pages.push(...materialise(copy));
-    }
-    return pages;
+  /** Each time that a document was recorded. */
+  copiesOf(url: string): PooledDocument[] {
+    return this.#entries[this.#byAddress.get(addressOf(url)) ?? -1]?.copies.flatMap(materialise) ?? [];
   }
 
   #add(source: PoolSource, rank: number, document: Document): number {
@@ -116,11 +126,12 @@ export class Pool {
     const { summary } = entry;
     summary.title ??= title;
     summary.published ??= published;
+    summary.revised ??= document.revised;
     if (!summary.text.includes(opening(text))) summary.text = opening(`${summary.text} ${opening(text)}`.trimStart());
     if (page !== undefined) summary.page ??= opening(page);
     this.#cached += text.length + (page?.length ?? 0);
     const kept = this.#cached <= CACHED_CHARACTERS ? document : undefined;
-    entry.copies.push({ source, rank, length: text.length, hasPage: page !== undefined, document: kept });
+    entry.copies.push({ source, rank, length: text.length, document: kept });
     return index;
   }
 }

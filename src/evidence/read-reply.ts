@@ -46,7 +46,9 @@ export function readReply(inspected: InspectedRequest, response: HttpResponse, c
     return { ...nothing, model: facts, error: error ?? byStatus };
   }
   const result = inspected.provider.readResponse(response, inspected.request, capturedAt);
-  if ('error' in result || byStatus) return { ...nothing, error: 'error' in result ? result.error : byStatus };
+  const isNoSuchPage = status === 404 && inspected.kind === 'fetch' && 'documents' in result;
+  if ('error' in result || (byStatus && !isNoSuchPage))
+    return { ...nothing, error: 'error' in result ? result.error : byStatus };
   if ('documents' in result && result.documents.some(({ source }) => isTooDeep(source?.item))) {
     return { ...nothing, unreadable: `a result is nested over the limit of ${LIMITS.nesting} levels` };
   }

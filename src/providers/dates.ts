@@ -1,3 +1,4 @@
+import { ExactNumber } from '../domain/exact-json.ts';
 import { monthNamed, readAge } from './date-words.ts';
 
 const CLOCK =
@@ -59,7 +60,7 @@ function readMoment(text: string, now: Date): number | undefined {
  * counts back from `now`. A time with no zone is UTC, where `Date.parse` would use the machine's own zone.
  */
 export function readPublished(spelled: unknown, now: Date): string | null {
-  const text = typeof spelled === 'number' ? String(spelled) : spelled;
+  const text = typeof spelled === 'number' || spelled instanceof ExactNumber ? String(Number(spelled)) : spelled;
   if (typeof text !== 'string' || text.length > 80 || text.trim() === '') return null;
   const moment = new Date(readMoment(text.trim().replace(/\s+/g, ' '), now) ?? Number.NaN);
   const year = moment.getUTCFullYear();

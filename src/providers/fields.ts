@@ -1,3 +1,4 @@
+import { ExactNumber, parseExact, stringifyExact } from '../domain/exact-json.ts';
 import type { HttpRequest, ParsedRequest } from '../domain/http.ts';
 import { isRecord } from '../domain/json.ts';
 
@@ -22,6 +23,7 @@ export function textOf(value: unknown): string | undefined {
 
 /** Any single value as text; an object or a list, which `String` may throw on, is empty. */
 export function spellingOf(value: unknown): string {
+  if (value instanceof ExactNumber) return value.toString();
   return typeof value === 'object' || value === undefined ? '' : String(value);
 }
 
@@ -32,7 +34,8 @@ export function textsOf(value: unknown): string[] {
 
 /** A number that is not negative, also when a query string spells it as text. */
 export function amountOf(value: unknown): number | undefined {
-  const amount = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
+  const isSpelled = value instanceof ExactNumber || (typeof value === 'string' && value.trim() !== '');
+  const amount = isSpelled ? Number(value) : value;
   return typeof amount === 'number' && Number.isFinite(amount) && amount >= 0 ? amount : undefined;
 }
 
@@ -53,8 +56,9 @@ export function withOption(request: ParsedRequest, name: string, value: string |
   const { 'content-length': _stale, ...headers } = request.headers;
   const url = new URL(request.url);
   let { body } = request;
-  if (isRecord(request.json)) body = Buffer.from(JSON.stringify({ ...request.json, [name]: value }));
-  else if (request.form) {
+  if (isRecord(request.json)) {
+    body = Buffer.from(stringifyExact({ ...fieldsOf(parseExact(body.toString()) ?? request.json), [name]: value }));
+  } else if (request.form) {
     const form = new URLSearchParams(request.form);
     form.set(name, String(value));
     body = Buffer.from(form.toString());

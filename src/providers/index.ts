@@ -2,19 +2,27 @@ import type { ModelApi, SearchProvider } from '../domain/provider.ts';
 import { anthropic } from './models/anthropic.ts';
 import { bedrock } from './models/bedrock.ts';
 import { gemini } from './models/gemini.ts';
+import { geminiInteractions } from './models/gemini-interactions.ts';
 import { ollama } from './models/ollama.ts';
 import { openaiChat, openaiCompletions } from './models/openai-chat.ts';
 import { openaiResponses } from './models/openai-responses.ts';
 import { embeddings, moderation, reranking } from './models/scoring-models.ts';
+import { arxiv } from './search/arxiv.ts';
 import { asknews } from './search/asknews.ts';
 import { brave } from './search/brave.ts';
+import { duckduckgo } from './search/duckduckgo.ts';
 import { exa } from './search/exa.ts';
 import { firecrawl } from './search/firecrawl.ts';
 import { googleCse } from './search/google-cse.ts';
+import { googleNews } from './search/google-news.ts';
+import { jina } from './search/jina.ts';
 import { newsapi } from './search/newsapi.ts';
 import { perplexity } from './search/perplexity.ts';
+import { pubmed } from './search/pubmed.ts';
 import { searchFunction } from './search/search-function.ts';
+import { searchapi } from './search/searchapi.ts';
 import { searxng } from './search/searxng.ts';
+import { semanticScholar } from './search/semantic-scholar.ts';
 import { serpapi } from './search/serpapi.ts';
 import { serper } from './search/serper.ts';
 import { tavily } from './search/tavily.ts';
@@ -34,6 +42,13 @@ export const SEARCH_APIS: WireProvider[] = [
   wikipedia,
   asknews,
   perplexity,
+  arxiv,
+  semanticScholar,
+  pubmed,
+  jina,
+  duckduckgo,
+  searchapi,
+  googleNews,
 ];
 
 export const SEARCH_PROVIDERS: SearchProvider[] = [...SEARCH_APIS, searchFunction];
@@ -42,6 +57,7 @@ export const SEARCH_PROVIDERS: SearchProvider[] = [...SEARCH_APIS, searchFunctio
 export const MODEL_APIS: ModelApi[] = [
   anthropic,
   gemini,
+  geminiInteractions,
   openaiResponses,
   ollama,
   bedrock,

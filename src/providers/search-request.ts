@@ -52,6 +52,21 @@ export function between(start: unknown, end: unknown, now: Date): DateRange {
   };
 }
 
+/** From the start of one year, month or day to the end of another: "2024" to "2025/03". */
+export function betweenPeriods(start: unknown, end: unknown, now: Date): DateRange {
+  const partsOf = (period: unknown): number[] => spellingOf(period).match(/\d+/g)?.map(Number) ?? [];
+  const day = (year?: number, month = 1, date = 1): string | undefined =>
+    year === undefined ? undefined : new Date(Date.UTC(year, month - 1, date)).toJSON()?.slice(0, 10);
+  const [year, month = 12, date] = partsOf(end);
+  return between(day(...partsOf(start)), date ? day(year, month, date) : day(year, month + 1, 0), now);
+}
+
+/** Google News's `when:7d`. */
+export function whenOperator(query: unknown, now: Date): DateRange {
+  const [, amount, period] = /(?:^|\s)when:(\d+)([hdmy])\b/.exec(textOf(query) ?? '') ?? [];
+  return lastPeriod(period, amount, now);
+}
+
 /** An American date, 3/4/2024, as 2024-3-4; anything else as it is. */
 export function monthFirst(date: unknown): string | undefined {
   return textOf(date)

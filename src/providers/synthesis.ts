@@ -1,3 +1,4 @@
+import { ExactNumber } from '../domain/exact-json.ts';
 import type { Lookup } from '../domain/provider.ts';
 import { spellDay } from './dates.ts';
 import { amountOf, type Fields } from './fields.ts';
@@ -10,11 +11,17 @@ export const REPLY_ID = 'samefacts-pool';
  * Scores that fall with the new rank. Pipelines sort and cut by score, so these are the recorded scores dealt out
  * again, and high ones where none was recorded.
  */
-export function scoresOf(documents: Served[]): number[] {
+export function scoresOf(documents: Served[]): (number | ExactNumber)[] {
   return documents
-    .map(({ recorded }, rank) => amountOf(recorded?.score) ?? Math.max(0.5, (90 - rank) / 100))
-    .sort((a, b) => b - a);
+    .map(({ recorded }, rank) => {
+      const score = recorded?.score;
+      return score instanceof ExactNumber ? score : (amountOf(score) ?? Math.max(0.5, (90 - rank) / 100));
+    })
+    .sort((a, b) => Number(b) - Number(a));
 }
+
+/** The date of an undated document, for an API whose SDK refuses a result without one. It is read back as no date. */
+export const NO_DATE = '1970-01-01T00:00:00Z';
 
 export function offsetOf(lookup: Lookup): number {
   return lookup.kind === 'search' ? lookup.offset : 0;
@@ -25,12 +32,14 @@ export function hostOf(url: string): string {
 }
 
 /** A full page may not be the last, and a client that pages by the total should ask on. */
-export function hasMore(documents: Served[], lookup: Lookup): boolean {
-  return lookup.kind === 'search' && documents.length > 0 && documents.length >= lookup.count;
+export function hasMore(documents: unknown[], lookup: Lookup): boolean {
+  if (lookup.kind !== 'search' || documents.length === 0) return false;
+  return documents.length >= lookup.count && lookup.offset + lookup.count < (lookup.total ?? Infinity);
 }
 
-export function totalOf(documents: Served[], lookup: Lookup): number {
-  return offsetOf(lookup) + documents.length * (hasMore(documents, lookup) ? 2 : 1);
+export function totalOf(documents: unknown[], lookup: Lookup): number {
+  if (!hasMore(documents, lookup)) return offsetOf(lookup) + documents.length;
+  return (lookup.kind === 'search' && lookup.total) || offsetOf(lookup) + 2 * documents.length;
 }
 
 /** Results as Serper and SerpAPI copy them from Google. */

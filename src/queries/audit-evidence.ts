@@ -5,6 +5,7 @@ import type { Run, Study } from '../domain/run.ts';
 import type { Fairness } from '../evidence/fairness-findings.ts';
 import type { Leakage } from '../evidence/leakage-findings.ts';
 import type { Recording } from '../store/recording.ts';
+import { lateTextOf } from './late-text.ts';
 import { readingsOf } from './readings.ts';
 
 export interface AuditSource {
@@ -24,7 +25,7 @@ export function auditEvidence({ recording, runs, questions, study, baseline }: A
   const [fairness, leakage] = [fairnessAudit(names, baseline), leakageAudit(names, study)];
   for (const question of readingsOf(recording, runs, questions)) {
     fairness.add(question);
-    leakage.add(question);
+    leakage.add({ ...question, lateText: lateTextOf(recording, runs, question.question) });
   }
   return { fairness: fairness.findings(), leakage: leakage.findings() };
 }

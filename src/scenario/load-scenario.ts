@@ -128,6 +128,7 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
   const { gate, onFailure, prices, cutoffs, leakage, allowProviderSearch, simulated, redact } = settings;
   const study: Study = {
     scenario: file ? relative(dirname(recording), file).split(sep).join('/') : null,
+    format: 2,
     configs: configs.map(({ name }) => name),
     modes: Object.fromEntries(configs.map(({ name, factors }) => [name, factors.evidence])),
     ...{ gate, onFailure, prices, cutoffs, leakage, allowProviderSearch, simulated },

@@ -47,7 +47,7 @@ export async function checkFile(path: string, options: FileOptions, inspector: I
   // A trace's run refers to each of its searches by position.
   const isIgnored = (entry: QuestionLine | ImportedExchange): boolean =>
     'request' in entry && file.format !== traceFormat.name && inspector.ignores(entry.request.url);
-  const name = basename(path).replace(/(?<=.)(\.(har|ya?ml|jsonl?|ndjson|txt))?(\.gz)?$/i, '');
+  const name = basename(path).replace(/(?<=.)(\.(z?har|ya?ml|jsonl?|ndjson|txt))?(\.gz|\.zip)?$/i, '');
   const questionOf = ({ question }: ImportedExchange): string => options.question ?? question ?? name;
 
   const questions: QuestionLine[] = [];

@@ -22,7 +22,7 @@ function capture(inspector: Inspector, request: HttpRequest, response: HttpRespo
 
 function providerByShape(body: Buffer): string | undefined {
   const json = jsonOf(body);
-  return isRecord(json) ? SEARCH_APIS.find((api) => api.requestFor(json))?.name : undefined;
+  return isRecord(json) ? SEARCH_APIS.find((api) => api.requestFor?.(json))?.name : undefined;
 }
 
 /** Recognises, redacts and keys a file's exchanges just as live ones are, with no scenario to name their hosts. */

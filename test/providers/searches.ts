@@ -1,8 +1,10 @@
-import { get, post } from './wire.ts';
+import { form, get, post } from './wire.ts';
 
 export const QUERY = 'taux "directeur" & 利率';
 const JANUARY = { after: '2026-01-01T00:00:00.000Z', before: '2026-01-31T23:59:59.999Z' };
 const LAST_WEEK = { after: '2026-03-24T12:00:00.000Z' };
+const DATED = `all:${QUERY} AND submittedDate:[202601010000 TO 202601312359]`;
+export const EUTILS = 'https://eutils.ncbi.nlm.nih.gov/entrez/eutils';
 const BOTH = { includeDomains: ['a.example'], excludeDomains: ['b.example'] };
 
 /** For each endpoint: a request for 3 results with every filter it has, what that means, and its own way to fail. */
@@ -168,6 +170,102 @@ export const SEARCHES = [
     }),
     { ...BOTH, ...JANUARY },
     { error: { message: 'No credit' } },
+  ],
+  [
+    'arxiv',
+    get('https://export.arxiv.org/api/query', { search_query: DATED, id_list: '', start: 6, max_results: 3 }),
+    { query: DATED, offset: 6, after: JANUARY.after, before: '2026-01-31T23:59:59.000Z' },
+    '<feed><entry><id>https://arxiv.org/api/errors#x</id><title>Error</title><summary>No credit</summary></entry></feed>',
+  ],
+  [
+    'semantic-scholar',
+    get('https://api.semanticscholar.org/graph/v1/paper/search', {
+      query: QUERY,
+      limit: 3,
+      offset: 6,
+      fields: 'title,url,abstract,publicationDate,authors.name',
+      publicationDateOrYear: '2026-01',
+    }),
+    { offset: 6, ...JANUARY },
+    { message: 'No credit', code: '429' },
+  ],
+  [
+    'semantic-scholar',
+    get('https://api.semanticscholar.org/graph/v1/snippet/search', { query: QUERY, limit: 3, year: '-2025' }),
+    { before: '2025-12-31T23:59:59.999Z' },
+    { error: 'No credit' },
+  ],
+  [
+    'pubmed',
+    get(`${EUTILS}/esearch.fcgi`, {
+      db: 'pubmed',
+      term: QUERY,
+      retmax: 3,
+      retstart: 6,
+      mindate: '2026',
+      maxdate: '2026/01/31',
+    }),
+    { offset: 6, ...JANUARY },
+    '<eSearchResult><ERROR>No credit</ERROR></eSearchResult>',
+  ],
+  [
+    'pubmed',
+    get(`${EUTILS}/esearch.fcgi`, { term: QUERY, retmax: 3, retmode: 'json', reldate: 7, usehistory: 'y' }),
+    LAST_WEEK,
+    { esearchresult: { ERROR: 'No credit' } },
+  ],
+  ...[{}, { accept: 'application/json' }].map((headers) => [
+    'jina',
+    {
+      ...get('https://s.jina.ai/', { q: QUERY, num: 3, page: 3 }),
+      headers: { ...headers, 'x-site': 'https://a.example' },
+    },
+    { offset: 6, includeDomains: ['a.example'] },
+    { data: null, code: 402, name: 'InsufficientBalanceError', message: 'No credit' },
+  ]),
+  [
+    'duckduckgo',
+    get('https://html.duckduckgo.com/html/', { q: QUERY, s: 10, df: '2026-01-01..2026-01-31' }),
+    { count: 10, offset: 10, ...JANUARY },
+    { error: 'No credit' },
+  ],
+  [
+    'duckduckgo',
+    form('https://lite.duckduckgo.com/lite/', { q: QUERY, df: 'w' }),
+    { count: 10, ...LAST_WEEK },
+    { error: 'No credit' },
+  ],
+  [
+    'duckduckgo',
+    get('https://links.duckduckgo.com/d.js', { q: QUERY, s: 0, df: 'a', vqd: '4-1' }),
+    { count: 25 },
+    { error: 'No credit' },
+  ],
+  [
+    'duckduckgo',
+    get('https://duckduckgo.com/news.js', { q: QUERY, o: 'json', df: 'w' }),
+    { count: 30, ...LAST_WEEK },
+    { error: 'No credit' },
+  ],
+  [
+    'searchapi',
+    get('https://www.searchapi.io/api/v1/search', {
+      engine: 'google_news',
+      q: QUERY,
+      num: 3,
+      page: 3,
+      time_period: 'last_year',
+      time_period_min: '01/01/2026',
+      time_period_max: '01/31/2026',
+    }),
+    { offset: 6, ...JANUARY },
+    { error: 'No credit' },
+  ],
+  [
+    'google-news',
+    get('https://news.google.com/rss/search', { q: `${QUERY} when:7d`, hl: 'en-US' }),
+    { query: `${QUERY} when:7d`, count: 100, ...LAST_WEEK },
+    { error: 'No credit' },
   ],
 ];
 

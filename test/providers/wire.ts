@@ -15,6 +15,14 @@ export const get = (address, options = {}) =>
 
 export const post = (url, json) => parseRequest({ method: 'POST', url, ...jsonResponse(json) });
 
+export const form = (url, fields) =>
+  parseRequest({
+    method: 'POST',
+    url,
+    headers: { 'content-type': 'application/x-www-form-urlencoded' },
+    body: Buffer.from(new URLSearchParams(fields).toString()),
+  });
+
 export const textResponse = (text, status = 200) => ({ status, headers: {}, body: Buffer.from(text) });
 
 export const withoutSource = (documents) => documents.map(({ source: _, ...document }) => document);

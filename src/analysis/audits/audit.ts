@@ -11,10 +11,18 @@ export interface Reading {
   documents: Set<DocumentEntry>;
 }
 
+/** Text dated after `asOf` that a search reply holds outside its list of documents. */
+export interface LateText {
+  entry: DocumentEntry;
+  /** In the order of the runs. */
+  readBy: boolean[];
+}
+
 export interface QuestionReadings {
   question: Question;
   /** Without their texts. */
   documents: DocumentEntry[];
+  lateText?: LateText[];
   capturedAt: string[];
   /** In the order of the runs; undefined for a run that does not cover the question. */
   readings: (Reading | undefined)[];

@@ -30,7 +30,13 @@ function addHindsight({ hindsight }: ConfigFindings, { trials }: Reading, resolv
   }
 }
 
-function addDocuments(found: Findings, { question: { id, asOf }, documents, readings }: QuestionReadings): void {
+function addDocuments(found: Findings, seen: QuestionReadings): void {
+  const {
+    question: { id, asOf },
+    readings,
+    lateText = [],
+  } = seen;
+  const documents = [...seen.documents, ...lateText.map(({ entry }) => entry)];
   const isLate = ({ published }: DocumentEntry): boolean => isAfterAsOf(published, asOf);
   const all = urlsOf(documents).size;
   const late = new Map(documents.filter(isLate).map(({ url, published }) => [url, published]));
@@ -41,9 +47,9 @@ function addDocuments(found: Findings, { question: { id, asOf }, documents, read
     if (published && asOf) found.examples.push({ question: id, url, published, asOf });
   }
   for (const [at, config] of found.configs.entries()) {
-    const read = readings[at]?.documents;
-    if (read === null) config.readAfterAsOf = null;
-    else if (read && config.readAfterAsOf !== null) config.readAfterAsOf += urlsOf([...read].filter(isLate)).size;
+    const beside = lateText.filter(({ readBy }) => readBy[at]).map(({ entry }) => entry);
+    const read = [...(readings[at]?.documents ?? []), ...beside];
+    config.readAfterAsOf = (config.readAfterAsOf ?? 0) + urlsOf(read.filter(isLate)).size;
   }
 }
 

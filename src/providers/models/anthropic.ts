@@ -2,7 +2,7 @@ import { tryParseJson } from '../../domain/json.ts';
 import type { ModelAnswer, ModelApi, Usage } from '../../domain/provider.ts';
 import { amountOf, type Fields, fieldsOf, recordsOf, spellingOf, textOf, textsOf } from '../fields.ts';
 import { modelApi, usageOf } from './model-api.ts';
-import { searchesWeb, urlsOf } from './provider-search.ts';
+import { urlsOf } from './provider-search.ts';
 
 /** A stream's content blocks, put together as a plain reply has them. */
 function blocksIn(events: Fields[]): Fields[] {
@@ -56,7 +56,6 @@ export const anthropic: ModelApi = modelApi({
     ('anthropic_version' in body || ('model' in body && /\/messages(\/count_tokens)?$/.test(path))),
   call: (body, url) => ({
     model: textOf(body.model) ?? /\/models?\/([^/]+?)(:\w*Predict|\/invoke)/.exec(url.pathname)?.[1] ?? null,
-    searchesWeb: searchesWeb(body, url),
   }),
   answer,
 });

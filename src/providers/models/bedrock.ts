@@ -14,9 +14,6 @@ export const bedrock: ModelApi = modelApi({
       model: model.replace(/%(3A|2F)/gi, decodeURIComponent),
       stream: stream !== undefined,
       maxOutputTokens: amountOf(fieldsOf(body.inferenceConfig).maxTokens) ?? null,
-      searchesWeb: recordsOf(fieldsOf(body.toolConfig).tools).some(
-        ({ systemTool }) => fieldsOf(systemTool).name === 'nova_grounding',
-      ),
     };
   },
   answer([reply = {}]) {

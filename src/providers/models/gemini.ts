@@ -4,8 +4,6 @@ import { lastOf, modelApi, usageOf } from './model-api.ts';
 import { urlsOf } from './provider-search.ts';
 
 const CALL = /\/([^/]+):(generateContent|streamGenerateContent|embedContent|batchEmbedContents|countTokens)$/;
-/** The API takes both `googleSearch` and `google_search`. */
-const SEARCHING_TOOL = /^(google_?search(_?retrieval)?|url_?context|enterprise_?web_?search|google_?maps)$/i;
 
 function searchesIn(candidates: Fields[]): ModelAnswer['providerSearches'] {
   const grounding = candidates.map(({ groundingMetadata }) => fieldsOf(groundingMetadata));
@@ -47,12 +45,10 @@ export const gemini: ModelApi = modelApi({
   call(body, url) {
     const [, model = null, method] = CALL.exec(url.pathname) ?? [];
     const config = fieldsOf(body.generationConfig ?? body.generation_config);
-    const tools = recordsOf([body.tools].flat()).flatMap(Object.keys);
     return {
       model,
       stream: method === 'streamGenerateContent',
       maxOutputTokens: amountOf(config.maxOutputTokens ?? config.max_output_tokens) ?? null,
-      searchesWeb: tools.some((tool) => SEARCHING_TOOL.test(tool)),
     };
   },
   answer,

@@ -3,6 +3,8 @@ import { isRecord, tryParseJson } from '../../domain/json.ts';
 import type { ModelAnswer, ModelApi, ModelCall, Usage } from '../../domain/provider.ts';
 import { complaintIn, failureOf } from '../complaint.ts';
 import { amountOf, type Fields, recordsOf, textOf } from '../fields.ts';
+import { searchesWeb } from './provider-search.ts';
+import { searchTraces } from './search-traces.ts';
 
 interface Definition {
   name: string;
@@ -68,7 +70,7 @@ export function modelApi({ name, matches, call, answer }: Definition): ModelApi 
         model: textOf(json.model) ?? deploymentIn(url) ?? null,
         stream: json.stream === true,
         maxOutputTokens: amountOf(json.max_completion_tokens ?? json.max_output_tokens ?? json.max_tokens) ?? null,
-        searchesWeb: false,
+        searchesWeb: searchesWeb(json, url),
         ...call?.(json, url),
       };
     },
@@ -79,8 +81,8 @@ export function modelApi({ name, matches, call, answer }: Definition): ModelApi 
         model: lastOf(events, (event) => textOf(event.model)),
         text: '',
         usage: null,
-        providerSearches: [],
         ...read,
+        providerSearches: read.providerSearches?.length ? read.providerSearches : searchTraces(events, response.body),
         error: failureOf(response, events[0]) ?? read.error ?? lastOf(events, complaintIn),
       };
     },

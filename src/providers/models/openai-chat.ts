@@ -2,7 +2,7 @@ import type { ModelAnswer, ModelApi, Usage } from '../../domain/provider.ts';
 import { complaintIn } from '../complaint.ts';
 import { type Fields, fieldsOf, recordsOf, textOf, textsOf } from '../fields.ts';
 import { lastOf, modelApi, usageOf } from './model-api.ts';
-import { searchesWeb, urlsOf } from './provider-search.ts';
+import { urlsOf } from './provider-search.ts';
 
 function usageIn(event: Fields): Usage | null {
   const usage = fieldsOf(event.usage ?? fieldsOf(event.x_groq).usage);
@@ -39,8 +39,7 @@ function answer(events: Fields[]): Partial<ModelAnswer> {
 export const openaiChat: ModelApi = modelApi({
   name: 'openai-chat',
   matches: (path, body) =>
-    Array.isArray(body.messages) && (typeof body.model === 'string' || path.endsWith('/chat/completions')),
-  call: (body, url) => ({ searchesWeb: searchesWeb(body, url) }),
+    Array.isArray(body.messages) && (typeof body.model === 'string' || /\/chat\/(completions|deepnews)$/.test(path)),
   answer,
 });
 

@@ -2,7 +2,7 @@ import type { ModelAnswer, ModelApi } from '../../domain/provider.ts';
 import { complaintIn } from '../complaint.ts';
 import { type Fields, fieldsOf, recordsOf, textOf, textsOf } from '../fields.ts';
 import { lastOf, modelApi, usageOf } from './model-api.ts';
-import { searchesWeb, urlsOf } from './provider-search.ts';
+import { urlsOf } from './provider-search.ts';
 
 function searchesIn(output: Fields[]): ModelAnswer['providerSearches'] {
   const actions = output.filter(({ type }) => type === 'web_search_call').map(({ action }) => fieldsOf(action));
@@ -36,6 +36,5 @@ export const openaiResponses: ModelApi = modelApi({
   name: 'openai-responses',
   matches: (path, body) =>
     /\/responses(\/(compact|input_tokens))?$/.test(path) && ('input' in body || ('model' in body && 'prompt' in body)),
-  call: (body, url) => ({ searchesWeb: searchesWeb(body, url) }),
   answer,
 });

@@ -1,4 +1,4 @@
-import type { ModelAnswer, ModelApi } from '../../domain/provider.ts';
+import type { ModelAnswer, ModelApi, ModelCall } from '../../domain/provider.ts';
 import { type Fields, fieldsOf } from '../fields.ts';
 import { modelApi, usageOf } from './model-api.ts';
 
@@ -8,7 +8,7 @@ function answer([reply = {}]: Fields[]): Partial<ModelAnswer> {
   return { usage: usageOf(usage.prompt_tokens ?? usage.input_tokens ?? usage.total_tokens, undefined) };
 }
 
-const call = (): { maxOutputTokens: number } => ({ maxOutputTokens: 0 });
+const call = (): Partial<ModelCall> => ({ maxOutputTokens: 0, searchesWeb: false });
 
 /** As OpenAI, Azure, Voyage, Jina, Mistral and Cohere have it. */
 export const embeddings: ModelApi = modelApi({

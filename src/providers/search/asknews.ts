@@ -2,7 +2,7 @@ import { sha256 } from '../../domain/hash.ts';
 import { spellDay } from '../dates.ts';
 import { amountOf, type Fields, spellingOf, textOf } from '../fields.ts';
 import { between, lastPeriod, searchOf } from '../search-request.ts';
-import { hostOf, offsetOf } from '../synthesis.ts';
+import { hostOf, NO_DATE, offsetOf } from '../synthesis.ts';
 import { type Endpoint, type Served, type WireProvider, wireProvider } from '../wire-provider.ts';
 
 /** With `return_type=string` the articles come only as a prompt: labelled lines, a block to an article. */
@@ -50,7 +50,7 @@ function articleOf({ url, title, text, published }: Served): Fields {
     entities: {},
     keywords: [],
     language: '',
-    pub_date: published,
+    pub_date: published ?? NO_DATE,
     summary: text,
     title: title ?? '',
     sentiment: 0,
@@ -59,9 +59,17 @@ function articleOf({ url, title, text, published }: Served): Fields {
   };
 }
 
+const STRATEGY_HOURS = new Map([
+  ['latest news', 24],
+  ['news knowledge', 60 * 24],
+]);
+
 /** Clients send a default `hours_back` with every search, so it counts only where nothing else sets the period. */
-const looksBack = ({ strategy = 'default', historical, start_timestamp, end_timestamp }: Fields): boolean =>
-  strategy === 'default' && !/^true$/i.test(spellingOf(historical)) && !start_timestamp && !end_timestamp;
+function hoursBack({ strategy = 'default', historical, start_timestamp, end_timestamp, hours_back }: Fields): unknown {
+  if (start_timestamp || end_timestamp) return undefined;
+  if (strategy !== 'default') return STRATEGY_HOURS.get(spellingOf(strategy));
+  return /^true$/i.test(spellingOf(historical)) ? undefined : hours_back;
+}
 
 const search: Endpoint = {
   path: /\/news\/search$/,
@@ -76,7 +84,7 @@ const search: Endpoint = {
         excludeDomains: options.bad_domain_url,
         dates: [
           between(options.start_timestamp, options.end_timestamp, now),
-          lastPeriod('hour', looksBack(options) ? options.hours_back : undefined, now),
+          lastPeriod('hour', hoursBack(options), now),
         ],
       },
       now,

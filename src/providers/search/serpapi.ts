@@ -1,6 +1,6 @@
 import { complaintIn } from '../complaint.ts';
 import { amountOf, type Fields, fieldsOf, recordsOf, spellingOf, textOf } from '../fields.ts';
-import { googleDates, searchOf, urlWith } from '../search-request.ts';
+import { googleDates, searchOf, urlWith, whenOperator } from '../search-request.ts';
 import { googleResults, REPLY_ID, totalOf } from '../synthesis.ts';
 import { type Endpoint, type WireProvider, wireProvider } from '../wire-provider.ts';
 
@@ -29,7 +29,10 @@ function endpoint(list: string): Endpoint {
           offset: amountOf(options.start) ?? (amountOf(options.first) ?? 1) - 1,
           includeDomains: options.as_dt === 'e' ? [] : options.as_sitesearch,
           excludeDomains: options.as_dt === 'e' ? options.as_sitesearch : [],
-          dates: [googleDates(options.as_qdr ? `qdr:${options.as_qdr}` : options.tbs, now)],
+          dates: [
+            googleDates(options.as_qdr ? `qdr:${options.as_qdr}` : options.tbs, now),
+            whenOperator(options.q, now),
+          ],
         },
         now,
       ),
@@ -63,6 +66,9 @@ export const serpapi: WireProvider = wireProvider({
   endpoints: { web: endpoint('organic_results'), news: endpoint('news_results') },
   requestFor({ search_metadata, search_parameters }) {
     const { engine, q, tbm } = fieldsOf(search_parameters);
-    return search_metadata ? urlWith('https://serpapi.com/search', { engine, q: q ?? '', tbm }) : undefined;
+    // SearchApi's replies have the same shape, and name their request under `request_url`.
+    return search_metadata && !fieldsOf(search_metadata).request_url
+      ? urlWith('https://serpapi.com/search', { engine, q: q ?? '', tbm })
+      : undefined;
   },
 });

@@ -1,8 +1,9 @@
 import { sha256 } from '../../domain/hash.ts';
-import { amountOf, type Fields, fieldsOf, recordsOf, textOf } from '../fields.ts';
+import type { Document, PageFetch } from '../../domain/provider.ts';
+import { amountOf, type Fields, fieldsOf, recordsOf, textOf, textsOf } from '../fields.ts';
 import { fetchOf, searchOf, urlWith } from '../search-request.ts';
 import { cut, hasMore, offsetOf, totalOf } from '../synthesis.ts';
-import { type Endpoint, type Served, type WireProvider, wireProvider } from '../wire-provider.ts';
+import { type Asking, type Endpoint, type WireProvider, wireProvider } from '../wire-provider.ts';
 
 /** The API names articles by title alone. This is the address that other engines give for them. */
 function articleUrl(title: unknown, api: URL): string | undefined {
@@ -13,7 +14,7 @@ function articleUrl(title: unknown, api: URL): string | undefined {
 }
 
 /** An article from another provider gets the title in its address, by which a client can then ask for its text. */
-function pageOf({ url, title, recorded }: Served): Fields {
+function pageOf({ url, title }: Document, recorded?: Fields): Fields {
   const name = /^https?:\/\/[^/]+\.wikipedia\.org\/wiki\/([^?#]+)/.exec(url)?.[1];
   const named = name && new URLSearchParams(`t=${name.replace(/[+&]/g, encodeURIComponent)}`).get('t');
   const pageid = amountOf(recorded?.pageid) ?? Number.parseInt(sha256(url).slice(0, 7), 16);
@@ -24,6 +25,22 @@ function extractOf(page: string, options: Fields): string {
   const text = 'exintro' in options ? (page.split(/\n+==/)[0] ?? '') : page;
   const sentences = amountOf(options.exsentences);
   return cut(sentences ? text.split(/(?<=[.!?])(?=\s)/, sentences).join('') : text, options.exchars);
+}
+
+const partsOf = (option: unknown): string[] => textOf(option)?.split('|') ?? [];
+const asksOnly = (option: unknown, ...known: string[]): boolean =>
+  partsOf(option).every((part) => known.includes(part));
+
+function titlesOf({ options, url }: Asking): PageFetch | undefined {
+  return fetchOf(partsOf(options.titles).map((title) => articleUrl(title, url)));
+}
+
+function pagesReply(pages: Fields[], { formatversion }: Fields): Fields {
+  const asList = formatversion === '2' || formatversion === 'latest';
+  return {
+    batchcomplete: '',
+    query: { pages: asList ? pages : Object.fromEntries(pages.map((page) => [page.pageid, page])) },
+  };
 }
 
 const search: Endpoint = {
@@ -46,13 +63,16 @@ const search: Endpoint = {
     text: snippet,
     published: timestamp,
   }),
-  write: (documents, _asking, lookup) => ({
+  write: (documents, { options }, lookup) => ({
     batchcomplete: '',
     continue: hasMore(documents, lookup)
       ? { sroffset: offsetOf(lookup) + documents.length, continue: '-||' }
       : undefined,
     query: {
-      searchinfo: { totalhits: totalOf(documents, lookup) },
+      // A client that asks for a suggestion alone takes any `searchinfo` to hold one.
+      searchinfo: partsOf(options.srinfo ?? 'totalhits').includes('totalhits')
+        ? { totalhits: totalOf(documents, lookup) }
+        : undefined,
       search: documents.map(
         (document) =>
           document.recorded ?? {
@@ -68,13 +88,12 @@ const search: Endpoint = {
 const extracts: Endpoint = {
   path: /\/api\.php$/,
   when: ({ options }) =>
-    options.format === 'json' && options.prop === 'extracts' && 'explaintext' in options && !options.generator,
-  read: ({ options, url }) =>
-    fetchOf(
-      textOf(options.titles)
-        ?.split('|')
-        .map((title) => articleUrl(title, url)),
-    ),
+    options.format === 'json' &&
+    partsOf(options.prop).includes('extracts') &&
+    asksOnly(options.prop, 'extracts', ...(options.rvprop === 'ids' ? ['revisions'] : [])) &&
+    'explaintext' in options &&
+    !options.generator,
+  read: titlesOf,
   results({ query }) {
     const { pages } = fieldsOf(query);
     return pages ? recordsOf(Object.values(pages)).filter((page) => 'extract' in page) : undefined;
@@ -84,25 +103,45 @@ const extracts: Endpoint = {
     return { url: articleUrl(title, url), title, text: extract, page: isPart ? undefined : extract };
   },
   write(documents, { options }) {
-    const pages = documents.map(
-      (document): Fields => ({
-        ...pageOf(document),
-        extract: extractOf(document.page ?? document.text, options),
-      }),
-    );
-    const asList = options.formatversion === '2' || options.formatversion === 'latest';
-    return {
-      batchcomplete: '',
-      query: { pages: asList ? pages : Object.fromEntries(pages.map((page) => [page.pageid, page])) },
-    };
+    const withRevisions = partsOf(options.prop).includes('revisions');
+    const pages = documents.map((document) => ({
+      ...pageOf(document, document.related),
+      extract: extractOf(document.page ?? document.text, options),
+      revisions: withRevisions ? (document.recorded?.revisions ?? [{ revid: 0, parentid: 0 }]) : undefined,
+    }));
+    return pagesReply(pages, options);
   },
+};
+
+/** Python's `wikipedia` asks for an article's id and address before its text. The reply holds no document. */
+const info: Endpoint = {
+  path: /\/api\.php$/,
+  when: ({ options }) =>
+    options.format === 'json' &&
+    options.inprop === 'url' &&
+    asksOnly(options.prop, 'info', ...(options.ppprop === 'disambiguation' ? ['pageprops'] : [])) &&
+    !options.generator,
+  read(asking) {
+    const titles = titlesOf(asking);
+    return titles && { ...titles, listing: true };
+  },
+  results: ({ query }) => (query ? [] : undefined),
+  write: (documents, { options }) =>
+    pagesReply(
+      documents.map((document) => ({ ...pageOf(document, document.related), fullurl: document.url })),
+      options,
+    ),
 };
 
 export const wikipedia: WireProvider = wireProvider({
   name: 'wikipedia',
   hosts: ['*.wikipedia.org'],
   noise: ['origin', 'requestid'],
-  endpoints: { search, extracts },
+  collection: {
+    holds: ({ url }, api) => url.startsWith(articleUrl('', api) ?? ''),
+    addressesOf: (document, api) => textsOf(articleUrl(pageOf(document).title, api)),
+  },
+  endpoints: { search, extracts, info },
   requestFor({ query }) {
     const { search: found, pages } = fieldsOf(query);
     const ask = (options: Fields): { url: string } =>

@@ -73,6 +73,14 @@ function textOf(stored: Buffer, path: string): string {
   return decodeText(bytes, path).replace(/\r{1,2}\n|\r/g, '\n');
 }
 
+export function readBytes(path: string): Buffer {
+  try {
+    return readBounded(path);
+  } catch (error) {
+    throw fileFault(error, path);
+  }
+}
+
 /** A text file in any usual encoding, gzipped or not, with line feeds for line ends, so that it reads alike on every system. */
 export function readText(path: string): string {
   try {

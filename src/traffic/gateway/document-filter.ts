@@ -3,8 +3,10 @@ import type { TrialGuard } from '../../domain/guard.ts';
 import type { HttpResponse } from '../../domain/http.ts';
 import type { Document } from '../../domain/provider.ts';
 import type { DocumentRef, EvidenceMode, LoggedRequest } from '../../domain/run.ts';
-import { isAfterAsOf } from '../../evidence/leakage.ts';
+import { splitLateText, withoutLateText } from '../../evidence/dated-text.ts';
+import { isLate } from '../../evidence/leakage.ts';
 import type { PooledDocument } from '../../evidence/pool.ts';
+import { fetchFromPool, searchPool } from '../../evidence/pool-answer.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
 import { isReadablePage } from '../../guards/scanner.ts';
 import { refusal } from '../responder.ts';
@@ -17,11 +19,19 @@ export class DocumentFilter {
   readonly #question: QuestionTraffic;
   readonly #guard: TrialGuard | undefined;
   readonly #dropsAfter: string | undefined;
+  /** The same, for text outside the list of documents. Format 1 served that whatever its date. */
+  readonly #dropsTextAfter: string | undefined;
 
-  constructor(question: QuestionTraffic, guard: TrialGuard | undefined, dropsAfter: string | undefined) {
+  constructor(
+    question: QuestionTraffic,
+    guard: TrialGuard | undefined,
+    dropsAfter: string | undefined,
+    asFormat1 = false,
+  ) {
     this.#question = question;
     this.#guard = guard;
     this.#dropsAfter = dropsAfter;
+    this.#dropsTextAfter = asFormat1 ? undefined : dropsAfter;
   }
 
   get mayWithhold(): boolean {
@@ -35,10 +45,15 @@ export class DocumentFilter {
     entry: LoggedRequest,
   ): Promise<HttpResponse | undefined> {
     if (exchange.failure) return undefined;
-    if (!('lookup' in seen)) return exchange.kind === 'http' ? this.#screenPage(exchange, entry) : undefined;
-    const all = this.#question.recording.documents.of(exchange);
-    const shown = await this.#screen(all.map((document, rank) => ({ ref: [exchange.id, rank], document })));
-    return shown.length < all.length ? this.#write(seen, shown, entry) : undefined;
+    if (seen.kind === 'model' || exchange.kind === 'token') return undefined;
+    if (seen.kind === 'http') {
+      const refused = await this.#screenPage(exchange, entry);
+      return refused ?? (seen.onProvider ? this.#withoutLateText(exchange, [], entry) : undefined);
+    }
+    const documents = this.#question.recording.documents.of(exchange);
+    const all = documents.map((document, rank): PooledDocument => ({ ref: [exchange.id, rank], document }));
+    const shown = await this.#screen(all);
+    return shown.length < all.length ? this.#write(seen, shown, entry) : this.#withoutLateText(exchange, all, entry);
   }
 
   /** Undefined where the pool is empty. */
@@ -54,10 +69,14 @@ export class DocumentFilter {
     const pool = this.#question.pool();
     if (pool.size === 0) return undefined;
     const order = mode === 'fixed' && seen.kind === 'search' ? 'fixed' : 'ranked';
-    const found = seen.kind === 'search' ? pool.search(seen.lookup, order, this.#isTimely) : pool.fetch(seen.lookup);
-    if ('missing' in found) return { missing: `The page ${found.missing} was never fetched.` };
+    const asked = { provider: seen.provider, url: seen.request.url };
+    const answer =
+      seen.kind === 'search'
+        ? searchPool(pool, asked, seen.lookup, order, this.#isTimely)
+        : fetchFromPool(pool, asked, seen.lookup);
+    if ('missing' in answer) return { missing: `The page ${answer.missing} was never fetched.` };
     entry.served = order === 'fixed' ? 'fixed' : 'pool';
-    return this.#write(seen, await this.#screen(found), entry);
+    return this.#write({ ...seen, lookup: answer.lookup }, await this.#screen(answer.found), entry);
   }
 
   /** A reply that holds the given documents of the recording. */
@@ -69,10 +88,29 @@ export class DocumentFilter {
     return this.#write(seen, await this.#screen(found), entry);
   }
 
-  readonly #isTimely = ({ published }: Document): boolean => !isAfterAsOf(published, this.#dropsAfter);
+  readonly #isTimely = (document: Document): boolean => !isLate(document, this.#dropsAfter);
+
+  #withoutLateText(exchange: Exchange, all: PooledDocument[], entry: LoggedRequest): HttpResponse | undefined {
+    if (this.#dropsTextAfter === undefined) return undefined;
+    const whole = this.#question.recording.exchanges.response(exchange);
+    const response = withoutLateText(whole, new Date(exchange.capturedAt), this.#dropsTextAfter);
+    if (response) entry.documents = all.map(({ ref }) => ref);
+    return response;
+  }
+
+  /** A recorded result is written out again with whatever is nested in it, which may be later than itself. */
+  #withoutLateParts({ ref, document }: PooledDocument): PooledDocument[] {
+    const { source } = document;
+    if (!source || this.#dropsTextAfter === undefined) return [{ ref, document }];
+    const { capturedAt } = this.#question.recording.exchanges.get(ref[0]);
+    const { kept } = splitLateText(source.item, new Date(capturedAt), this.#dropsTextAfter);
+    return kept === undefined ? [] : [{ ref, document: { ...document, source: { ...source, item: kept } } }];
+  }
 
   async #screen(found: PooledDocument[]): Promise<PooledDocument[]> {
-    const timely = found.filter(({ document }) => this.#isTimely(document));
+    const timely = found
+      .filter(({ document }) => this.#isTimely(document))
+      .flatMap((each) => this.#withoutLateParts(each));
     if (!this.#guard?.screen) return timely;
     const allowed = new Set(await this.#guard.screen(timely.map(({ document }) => document)));
     return timely.filter(({ document }) => allowed.has(document));
@@ -89,7 +127,11 @@ export class DocumentFilter {
     return refusal(`A guard withheld ${url}.`, 403);
   }
 
-  #write({ provider, request, lookup }: InspectedLookup, shown: PooledDocument[], entry: LoggedRequest): HttpResponse {
+  #write(
+    { provider, request, lookup }: Pick<InspectedLookup, 'provider' | 'request' | 'lookup'>,
+    shown: PooledDocument[],
+    entry: LoggedRequest,
+  ): HttpResponse {
     entry.documents = shown.map(({ ref }) => ref);
     return provider.writeResponse(
       shown.map(({ document }) => document),

@@ -7,6 +7,7 @@ import { settingsOf } from '../../evidence/search-settings.ts';
 import { type Reply, type RespondOptions, refusal } from '../responder.ts';
 import { DocumentFilter } from './document-filter.ts';
 import { explainMiss, nameOfRequest } from './explain-miss.ts';
+import { interpret } from './interpret.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
 import { recordedAnswer } from './recorded-answer.ts';
 import { type Recorded, Recorder } from './recorder.ts';
@@ -42,16 +43,22 @@ export class Gateway {
     this.#trial = trial;
     this.#hooks = hooks;
     this.#recorder = new Recorder(serving, question, trial, hooks.abandoned);
-    this.#filter = new DocumentFilter(question, hooks.guard, serving.dropsLateDocuments ? trial.asOf : undefined);
+    this.#filter = new DocumentFilter(
+      question,
+      hooks.guard,
+      serving.dropsLateDocuments ? trial.asOf : undefined,
+      trial.asFormat1,
+    );
     this.#topUpFilter = serving.keepsLateTopUps ? this.#filter : new DocumentFilter(question, hooks.guard, trial.asOf);
   }
 
   /** `onRelay` gets a live stream's reply early; the result still waits for the stream's end. */
   async serve(raw: HttpRequest, options: RespondOptions, onRelay: (reply: Reply) => void): Promise<Reply> {
     const { live } = this.#serving;
-    const seen = this.#question.inspector.inspect(raw, () =>
+    const inspected = this.#question.inspector.inspect(raw, () =>
       live === 'all' ? new Date() : this.#question.capturedAt(),
     );
+    const seen = interpret(inspected, this.#question, this.#trial);
     const entry = this.log.open(seen);
     const count = this.#counts.get(seen.key) ?? { attempts: 0, failures: 0 };
     this.#counts.set(seen.key, count);

@@ -1,5 +1,6 @@
 import type { Exchange, NewExchange } from '../../domain/exchange.ts';
 import { parseRequest } from '../../domain/http.ts';
+import type { PastSearch } from '../../evidence/clock-window.ts';
 import type { Inspector } from '../../evidence/inspector.ts';
 import { Pool } from '../../evidence/pool.ts';
 import { requestKey } from '../../evidence/request-key.ts';
@@ -12,6 +13,8 @@ export interface Slot {
   sample: string;
   key: string;
 }
+
+type RecordedSearch = PastSearch & { settings: string };
 
 const MOST_INDEXED = 200;
 
@@ -28,7 +31,7 @@ export class QuestionTraffic {
   readonly #indexes = new Map<string, Map<string, Exchange[]> | undefined>();
   readonly #guessedCredentials = new Map<string, string>();
   #pool: Pool | undefined;
-  #depths: Map<string, number> | undefined;
+  #searches: RecordedSearch[] | undefined;
   #capturedAt: Date | undefined;
 
   constructor(id: string, recording: Recording, inspector: Inspector) {
@@ -56,7 +59,7 @@ export class QuestionTraffic {
     this.recording.commitSoon();
     const index = this.#indexes.get(stored.sample);
     index?.set(stored.key, [...(index.get(stored.key) ?? []), stored]);
-    if (stored.sample === '') [this.#pool, this.#depths] = [undefined, undefined];
+    if (stored.sample === '') [this.#pool, this.#searches] = [undefined, undefined];
     return stored;
   }
 
@@ -106,19 +109,20 @@ export class QuestionTraffic {
 
   /** The most results that any recorded search with these settings asked for. */
   depthOf(settings: string): number {
-    this.#depths ??= this.#readDepths();
-    return this.#depths.get(settings) ?? 0;
+    return this.searches().reduce(
+      (most, past) => (past.settings === settings ? Math.max(most, past.search.count) : most),
+      0,
+    );
   }
 
-  #readDepths(): Map<string, number> {
-    const depths = new Map<string, number>();
-    for (const exchange of this.lookups()) {
+  searches(): RecordedSearch[] {
+    this.#searches ??= this.lookups().flatMap((exchange) => {
       const seen = this.inspector.inspect(this.recording.exchanges.request(exchange), () => this.capturedAt());
-      if (seen.kind !== 'search') continue;
+      if (seen.kind !== 'search') return [];
       const settings = settingsOf(seen.request, seen.noise, seen.lookup);
-      depths.set(settings, Math.max(depths.get(settings) ?? 0, seen.lookup.count));
-    }
-    return depths;
+      return { search: seen.lookup, at: new Date(exchange.capturedAt), settings };
+    });
+    return this.#searches;
   }
 
   /** One query is cheaper than one for each request; undefined where there are too many to read them all. */

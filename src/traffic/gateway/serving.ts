@@ -44,6 +44,8 @@ export interface ServedTrial {
   member: number;
   asOf: string | undefined;
   mode: EvidenceMode;
+  /** It is checked against a run of format 1, and is answered as that was. */
+  asFormat1?: boolean | undefined;
   /** Topped-up answers that were captured after this time are not served to it. */
   topUpsUntil?: string | undefined;
   /** Given where evidence that the recording lacks may go live for it. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Document, Search } from '../../domain/provider.ts';
 import { knownKeys, validate } from '../../domain/validate.ts';
-import { isAfterAsOf } from '../../evidence/leakage.ts';
+import { isLate } from '../../evidence/leakage.ts';
 import { textDistance } from '../../evidence/nearest-request.ts';
 import { searchFromTerms } from '../../providers/search-terms.ts';
 import { type FrozenRecording, MissError } from './frozen-recording.ts';
@@ -32,7 +32,7 @@ export function plainSearch(frozen: FrozenRecording, id: string, query: string, 
   const { mode, dropsLateDocuments } = frozen.settings;
   const traffic = frozen.trafficOf(id);
   const asOf = dropsLateDocuments ? frozen.question(id).asOf : undefined;
-  const isTimely = ({ published }: Document): boolean => !isAfterAsOf(published, asOf);
+  const isTimely = (document: Document): boolean => !isLate(document, asOf);
   const miss = (why: string): MissError =>
     new MissError(`The recording has no answer to the search ${JSON.stringify(query)} for question "${id}". ${why}`);
 

@@ -14,11 +14,12 @@ function requestOf({ url, json }: { url: string; json?: Fields }): HttpRequest {
 /** A search API's reply, saved by itself. Its request is rebuilt from what the reply repeats. */
 export const searchBody: TrafficFormat = {
   name: 'search reply',
-  recognises: (data) => isRecord(data) && SEARCH_APIS.some((api) => api.requestFor(data)),
+  exactNumbers: true,
+  recognises: (data) => isRecord(data) && SEARCH_APIS.some((api) => api.requestFor?.(data)),
   read(data, place, { provider }) {
     const body = fieldsOf(data);
     for (const api of SEARCH_APIS.filter(({ name }) => name === (provider ?? name))) {
-      const request = api.requestFor(body);
+      const request = api.requestFor?.(body);
       if (request) return [{ request: requestOf(request), response: jsonResponse(body), provider: api.name }];
     }
     throw new InputError(
@@ -45,6 +46,7 @@ function modelRequestFor(data: unknown): { url: string; json: Fields } | undefin
 /** A model's reply, or its stream as a list of events. With no request it can be inspected, but never replayed. */
 export const modelBody: TrafficFormat = {
   name: 'model reply',
+  exactNumbers: true,
   recognises: (data) => modelRequestFor(data) !== undefined,
   read(data) {
     const request = modelRequestFor(data);

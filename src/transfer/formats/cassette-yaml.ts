@@ -1,4 +1,5 @@
 import type { ScalarTag } from 'yaml';
+import { exactNumber } from '../../domain/exact-json.ts';
 import { parseYaml } from '../../tables/text/parse-yaml.ts';
 import { isBase64 } from './recorded-message.ts';
 
@@ -21,8 +22,8 @@ export function parseCassetteYaml(text: string, place: string): Promise<unknown>
     customTags: [
       'null',
       'bool',
-      plain('int', /^-?(0|[1-9]\d*)$/, Number),
-      plain('float', /^-?\d+\.\d*(e[-+]\d+)?$/i, Number),
+      plain('int', /^-?(0|[1-9]\d*)$/, exactNumber),
+      plain('float', /^-?\d+\.\d*(e[-+]\d+)?$/i, exactNumber),
       binary('tag:yaml.org,2002:binary'),
       binary('!binary'),
     ],

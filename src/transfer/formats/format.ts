@@ -35,11 +35,15 @@ export interface ReadOptions {
   provider?: string | undefined;
   /** Takes the reason for each entry that is left out. */
   skip(reason: string): void;
+  /** A body that the recorder saved apart, by its name. Undefined where it is not there. */
+  attachment?(name: string): Buffer | undefined;
 }
 
 /** One kind of JSON or YAML file that `import` reads. */
 export interface TrafficFormat {
   name: string;
+  /** It holds bodies as trees, so its numbers must keep every digit. */
+  exactNumbers?: boolean;
   recognises(data: unknown): boolean;
   read(data: unknown, place: string, options: ReadOptions): ImportedExchange[];
 }

@@ -2,86 +2,106 @@ import { InputError } from '../../domain/errors.ts';
 import { isRecord, tryParseJson } from '../../domain/json.ts';
 import { knownKeys, validate } from '../../domain/validate.ts';
 import { readPublished } from '../../providers/dates.ts';
-import { type Fields, fieldsOf, recordsOf, spellingOf, textOf } from '../../providers/fields.ts';
+import { amountOf, type Fields, fieldsOf, recordsOf, spellingOf, textOf } from '../../providers/fields.ts';
 import type { ImportedExchange, ReadOptions, TrafficFormat } from './format.ts';
-import { fromBase64, recordedRequest, recordedResponse } from './recorded-message.ts';
+import { fromBase64 } from './recorded-message.ts';
 import { STATED_FACTS } from './stated-facts.ts';
+import { FAILED, LeftOut, readEntries, relabelAsUtf8, type SavedExchange, wholeExchange } from './whole-exchange.ts';
 
 const statedFacts = knownKeys(STATED_FACTS).optional();
 
-const headersOf = ({ headers }: Fields): [unknown, unknown][] =>
-  recordsOf(headers).map(({ name, value }) => [name, value]);
+function headersOf({ headers }: Fields, { mimeType }: Fields): [unknown, unknown][] {
+  const pairs = recordsOf(headers).map(({ name, value }): [unknown, unknown] => [name, value]);
+  const hasType = pairs.some(([name]) => spellingOf(name).toLowerCase() === 'content-type');
+  return !hasType && /^[ -~]+\/[ -~]+$/.test(textOf(mimeType) ?? '') ? [...pairs, ['content-type', mimeType]] : pairs;
+}
+
+/** Playwright saves a body as a file of its own, and names it by its hash in older traces. */
+function fileOf({ _file, _sha1 }: Fields): string | undefined {
+  return textOf(_file) ?? (typeof _sha1 === 'string' ? `resources/${_sha1}` : undefined);
+}
+
+const isBytes = (content: Fields): boolean =>
+  Boolean(fileOf(content) || content._isBinary || (content.encoding ?? content._encoding) === 'base64');
+
+/** mitmproxy writes each byte that is not UTF-8 as a lone surrogate, as Python does. */
+function bytesOfText(text: string): Buffer {
+  if (text.isWellFormed()) return Buffer.from(text);
+  const pieces = text.split(/([\udc80-\udcff])/u);
+  return Buffer.concat(
+    pieces.map((piece, at) => (at % 2 ? Buffer.of(piece.charCodeAt(0) & 0xff) : Buffer.from(piece))),
+  );
+}
 
 /** Polly writes a binary body as a JSON array of chunks: in base64, or in hex before version 6. */
-function contentOf({ text = '', encoding, _encoding, _isBinary }: Fields, place: string): Buffer {
+function contentOf(content: Fields, place: string, { attachment }: ReadOptions): Buffer {
+  const [file, text] = [fileOf(content), content.text ?? ''];
+  if (file !== undefined) {
+    const body = attachment?.(file);
+    if (body) return body;
+    throw new InputError(`${place}: its body is in "${file}", which is not in the HAR's folder or zip. Put it there.`);
+  }
   if (typeof text !== 'string') throw new InputError(`${place}: its "text" is not text. Save the HAR again.`);
-  if ((encoding ?? _encoding) !== 'base64' && !_isBinary) return Buffer.from(text);
+  if (!isBytes(content)) return bytesOfText(text);
   const chunks = text.startsWith('[') ? tryParseJson(text) : undefined;
   const decode = (chunk: unknown): Buffer =>
-    _isBinary ? Buffer.from(spellingOf(chunk), 'hex') : fromBase64(chunk, place);
+    content._isBinary ? Buffer.from(spellingOf(chunk), 'hex') : fromBase64(chunk, place);
   return Array.isArray(chunks) ? Buffer.concat(chunks.map(decode)) : decode(text);
 }
 
-function postDataOf(postData: Fields, place: string): Buffer {
-  if (postData.text) return contentOf(postData, place);
+function requestOf(request: Fields, place: string, options: ReadOptions): SavedExchange['request'] {
+  const postData = fieldsOf(request.postData);
+  const { method, url } = request;
+  const saved = { method, url, place, headers: headersOf(request, postData) };
+  if (postData.text || fileOf(postData)) return { ...saved, body: contentOf(postData, place, options) };
   const fields = recordsOf(postData.params).map(({ name, value }): [string, string] => [
     spellingOf(name),
     spellingOf(value),
   ]);
-  return Buffer.from(new URLSearchParams(fields).toString());
+  // The fields of a multipart form do not give back its bytes, and Playwright embeds no binary upload.
+  if (/^(multipart|application\/octet)/.test(spellingOf(postData.mimeType)))
+    throw new LeftOut('saved without its request body');
+  return { ...saved, body: Buffer.from(new URLSearchParams(fields).toString()), size: amountOf(request.bodySize) };
 }
 
-/** A browser's log holds much that is not a finished exchange. None of it may be frozen as an empty answer. */
-function whyUnusable(request: Fields, response: Fields): string | undefined {
-  const { text, size } = fieldsOf(response.content);
-  const status = Number.parseInt(spellingOf(response.status), 10);
-  if (/^(?!https?:)[\w-]+:/i.test(textOf(request.url) ?? '') || status === 101) return 'not HTTP';
-  if (status <= 0 || response._error) return 'the request failed or was cancelled';
-  if (text || request.method === 'HEAD') return undefined;
-  if (status === 304) return 'answered from a cache that the file does not hold';
-  const hadBody = Number(spellingOf(size)) > 0 || (status === 200 && text === undefined && size !== 0);
-  return hadBody && !(status > 300 && status < 400) ? 'saved without its response body' : undefined;
+function responseOf(response: Fields, place: string, options: ReadOptions): SavedExchange['response'] {
+  const content = fieldsOf(response.content);
+  const body = contentOf(content, place, options);
+  // Polly gives the size of its list of chunks.
+  const isMeasured = body.length === 0 || !(isBytes(content) && spellingOf(content.text).startsWith('['));
+  const isOmitted = content.text === undefined && !fileOf(content) && content.size !== 0;
+  return {
+    // A browser logs the cached body with a 304, and a pipeline has no such cache.
+    status: response.status === 304 && body.length > 0 ? 200 : response.status,
+    headers: headersOf(response, content),
+    body,
+    size: (isMeasured ? amountOf(content.size) : undefined) ?? Number(isOmitted),
+    place,
+  };
 }
 
-function exchangeOf(entry: unknown, place: string, { skip }: ReadOptions): ImportedExchange[] {
-  const { request, response, startedDateTime, _question, _provider, _samefacts } = fieldsOf(entry);
+function exchangeOf(entry: unknown, place: string, options: ReadOptions): ImportedExchange {
+  const { request, response, startedDateTime, _wasAborted, _question, _provider, _samefacts } = fieldsOf(entry);
   if (!isRecord(request) || !isRecord(response))
     throw new InputError(`${place}: it needs a "request" and a "response". Fix or remove this entry.`);
-  const reason = whyUnusable(request, response);
-  if (reason) {
-    skip(reason);
-    return [];
-  }
-  const [asked, answered] = [`${place}.request`, `${place}.response`];
-  const [postData, content] = [fieldsOf(request.postData), fieldsOf(response.content)];
+  // A browser's log holds much that is not a finished exchange. None of it may be frozen as an empty answer.
+  if (/^(?!https?:)[\w-]+:/i.test(textOf(request.url) ?? '')) throw new LeftOut('not HTTP');
+  const status = Number.parseInt(spellingOf(response.status), 10);
+  if (status <= 0 || response._error || response._failureText || _wasAborted) throw new LeftOut(FAILED);
+  const saved = {
+    request: requestOf(request, `${place}.request`, options),
+    response: responseOf(response, `${place}.response`, options),
+  };
   const exchange: ImportedExchange = {
-    request: recordedRequest(request.method, request.url, {
-      headers: headersOf(request),
-      body: postDataOf(postData, asked),
-      place: asked,
-    }),
-    // A browser logs the cached body with a 304, and a pipeline has no such cache.
-    response: recordedResponse(response.status === 304 ? 200 : response.status, {
-      headers: headersOf(response),
-      body: contentOf({ ...content, text: content.text ?? '' }, answered),
-      place: answered,
-    }),
+    ...wholeExchange(saved, _samefacts !== undefined),
     capturedAt: readPublished(startedDateTime, new Date()) ?? undefined,
     question: textOf(_question),
     provider: textOf(_provider),
     stated: validate(statedFacts, _samefacts, `${place}._samefacts`),
   };
-  for (const [{ headers }, { mimeType }] of [
-    [exchange.request, postData],
-    [exchange.response, content],
-  ] as const) {
-    if (/^[ -~]+\/[ -~]+$/.test(textOf(mimeType) ?? '')) headers['content-type'] ??= String(mimeType);
-  }
-  // HAR holds text already decoded, so the bytes are now UTF-8 whatever the server sent.
-  const type = exchange.response.headers['content-type'];
-  if (type && !content.encoding && !content._isBinary && !/charset="?utf-?8/i.test(type))
-    exchange.response.headers['content-type'] = type.replace(/charset=[^;]+/i, 'charset=utf-8');
-  return [exchange];
+  const content = fieldsOf(response.content);
+  if (!isBytes(content) && spellingOf(content.text).isWellFormed()) relabelAsUtf8(exchange);
+  return exchange;
 }
 
 export const har: TrafficFormat = {
@@ -90,6 +110,6 @@ export const har: TrafficFormat = {
   read(data, place, options) {
     const { entries } = fieldsOf(fieldsOf(data).log);
     if (!Array.isArray(entries)) throw new InputError(`${place}: "log.entries" is not a list. Save the HAR again.`);
-    return entries.flatMap((entry, index) => exchangeOf(entry, `${place}: log.entries[${index}]`, options));
+    return readEntries(entries, `${place}: log.entries`, options, (entry, at) => exchangeOf(entry, at, options));
   },
 };

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import zlib from 'node:zlib';
 import { InputError } from '../../domain/errors.ts';
 import type { HeaderMap, HttpRequest, HttpResponse } from '../../domain/http.ts';
@@ -5,7 +6,7 @@ import { LIMITS, megabytes } from '../../domain/limits.ts';
 import { spellingOf } from '../../providers/fields.ts';
 
 /** A request or response as a recorder wrote it down. `place` names it in a message. */
-interface Recorded {
+export interface Recorded {
   headers: [name: unknown, value: unknown][];
   body: Buffer;
   place: string;
@@ -17,7 +18,7 @@ type Decoder = (body: Buffer, options: zlib.ZlibOptions) => Buffer;
 const TRANSPORT_HEADERS = new Set(['content-encoding', 'content-length', 'transfer-encoding']);
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 
-function headerMap(pairs: Recorded['headers']): HeaderMap {
+export function headerMap(pairs: Recorded['headers']): HeaderMap {
   const headers = new Map<string, string>();
   for (const [spelled, values] of pairs) {
     const name = spellingOf(spelled).toLowerCase();
@@ -36,14 +37,16 @@ function headerMap(pairs: Recorded['headers']): HeaderMap {
 }
 
 /** Recorders often keep the header and store the body decoded, so the header alone proves nothing. */
-function decode(body: Buffer, encoding: string, place: string): Buffer {
+function decode(body: Buffer, headers: HeaderMap, place: string): Buffer {
+  const encoding = headers['content-encoding']?.toLowerCase() ?? '';
+  const isUtf8Type = /json|event-stream|utf-?8/i.test(headers['content-type'] ?? '');
   const attempt = (decoder: Decoder, isCertain: boolean): Buffer | undefined => {
     try {
       return decoder(body, { maxOutputLength: LIMITS.bodyBytes });
     } catch (cause) {
       if ((cause as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(place);
       if (!isCertain) return undefined;
-      throw new InputError(`${place}: its compressed body is cut short or damaged. Record it again.`, { cause });
+      throw damaged(place, cause);
     }
   };
   const start = body.toString('hex', 0, 4);
@@ -59,7 +62,13 @@ function decode(body: Buffer, encoding: string, place: string): Buffer {
       ? [zlib.inflateSync, zlib.inflateRawSync]
       : [];
   // Neither has a signature, and a decoder takes some plain texts for an empty stream.
-  return decoders.map((decoder) => attempt(decoder, false)).find((decoded) => decoded?.length) ?? body;
+  const decoded = decoders.map((decoder) => attempt(decoder, false)).find((each) => each?.length);
+  if (!decoded && decoders.length > 0 && isUtf8Type && !isUtf8(body)) throw damaged(place);
+  return decoded ?? body;
+}
+
+function damaged(place: string, cause?: unknown): InputError {
+  return new InputError(`${place}: its compressed body is cut short or damaged. Record it again.`, { cause });
 }
 
 function tooLarge(place: string): InputError {
@@ -71,7 +80,7 @@ function messageOf({ headers: pairs, body, place }: Recorded): { headers: Header
   const headers = headerMap(pairs);
   return {
     headers: Object.fromEntries(Object.entries(headers).filter(([name]) => !TRANSPORT_HEADERS.has(name))),
-    body: decode(body, headers['content-encoding']?.toLowerCase() ?? '', place),
+    body: decode(body, headers, place),
   };
 }
 

@@ -1,0 +1,74 @@
+import type { LateText } from '../analysis/audits/audit.ts';
+import { type DocumentEntry, EVIDENCE_KINDS, type Exchange } from '../domain/exchange.ts';
+import { jsonOf } from '../domain/http.ts';
+import type { Question } from '../domain/question.ts';
+import type { LoggedRequest, Run } from '../domain/run.ts';
+import { splitLateText } from '../evidence/dated-text.ts';
+import { isOnHost } from '../evidence/hosts.ts';
+import { isAfterAsOf, startOf } from '../evidence/leakage.ts';
+import { SEARCH_APIS } from '../providers/index.ts';
+import type { Recording } from '../store/recording.ts';
+
+const HOUR = 3_600_000;
+const SEARCH_HOSTS = SEARCH_APIS.flatMap(({ hosts }) => hosts);
+
+interface Found extends DocumentEntry {
+  published: string;
+  /** The ranks of the listed documents that bring it along into an answer from the pool. */
+  carriers: number[];
+}
+
+function foundIn(recording: Recording, exchange: Exchange, asOf: string): Found[] {
+  const json = jsonOf(recording.exchanges.response(exchange).body);
+  const entries = recording.documents.entriesOf(exchange.id);
+  const parts =
+    json === undefined
+      ? recording.documents
+          .of(exchange)
+          .flatMap(({ url, title, revised }) =>
+            revised && isAfterAsOf(revised, asOf) ? { url, title, published: revised, within: [] } : [],
+          )
+      : splitLateText(json, new Date(exchange.capturedAt), asOf).late;
+  return parts.flatMap(({ url, title, published, within }, at): Found[] => {
+    const listed = entries.find((entry) => entry.url === url || (url === undefined && title && entry.title === title));
+    if (listed && isAfterAsOf(listed.published, asOf)) return [];
+    const carriers = entries.filter((entry) => entry === listed || within.includes(entry.url)).map(({ rank }) => rank);
+    const address = listed?.url ?? url ?? `${exchange.url}#part-${exchange.id}-${at + 1}`;
+    return [{ exchange: exchange.id, rank: -1, url: address, title, published, carriers }];
+  });
+}
+
+function wasGiven({ exchange, documents }: LoggedRequest, part: Found): boolean {
+  if (documents === null) return exchange === part.exchange;
+  return documents.some(([from, rank]) => from === part.exchange && part.carriers.includes(rank));
+}
+
+/** The text dated after `asOf` that a question's search replies hold outside their lists of documents, and who read it. */
+export function lateTextOf(recording: Recording, runs: Run[], { id, asOf }: Question): LateText[] {
+  if (asOf === undefined) return [];
+  const evidence = recording.exchanges
+    .evidenceOf(id)
+    .filter(({ kind, failure }) => !failure && EVIDENCE_KINDS.includes(kind));
+  const origins = new Set(evidence.flatMap(({ kind, url }) => (kind === 'http' ? [] : new URL(url).origin)));
+  const isSearch = (url: URL): boolean => origins.has(url.origin) || SEARCH_HOSTS.some((host) => isOnHost(url, host));
+  // A reply captured at `asOf`, as in a live forecast, holds nothing later and need not be read.
+  const suspects = evidence.filter(
+    ({ capturedAt, url }) => Math.abs(startOf(capturedAt) - startOf(asOf)) > HOUR && isSearch(new URL(url)),
+  );
+  const found = suspects.flatMap((exchange) => foundIn(recording, exchange, asOf));
+  if (found.length === 0) return [];
+  const recorded = new Set(evidence.filter(({ sample }) => sample === '').map((exchange) => exchange.id));
+  const requests = runs.map(({ study, trials }) => {
+    const withholds = study.leakage === 'drop' && study.format !== undefined;
+    return withholds
+      ? []
+      : trials.filter(({ question }) => question === id).flatMap((trial) => recording.trials.requests(trial.id));
+  });
+  // A top-up's reply that was served in part had its late text withheld.
+  const read = (request: LoggedRequest, part: Found): boolean =>
+    wasGiven(request, part) && (request.documents === null || recorded.has(part.exchange));
+  return found.map((part) => ({
+    entry: part,
+    readBy: requests.map((made) => made.some((request) => read(request, part))),
+  }));
+}
