@@ -1,3 +1,5 @@
+import { kappa } from '../../scoring/kappa.ts';
+
 export interface Agreement {
   between: [string, string];
   /** Those that both judged. */
@@ -12,15 +14,12 @@ export interface Rater {
   says: (boolean | undefined)[];
 }
 
-/** Cohen's (1960) kappa, (observed - chance) / (1 - chance). Null where both always give the one same answer. */
 export function agreementOf(a: Rater, b: Rater): Agreement {
-  const pairs = a.says.map((says, row) => [says, b.says[row]]).filter((pair) => !pair.includes(undefined));
-  const between: Agreement['between'] = [a.name, b.name];
-  if (pairs.length === 0) return { between, rows: 0, agreement: null, kappa: null };
-  const share = (test: (pair: (boolean | undefined)[]) => unknown): number => pairs.filter(test).length / pairs.length;
-  const [agreement, first, second] = [share(([x, y]) => x === y), share(([x]) => x), share(([, y]) => y)];
-  const chance = first * second + (1 - first) * (1 - second);
-  return { between, rows: pairs.length, agreement, kappa: chance < 1 ? (agreement - chance) / (1 - chance) : null };
+  const pairs = a.says.flatMap((says, row): [number, number][] =>
+    says === undefined || b.says[row] === undefined ? [] : [[Number(says), Number(b.says[row])]],
+  );
+  const agreement = pairs.length > 0 ? pairs.filter(([x, y]) => x === y).length / pairs.length : null;
+  return { between: [a.name, b.name], rows: pairs.length, agreement, kappa: kappa(pairs) };
 }
 
 export function everyPair(raters: Rater[]): Agreement[] {
