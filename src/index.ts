@@ -1,13 +1,10 @@
-export type { Comparison, Contrast, Verdict } from './analysis/comparison.ts';
-export type { ConfigSummary } from './analysis/config-summary.ts';
+export type { Verdict } from './analysis/comparison.ts';
 export type { DemoReport } from './analysis/demo-report.ts';
 export type { DryRun } from './analysis/dry-run.ts';
-export type { GateResult } from './analysis/gate/gate-result.ts';
-export type { RecordReport, Report } from './analysis/report.ts';
 export { type Acceptance, type AcceptOptions, accept } from './commands/accept.ts';
-export { type AttributeOptions, type AttributionResult, attribute, planAttribution } from './commands/attribute.ts';
-export { type CheckOptions, type CheckReport, check } from './commands/check.ts';
-export { type CompareOptions, compare } from './commands/compare.ts';
+export { type AttributeOptions, planAttribution } from './commands/attribute.ts';
+export type { CheckOptions } from './commands/check.ts';
+export type { CompareOptions } from './commands/compare.ts';
 export { type DemoOptions, demo } from './commands/demo/demo.ts';
 export { type Exported, type ExportOptions, exportTraffic } from './commands/export.ts';
 export { type GradeOptions, grade } from './commands/grade/grade.ts';
@@ -16,12 +13,11 @@ export { type InitOptions, init, type NewScenario } from './commands/init/init.t
 export { type MergeOptions, type Merger, merge } from './commands/merge.ts';
 export { type Evidence, type EvidenceOptions, openEvidence } from './commands/open-evidence.ts';
 export { type PruneOptions, type Pruning, prune } from './commands/prune.ts';
-export { type RecordOptions, record } from './commands/record.ts';
-export { renderReport } from './commands/render-report.ts';
-export { planReplay, type ReplayOptions, replay } from './commands/replay.ts';
-export { type ResolveOptions, resolve } from './commands/resolve.ts';
+export type { RecordOptions } from './commands/record.ts';
+export { planReplay, type ReplayOptions } from './commands/replay.ts';
+export type { ResolveOptions } from './commands/resolve.ts';
 export { listRuns, type RunList, type RunSummary } from './commands/runs.ts';
-export { type ScoreTableOptions, score } from './commands/score.ts';
+export type { ScoreTableOptions } from './commands/score.ts';
 export { type ServeOptions, serve } from './commands/serve.ts';
 export { show } from './commands/show.ts';
 export { type Verification, type VerifyOptions, verify } from './commands/verify.ts';
@@ -37,15 +33,36 @@ export type {
   VisibleConfig,
 } from './domain/pipeline.ts';
 export type { Document, Search, SearchProvider } from './domain/provider.ts';
-export type { Question, Resolution, VisibleQuestion } from './domain/question.ts';
+export type { QuestionOf, Range, ScenarioKind, VisibleQuestion } from './domain/question.ts';
 export type { EvidenceMode, Progress } from './domain/run.ts';
 export { frozenSearch } from './engine/frozen-search.ts';
 export type { Grade } from './guards/grading/grade-result.ts';
 export type { Guards } from './guards/guards-schema.ts';
 export { RefusedError } from './guards/wrap-tool.ts';
+export { gridOf } from './kinds/numeric/range.ts';
 export { readPublished } from './providers/dates.ts';
 export { defineProvider, type ProviderDefinition } from './providers/define-provider.ts';
 export type { FoundDocument, SearchTerms } from './providers/search-terms.ts';
+export {
+  type AttributionResult,
+  attribute,
+  type CheckReport,
+  type Comparison,
+  type ConfigSummary,
+  type Contrast,
+  check,
+  compare,
+  type GateResult,
+  type Question,
+  type RecordReport,
+  type Report,
+  type Resolution,
+  record,
+  renderReport,
+  replay,
+  resolve,
+  score,
+} from './public-types.ts';
 export type { Shown, ShowOptions } from './queries/shown.ts';
 export type { ReportFormat } from './report/formats.ts';
 export { defineScenario } from './scenario/define-scenario.ts';

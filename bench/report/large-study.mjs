@@ -55,7 +55,7 @@ function addTrial(recording, { id, lean, searches }, config, member) {
   const trial = {
     ...{ id: recording.trials.nextId(), question: id, repeat: 0, member, stage: null, status: 'ok' },
     ...{ confidence: null, reason: null, details: null, tally, models: [], problems: [], requestsHash: config },
-    probability: 1 / (1 + Math.exp(-CONFIGS[config] * lean - chance.normal())),
+    answer: 1 / (1 + Math.exp(-CONFIGS[config] * lean - chance.normal())),
     rationale: words(120),
   };
   recording.trials.finish(trial, { requests, decisions: [] }, { startedAt: NOW, durationMs: 1, stderr: null });
@@ -109,14 +109,14 @@ export function writeLargeStudy(recording, size) {
       Array.from({ length: MEMBERS }, (_, member) => addTrial(recording, question, config, member)),
     );
     const forecasts = panels.map((trials) => {
-      const probability = trials.reduce((sum, trial) => sum + trial.probability, 0) / MEMBERS;
+      const answer = trials.reduce((sum, trial) => sum + trial.answer, 0) / MEMBERS;
       return {
         question: trials[0].question,
         repeat: 0,
         status: 'ok',
-        aggregate: probability,
+        aggregate: answer,
         stages: [],
-        probability,
+        answer,
         reason: null,
       };
     });

@@ -4,10 +4,9 @@ import type { Run, Study } from '../domain/run.ts';
 import { assess, type Present } from '../history/assess.ts';
 import { explain, explainOutdated } from '../history/explain.ts';
 import type { Finding } from '../history/finding.ts';
-import { criterionOf } from '../scoring/compare-forecasts.ts';
-import type { Criterion } from '../scoring/paired-test.ts';
 import { compareSides } from './compare-sides.ts';
 import type { Comparison } from './comparison.ts';
+import { type Criterion, criterionOf } from './criterion.ts';
 import { relateRuns } from './relate-runs.ts';
 import { usageOf } from './run-usage.ts';
 import type { Side } from './side.ts';
@@ -16,7 +15,7 @@ import { checkSplits } from './splits.ts';
 export interface ComparisonOptions {
   /** By default the scenario's first configuration. */
   baseline?: string | undefined;
-  /** `brier` or `log`; by default the scenario's. */
+  /** A metric's name; by default the scenario's. */
   metric?: string | undefined;
   margin?: number | undefined;
   /** Fields of the question to split the comparison by. */
@@ -30,8 +29,13 @@ export interface ComparisonContext extends Present {
 }
 
 /** The gate's margin is in the gate's metric, so another metric takes its own default. */
-export function criterionFor({ gate }: Study, metric: string = gate.metric, margin?: number): Criterion {
-  return criterionOf({ metric, margin: margin ?? (metric === gate.metric ? gate.margin : undefined) }, 'options');
+export function criterionFor(study: Study, metric: string = study.gate.metric, margin?: number): Criterion {
+  const { gate } = study;
+  return criterionOf(
+    { metric, margin: margin ?? (metric === gate.metric ? gate.margin : undefined) },
+    study,
+    'options',
+  );
 }
 
 /** Refuses the options that `compareRuns` would, before anything is paid for. */

@@ -1,11 +1,14 @@
 import { InputError } from '../domain/errors.ts';
-import { counted } from '../domain/phrasing.ts';
+import { counted, series } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
 import type { FailurePolicy } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
-import type { Criterion } from '../scoring/paired-test.ts';
+import { kindOf } from '../kinds/index.ts';
+import { isBuiltIn } from '../kinds/metrics.ts';
+import { hasMetric } from '../kinds/score-answers.ts';
 import type { Comparison } from './comparison.ts';
 import { judge } from './contrast.ts';
+import type { Criterion } from './criterion.ts';
 import { type ScoredRun, scoreRuns } from './scored-run.ts';
 import type { Relation, Side } from './side.ts';
 import { splitBy } from './splits.ts';
@@ -33,8 +36,18 @@ function baselineFirst<Compared extends Side>(
   throw new InputError(`The baseline "${name}" is not among the configurations compared. ${suggest(name, names)}`);
 }
 
-function unresolvedWarnings(questions: readonly Question[]): string[] {
-  const open = questions.filter((question) => question.outcome === undefined).length;
+/** In a study of several kinds, a metric may score only some. */
+function leftOutWarnings(questions: readonly Question[], metric: string): string[] {
+  const others = isBuiltIn(metric) ? questions.filter((question) => !hasMetric(question, metric)) : [];
+  if (others.length === 0) return [];
+  const kinds = series([...new Set(others.map((question) => kindOf(question).name))]);
+  return [
+    `The verdicts leave out ${others.length} of ${counted(questions.length, 'question')}: "${metric}" does not score ${kinds} questions. Choose another --metric for those.`,
+  ];
+}
+
+function unresolvedWarnings(questions: readonly Question[], metric: string): string[] {
+  const open = questions.filter((question) => question.outcome === undefined && hasMetric(question, metric)).length;
   if (open === 0) return [];
   return [
     `No outcome yet for ${open} of ${counted(questions.length, 'question')}. A forecast is scored once its question has one.`,
@@ -67,8 +80,8 @@ export function compareSides<Compared extends Side>(
     configs,
     comparisons,
     splits: splitBy(input.by ?? [], questions.length > 0 ? questions : input.questions, matches, criterion),
-    rows: questions.map((question) => questionRow(question, scoredRuns, criterion.metric, onFailure)),
-    warnings: unresolvedWarnings(questions),
+    rows: questions.map((question) => questionRow(question, scoredRuns, criterion, onFailure)),
+    warnings: [...leftOutWarnings(questions, criterion.metric), ...unresolvedWarnings(questions, criterion.metric)],
   };
   return { comparison, scoredRuns };
 }

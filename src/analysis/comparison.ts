@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { KIND_NAMES } from '../domain/question.ts';
 import { FAILURE_POLICIES } from '../domain/run.ts';
 import { changesSchema } from './changes.ts';
 import { configSummarySchema } from './config-summary.ts';
@@ -6,15 +7,19 @@ import { configSummarySchema } from './config-summary.ts';
 export const VERDICTS = ['better', 'worse', 'equivalent', 'inconclusive', 'invalid'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-export const metricSchema = z.enum(['brier', 'log']);
+/** One of the kind's metrics, or a scorer's name. */
+export const metricSchema = z.string();
+/** A difference is in the metric's own units, so this says which sign is the good one. */
+export const higherIsBetterSchema = z.boolean().default(false);
 export const intervalSchema = z.tuple([z.number(), z.number()]);
 const figure = z.number().nullable();
 
-/** Candidate minus baseline, so negative is better. Every figure is null where the verdict is `invalid`. */
+/** Candidate minus baseline. Every figure is null where the verdict is `invalid`. */
 export const contrastSchema = z.object({
   baseline: z.string(),
   candidate: z.string(),
   metric: metricSchema,
+  higherIsBetter: higherIsBetterSchema,
   margin: z.number(),
   /** The factors that differ; `code` is the pipeline itself. */
   changed: z.array(z.string()),
@@ -66,14 +71,22 @@ const questionRowSchema = z.object({
   question: z.string(),
   text: z.string(),
   cluster: z.string().nullable(),
-  outcome: z.literal([0, 1]).nullable(),
-  /** One for each configuration that covers the question. `probability` and `loss` are means over the repeats. */
+  /** These three are absent for yes or no. */
+  kind: z.enum(KIND_NAMES).optional(),
+  options: z.array(z.string()).optional(),
+  range: z.record(z.string(), z.json()).optional(),
+  outcome: z.union([z.number(), z.string(), z.array(z.string())]).nullable(),
+  /** One for each configuration that covers the question. Its figures are means over the repeats. */
   forecasts: z.array(
     z.object({
       config: z.string(),
       status: z.enum(['ok', 'abstained', 'failed']),
       probability: figure,
+      /** For the other kinds, in a form that a pipeline may return. Of several texts, the most common. */
+      answer: z.unknown().optional(),
       /** In the comparison's metric; null where the question is unresolved or the run invalid. */
+      score: figure.default(null),
+      /** The same, where lower is better. */
       loss: figure,
     }),
   ),
@@ -87,6 +100,7 @@ export const comparisonSchema = z.object({
   simulated: z.boolean(),
   baseline: z.string(),
   metric: metricSchema,
+  higherIsBetter: higherIsBetterSchema,
   margin: z.number(),
   onFailure: z.enum(FAILURE_POLICIES),
   /** The baseline first. */

@@ -1,42 +1,11 @@
 import * as z from 'zod';
+import { KIND_NAMES } from '../domain/question.ts';
 import { findingSchema } from '../history/finding.ts';
+import { calibrationSummarySchema, probabilitySummarySchema } from '../kinds/binary/summary.ts';
+import { kindSummarySchema } from '../kinds/summary.ts';
 
 const figure = z.number().nullable();
 const usage = z.object({ input: z.number(), cachedInput: z.number(), output: z.number() });
-
-const reliabilityBinSchema = z.object({
-  bin: z.number(),
-  low: z.number(),
-  high: z.number(),
-  count: z.number(),
-  meanForecast: z.number(),
-  observedRate: z.number(),
-  /** 95% Wilson interval of the observed rate. */
-  interval: z.tuple([z.number(), z.number()]),
-});
-
-/** The isotonic (CORP) curve. Brier = miscalibration - discrimination + uncertainty. */
-const corpSchema = z.object({
-  miscalibration: z.number(),
-  discrimination: z.number(),
-  uncertainty: z.number(),
-  /** Flat steps, in order: forecasts from `low` to `high` came true at `observedRate`. */
-  curve: z.array(z.object({ low: z.number(), high: z.number(), count: z.number(), observedRate: z.number() })),
-});
-
-const calibrationSummarySchema = z.object({
-  method: z.enum(['exponent', 'platt', 'isotonic']),
-  /** How the headline scores were made: `fixed`, or out of sample as `leave-one-out` or `5-fold`. */
-  validation: z.string(),
-  brierBefore: z.number(),
-  /** Scored on the rows that it was fitted to, so flattering. Null when fixed. */
-  brierInSample: figure,
-  /** The fit on every question. Paste it as a configuration's `calibration`, or give it to `calibrate`. */
-  fixed: z.record(z.string(), z.json()),
-  /** Each fitted value's lowest and highest over the folds. */
-  spread: z.array(z.object({ parameter: z.string(), min: z.number(), max: z.number() })),
-  atBoundary: z.boolean(),
-});
 
 const modelSummarySchema = z.object({
   model: z.string(),
@@ -63,21 +32,14 @@ export const configSummarySchema = z.object({
   /** Questions with a failed, or an abstained, repeat. */
   failed: z.number(),
   abstained: z.number(),
-  /** The share of forecasts that gave a probability. */
+  /** The share of forecasts that gave an answer. */
   coverage: figure,
   repeats: z.number(),
-  baseRate: figure,
-  brier: figure,
-  logScore: figure,
-  ece: figure,
-  eceEqualMass: figure,
-  sharpness: figure,
-  /** Null too where every outcome is the same. */
-  auc: figure,
-  skill: figure,
-  /** Ten equal-width bins, without the empty ones. */
-  reliability: z.array(reliabilityBinSchema),
-  corp: corpSchema.nullable(),
+  /** The mean of each metric and scorer, by name, over the questions that it can score. */
+  scores: z.record(z.string(), z.number()).default({}),
+  /** The same for each kind of question apart. */
+  kinds: z.partialRecord(z.enum(KIND_NAMES), kindSummarySchema).default({}),
+  ...probabilitySummarySchema.shape,
   calibration: calibrationSummarySchema.nullable(),
 
   // The rest comes from a run, and so is absent from `score`.

@@ -1,11 +1,13 @@
 import { counted } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
-import { type Criterion, correctTogether, NO_FIGURES, pairedTest } from '../scoring/paired-test.ts';
-import { intoClusters, type ScorePair, scoreForecastPair } from '../scoring/pairs.ts';
+import { correctTogether, NO_FIGURES, pairedTest } from '../scoring/paired-test.ts';
+import { intoClusters } from '../scoring/pairs.ts';
 import { withAdvice } from './advice.ts';
 import { changesBetween } from './changes.ts';
 import type { Contrast } from './comparison.ts';
+import type { Criterion } from './criterion.ts';
 import { fitError } from './fit-error.ts';
+import { pairScores } from './pair-scores.ts';
 import type { ScoredQuestion, ScoredRun } from './scored-run.ts';
 import type { Relation } from './side.ts';
 
@@ -27,22 +29,6 @@ function sharedLines({
   });
 }
 
-function pairedQuestions(lines: readonly [ScoredQuestion, ScoredQuestion][], { metric }: Criterion): ScorePair[] {
-  return lines
-    .filter(([from]) => from.scored)
-    .map(([from, to]) =>
-      scoreForecastPair(
-        {
-          baseline: from.probabilities,
-          candidate: to.probabilities,
-          outcome: from.question.outcome as number,
-          cluster: from.question.cluster,
-        },
-        metric,
-      ),
-    );
-}
-
 function whyNotComparable({ baseline, candidate, relation }: Match, shared: number): string[] {
   const ofSides = [baseline, candidate].flatMap(({ name, reasons }) => reasons.map((reason) => `${name}: ${reason}`));
   if (ofSides.length > 0) return ofSides;
@@ -60,9 +46,9 @@ function coverageWarnings({ baseline, candidate }: Match, shared: number): strin
 function contrastOf(match: Match, criterion: Criterion, within: (question: Question) => boolean): Contrast {
   const shared = sharedLines(match);
   const lines = shared.filter(([line]) => within(line.question));
-  const questions = pairedQuestions(lines, criterion);
+  const questions = pairScores(lines, criterion.metric);
   const { changed, warnings } = match.relation;
-  const changes = changesBetween(lines, criterion.metric);
+  const changes = changesBetween(lines, criterion);
   const names = { baseline: match.baseline.name, candidate: match.candidate.name, changed, changes };
   const reasons = whyNotComparable(match, shared.length);
   if (reasons.length > 0) {
@@ -82,6 +68,7 @@ function contrastOf(match: Match, criterion: Criterion, within: (question: Quest
   return {
     ...names,
     ...pairedTest(questions, criterion, fitError([match.baseline, match.candidate], lines, criterion.metric)),
+    ...criterion,
     notes: [],
     warnings: [...coverageWarnings(match, shared.length), ...warnings],
   };

@@ -1,17 +1,18 @@
-import type { Metric } from '../scoring/loss.ts';
+import { scoreAnswers } from '../kinds/score-answers.ts';
 import { mean } from '../scoring/moments.ts';
-import { meanLoss } from '../scoring/pairs.ts';
-import type { ScoredQuestion, ScoredRun } from './scored-run.ts';
+import type { LinePair } from './pair-scores.ts';
+import { differenceScale } from './peers.ts';
+import { type ScoredQuestion, type ScoredRun, scoresIn } from './scored-run.ts';
 
 /**
  * A fit of k values scores 2k units worse out of sample than in sample, and what it gains by chance is a chi-squared on
  * k degrees of freedom, with a variance of 2k squared units. So the gap between the two scores gives that variance.
  */
-function fitVariance({ fittedValues }: ScoredRun, lines: readonly ScoredQuestion[], metric: Metric): number {
+function fitVariance({ fittedValues }: ScoredRun, lines: readonly ScoredQuestion[], metric: string): number {
   if (fittedValues === 0 || lines.length === 0) return 0;
-  const gaps = lines.map(({ probabilities, inSample, question }) => {
-    const outcome = question.outcome as number;
-    return meanLoss(probabilities, outcome, metric) - meanLoss(inSample, outcome, metric);
+  const gaps = lines.map(({ answers, inSample, question, peers }) => {
+    const scoreOf = (given: typeof answers): number => mean(scoreAnswers(given, question)[metric] ?? [0]);
+    return differenceScale(metric, peers) * (scoreOf(answers) - scoreOf(inSample));
   });
   return mean(gaps) ** 2 / (2 * fittedValues);
 }
@@ -22,16 +23,15 @@ function fitVariance({ fittedValues }: ScoredRun, lines: readonly ScoredQuestion
  */
 export function fitError(
   scoredRuns: readonly [ScoredRun, ScoredRun],
-  lines: readonly [ScoredQuestion, ScoredQuestion][],
-  metric: Metric,
+  lines: readonly LinePair[],
+  metric: string,
 ): number {
-  const scored = lines.filter(([line]) => line.scored);
-  const [from, to] = ([0, 1] as const).map((side) =>
+  const scored = lines.filter(([line]) => scoresIn(line, metric));
+  const varianceOf = (side: 0 | 1): number =>
     fitVariance(
       scoredRuns[side],
       scored.map((pair) => pair[side]),
       metric,
-    ),
-  ) as [number, number];
-  return Math.sqrt(Math.abs(to - from));
+    );
+  return Math.sqrt(Math.abs(varianceOf(1) - varianceOf(0)));
 }

@@ -1,7 +1,8 @@
+import { sameAnswer } from '../domain/answer.ts';
 import { counted, firstFew, series } from '../domain/phrasing.ts';
 import type { Citation, Forecast, Run } from '../domain/run.ts';
 import { changedFactors } from '../history/changed-factors.ts';
-import { answersOf, memberTrials } from '../history/member-trials.ts';
+import { answering, memberTrials } from '../history/member-trials.ts';
 import { modelsUsed } from './run-usage.ts';
 import type { Relation } from './side.ts';
 import { unreachedFactors } from './unreached-factors.ts';
@@ -61,11 +62,9 @@ function unevenSamples(from: Run, to: Run): string[] {
 }
 
 function unexplainedChange(from: Run, to: Run): string[] {
-  const before = new Map(
-    from.forecasts.map(({ question, repeat, probability }) => [`${repeat} ${question}`, probability]),
-  );
+  const before = new Map(from.forecasts.map(({ question, repeat, answer }) => [`${repeat} ${question}`, answer]));
   const differs = to.forecasts.some(
-    ({ question, repeat, probability }) => (before.get(`${repeat} ${question}`) ?? probability) !== probability,
+    ({ question, repeat, answer }) => !sameAnswer(before.get(`${repeat} ${question}`) ?? answer, answer),
   );
   if (!differs || from.generation !== to.generation) return [];
   return [
@@ -76,14 +75,16 @@ function unexplainedChange(from: Run, to: Run): string[] {
 /** Whether the same answers were aggregated differently, as when a rule's text is the same and its constants are not. */
 function rulesDiffer(from: Run, to: Run): boolean {
   if (from.factors.aggregation.rule !== 'function') return false;
-  const aggregates = (run: Run): [string, number | null][] => {
+  const aggregates = (run: Run): [string, unknown][] => {
     const membersOf = memberTrials(run);
     const answers = (forecast: Forecast): unknown =>
-      answersOf(membersOf(forecast)).map(({ member, probability, confidence }) => [member, probability, confidence]);
+      answering(membersOf(forecast)).map(({ member, answer, confidence }) => [member, answer, confidence]);
     return run.forecasts.map((forecast) => [JSON.stringify(answers(forecast)), forecast.aggregate]);
   };
   const before = new Map(aggregates(from));
-  return aggregates(to).some(([answers, aggregate]) => before.has(answers) && before.get(answers) !== aggregate);
+  return aggregates(to).some(
+    ([answers, aggregate]) => before.has(answers) && !sameAnswer(before.get(answers), aggregate),
+  );
 }
 
 export function neverReached(factor: string, from: Run, to: Run): string {

@@ -1,60 +1,87 @@
-import { counted, firstFew } from '../domain/phrasing.ts';
+import type { AnswerValue } from '../domain/answer.ts';
+import { counted, firstFew, series } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
 import type { FailurePolicy, ResultStatus } from '../domain/run.ts';
+import { type Calibrations, calibrateAnswers } from '../kinds/calibrate-answers.ts';
+import type { Answered } from '../kinds/calibration.ts';
+import { kindOf } from '../kinds/index.ts';
+import { scoreAnswers } from '../kinds/score-answers.ts';
 import { groupBy } from '../scoring/group-by.ts';
-import { type Answered, applyCalibration, type Calibrated } from './apply-calibration.ts';
-import type { Side } from './side.ts';
+import { scoreAgainstPeers } from './peers.ts';
+import type { Side, SideForecast } from './side.ts';
 
-/** One question, as one side is scored on it. */
+/** One question, as one side is scored on it. Every list has an entry for each repeat. */
 export interface ScoredQuestion {
   question: Question;
-  /** For each repeat. */
   statuses: ResultStatus[];
-  /** For each repeat: calibrated, or what stands in for an abstention or a failure. */
-  probabilities: number[];
+  /** Calibrated, or what stands in for an abstention or a failure. */
+  answers: (AnswerValue | null)[];
   /** The same, but for a fitted calibration, whose fit has here seen this question. */
-  inSample: number[];
-  /** It counts toward the scores: it is resolved, and the policy on failures has not dropped it. */
-  scored: boolean;
+  inSample: (AnswerValue | null)[];
+  /** By metric or scorer; only those that can score this question now. */
+  scores: Record<string, number[]>;
+  /** The policy on failures has taken its scores away. */
+  dropped: boolean;
+  /** How many sides its peer score is set against, its own included. */
+  peers: number;
 }
 
 /** A side made ready for scoring. Its lines are in the order of their ids, so that no input order can matter. */
-export interface ScoredRun {
+export interface ScoredRun extends Calibrations {
   name: string;
   lines: Map<string, ScoredQuestion>;
-  calibration: Calibrated['summary'];
-  /** How many values its calibration took from these outcomes. */
-  fittedValues: number;
-  reasons: string[];
-  warnings: string[];
 }
-
-const NO_OPINION = 0.5;
-
-const FAILURES_ARE: Record<Exclude<FailurePolicy, 'invalid'>, string> = {
-  half: 'are scored as 0.5',
-  worst: 'are scored as certain and wrong',
-  drop: 'leave their questions out of every configuration, which flatters one that fails on the hard ones',
-};
 
 export function linesWith(status: ResultStatus, lines: Iterable<ScoredQuestion>): ScoredQuestion[] {
   return [...lines].filter((line) => line.statuses.includes(status));
 }
 
+export function scoresIn({ scores }: ScoredQuestion, metric: string): number[] | undefined {
+  return Object.hasOwn(scores, metric) ? scores[metric] : undefined;
+}
+
+export const isScored = ({ scores }: ScoredQuestion): boolean => Object.keys(scores).length > 0;
+
+function noOpinionIs(lines: ScoredQuestion[]): string {
+  const words = new Set(lines.map(({ question }) => kindOf(question).noOpinionIs));
+  return `are scored as ${series([...words])}${words.size > 1 ? ', by kind' : ''}`;
+}
+
 function warningsAbout(lines: ScoredQuestion[], onFailure: FailurePolicy, strangers: string[]): string[] {
-  const [failed, abstained] = [linesWith('failed', lines).length, linesWith('abstained', lines).length];
+  const [failed, abstained] = [linesWith('failed', lines), linesWith('abstained', lines)];
   const ofAll = `of ${counted(lines.length, 'question')}`;
+  const failuresAre = {
+    half: noOpinionIs(failed),
+    worst: 'are scored as certain and wrong',
+    drop: 'leave their questions out of every configuration, which flatters one that fails on the hard ones',
+  };
   return [
-    failed > 0 &&
+    failed.length > 0 &&
       onFailure !== 'invalid' &&
-      `Failures on ${failed} ${ofAll} ${FAILURES_ARE[onFailure]} (onFailure: '${onFailure}').`,
-    abstained > 0 && `Abstentions on ${abstained} ${ofAll} are scored as 0.5.`,
+      `Failures on ${failed.length} ${ofAll} ${failuresAre[onFailure]} (onFailure: '${onFailure}').`,
+    abstained.length > 0 && `Abstentions on ${abstained.length} ${ofAll} ${noOpinionIs(abstained)}.`,
     strangers.length > 0 && `Forecasts of questions that are no longer listed are left out: ${firstFew(strangers)}.`,
   ].filter((warning) => warning !== false);
 }
 
+function standIn(status: ResultStatus, question: Question, onFailure: FailurePolicy): AnswerValue | null {
+  const kind = kindOf(question);
+  if (status !== 'failed' || onFailure !== 'worst' || question.outcome === undefined) return kind.noOpinion(question);
+  return kind.certainAndWrong(question.outcome, question);
+}
+
+/** The scores that came with the forecasts, for each name that every repeat has. */
+function givenScores(forecasts: readonly SideForecast[]): ScoredQuestion['scores'] {
+  const lists = Object.keys(forecasts[0]?.scores ?? {}).map(
+    (name) => [name, forecasts.flatMap(({ scores }) => scores?.[name] ?? [])] as const,
+  );
+  return Object.fromEntries(lists.filter(([, list]) => list.length === forecasts.length));
+}
+
 function scoreRun(side: Side, questions: ReadonlyMap<string, Question>, onFailure: FailurePolicy): ScoredRun {
   const strangers: string[] = [];
+  const misfits = new Set<string>();
+  const answered = new Map<SideForecast, Answered>();
   const known = [...groupBy(side.forecasts, (forecast) => forecast.question)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([id, forecasts]) => {
@@ -63,49 +90,62 @@ function scoreRun(side: Side, questions: ReadonlyMap<string, Question>, onFailur
         strangers.push(id);
         return [];
       }
-      const ifFailed = onFailure === 'worst' && question.outcome !== undefined ? 1 - question.outcome : NO_OPINION;
-      const repeats = forecasts
-        .sort((a, b) => a.repeat - b.repeat)
-        .map(({ status, probability }): Answered & { status: ResultStatus } => ({
-          question,
-          status,
-          probability: status === 'failed' ? ifFailed : (probability ?? NO_OPINION),
-        }));
-      return [{ question, repeats }];
+      for (const forecast of forecasts.sort((a, b) => a.repeat - b.repeat)) {
+        const { status, answer } = forecast;
+        if (status !== 'ok' || answer === null) continue;
+        if (kindOf(question).fits(answer, question)) answered.set(forecast, { question, answer });
+        else misfits.add(id);
+      }
+      return [{ question, forecasts }];
     });
-  const answered = known.flatMap(({ repeats }) => repeats.filter(({ status }) => status === 'ok'));
-  const calibrated = applyCalibration(side.calibration, answered);
-  const lines = known.map(({ question, repeats }) => ({
-    question,
-    statuses: repeats.map((repeat) => repeat.status),
-    probabilities: repeats.map((repeat) => repeat.probability),
-    inSample: repeats.map((repeat) => repeat.inSample ?? repeat.probability),
-    scored: question.outcome !== undefined,
-  }));
+  const calibrated = calibrateAnswers(side.calibration, [...answered.values()]);
+  const lines = known.map(({ question, forecasts }): ScoredQuestion => {
+    const answers = forecasts.map((one) => answered.get(one)?.answer ?? standIn(one.status, question, onFailure));
+    return {
+      question,
+      statuses: forecasts.map(({ status }) => status),
+      answers,
+      inSample: forecasts.map((one, repeat) => answered.get(one)?.inSample ?? answers[repeat] ?? null),
+      scores: { ...scoreAnswers(answers, question), ...givenScores(forecasts) },
+      dropped: false,
+      peers: 0,
+    };
+  });
+  const misfit = `Its answers to ${counted(misfits.size, 'question')} (${firstFew([...misfits])}) were given for another kind, other options or another range. Run \`samefacts replay\`, or undo the change.`;
+  const ownReasons = misfits.size > 0 ? [misfit] : calibrated.reasons;
   return {
+    ...calibrated,
     name: side.name,
     lines: new Map(lines.map((line) => [line.question.id, line])),
-    calibration: calibrated.summary,
-    fittedValues: calibrated.fittedValues ?? 0,
-    reasons: side.reasons.length > 0 ? side.reasons : calibrated.reasons,
+    reasons: side.reasons.length > 0 ? side.reasons : ownReasons,
     warnings: [...side.warnings, ...warningsAbout(lines, onFailure, strangers), ...calibrated.warnings],
   };
 }
 
-/** A scoredRun for each side. Under `drop`, a question that a valid one failed leaves them all, so their scores stay comparable. */
-export function scoreRuns(
-  sides: readonly Side[],
-  questions: readonly Question[],
-  onFailure: FailurePolicy,
-): ScoredRun[] {
-  const byId = new Map(questions.map((question) => [question.id, question]));
-  const scoredRuns = sides.map((side) => scoreRun(side, byId, onFailure));
-  if (onFailure !== 'drop') return scoredRuns;
+/** A question that a valid side failed leaves them all, so that their scores stay comparable. */
+function dropFailed(scoredRuns: readonly ScoredRun[]): void {
   const failed = scoredRuns.flatMap(({ lines, reasons }) =>
     reasons.length > 0 ? [] : linesWith('failed', lines.values()),
   );
   for (const { question } of failed) {
-    for (const line of scoredRuns.flatMap(({ lines }) => lines.get(question.id) ?? [])) line.scored = false;
+    for (const line of scoredRuns.flatMap(({ lines }) => lines.get(question.id) ?? [])) {
+      line.dropped ||= isScored(line);
+      line.scores = {};
+    }
   }
+}
+
+/** Scores each side. `peers` are those that a peer score is set against: by default, all. */
+export function scoreRuns(
+  sides: readonly Side[],
+  questions: readonly Question[],
+  onFailure: FailurePolicy,
+  peers: readonly Side[] = sides,
+): ScoredRun[] {
+  const byId = new Map(questions.map((question) => [question.id, question]));
+  const scoredRuns = sides.map((side) => scoreRun(side, byId, onFailure));
+  if (onFailure === 'drop') dropFailed(scoredRuns);
+  const field = scoredRuns.filter(({ reasons }, at) => reasons.length === 0 && peers.includes(sides[at] as Side));
+  scoreAgainstPeers(scoredRuns, field);
   return scoredRuns;
 }

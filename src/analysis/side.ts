@@ -1,7 +1,10 @@
 import type { JsonObject } from '../domain/json.ts';
 import type { Forecast } from '../domain/run.ts';
 
-export type SideForecast = Pick<Forecast, 'question' | 'repeat' | 'status' | 'probability'>;
+export interface SideForecast extends Pick<Forecast, 'question' | 'repeat' | 'status' | 'answer'> {
+  /** By name, any scores that its kind does not work out itself. */
+  scores?: Record<string, number>;
+}
 
 /** One side of a comparison, whether it comes from a run or from a table. */
 export interface Side {

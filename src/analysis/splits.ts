@@ -2,9 +2,9 @@ import { InputError } from '../domain/errors.ts';
 import { canonicalJson } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
 import { suggest } from '../domain/suggest.ts';
-import type { Criterion } from '../scoring/paired-test.ts';
 import type { Split } from './comparison.ts';
 import { judge, type Match } from './contrast.ts';
+import type { Criterion } from './criterion.ts';
 
 const MOST_VALUES = 100;
 

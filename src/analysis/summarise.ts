@@ -1,60 +1,59 @@
+import { probabilityIn } from '../domain/answer.ts';
+import type { Question } from '../domain/question.ts';
 import type { FailurePolicy } from '../domain/run.ts';
-import type { Metric } from '../scoring/loss.ts';
+import { summariseProbabilities } from '../kinds/binary/summary.ts';
+import { KINDS, kindOf } from '../kinds/index.ts';
+import type { AnsweredQuestion } from '../kinds/summary.ts';
+import { groupBy } from '../scoring/group-by.ts';
 import { mean, sum } from '../scoring/moments.ts';
-import { meanLoss } from '../scoring/pairs.ts';
-import { scoreForecasts } from '../scoring/scores.ts';
 import type { QuestionRow } from './comparison.ts';
 import type { ConfigSummary } from './config-summary.ts';
-import { linesWith, type ScoredQuestion, type ScoredRun } from './scored-run.ts';
+import type { Criterion } from './criterion.ts';
+import { isScored, linesWith, type ScoredQuestion, type ScoredRun, scoresIn } from './scored-run.ts';
 
-const NO_SCORES = {
-  baseRate: null,
-  brier: null,
-  logScore: null,
-  ece: null,
-  eceEqualMass: null,
-  sharpness: null,
-  auc: null,
-  skill: null,
-  reliability: [],
-  corp: null,
-};
+/** Each question weighs the same however often it was repeated. */
+function meanScores(lines: readonly ScoredQuestion[]): Record<string, number> {
+  const names = new Set(lines.flatMap(({ scores }) => Object.keys(scores)));
+  const meansOf = (name: string): number[] =>
+    lines.flatMap((line) => (scoresIn(line, name) ? mean(line.scores[name] ?? []) : []));
+  return Object.fromEntries([...names].map((name) => [name, mean(meansOf(name))]));
+}
 
-/** Each question weighs the same however often it was repeated, so repeats do not narrow a bin's interval. */
-function scoresOf(lines: ScoredQuestion[], repeats: number): Pick<ConfigSummary, keyof typeof NO_SCORES> {
-  const [probabilities, outcomes, weights]: [number[], number[], number[]] = [[], [], []];
-  for (const line of lines) {
-    for (const probability of line.probabilities) {
-      probabilities.push(probability);
-      outcomes.push(line.question.outcome as number);
-      weights.push(1 / line.probabilities.length);
-    }
-  }
-  const {
-    reliability,
-    reliabilityEqualMass: _,
-    corp,
-    ...scores
-  } = scoreForecasts(probabilities, outcomes, repeats > 1 ? { weights } : {});
-  const inForecasts = <Group extends { count: number }>(group: Group): Group => ({
-    ...group,
-    count: Math.round(group.count * repeats),
+function resolvedIn(lines: readonly ScoredQuestion[]): AnsweredQuestion[] {
+  return lines
+    .filter(({ question }) => question.outcome !== undefined)
+    .map(({ question, answers }) => ({ question, answers: answers.filter((answer) => answer !== null) }));
+}
+
+function byKind(scored: readonly ScoredQuestion[], { fits }: ScoredRun): ConfigSummary['kinds'] {
+  const groups = groupBy(scored, ({ question }) => kindOf(question));
+  const summaries = Object.values(KINDS).flatMap((kind) => {
+    const lines = groups.get(kind);
+    if (!lines) return [];
+    const calibration = kind.name === 'binary' ? undefined : fits[kind.name];
+    const resolved = resolvedIn(lines);
+    const own = resolved.length > 0 && kind.summarise?.(resolved);
+    return [
+      [kind.name, { questions: lines.length, scores: meanScores(lines), ...own, ...(calibration && { calibration }) }],
+    ];
   });
-  return {
-    ...scores,
-    reliability: reliability.map(inForecasts),
-    corp: { ...corp, curve: corp.curve.map(inForecasts) },
-  };
+  return Object.fromEntries(summaries);
 }
 
 export function summarise(scoredRun: ScoredRun): ConfigSummary {
   const lines = [...scoredRun.lines.values()];
   const valid = scoredRun.reasons.length === 0;
-  const scored = valid ? lines.filter((line) => line.scored) : [];
-  const unresolved = lines.filter((line) => line.question.outcome === undefined).length;
+  const scored = valid ? lines.filter(isScored) : [];
+  const unresolved = lines.filter((line) => !isScored(line) && !line.dropped).length;
   const forecasts = sum(lines.map((line) => line.statuses.length));
   const answered = sum(lines.map((line) => line.statuses.filter((status) => status === 'ok').length));
   const repeats = lines.reduce((most, line) => Math.max(most, line.statuses.length), 1);
+  const binary = resolvedIn(scored.filter(({ question }) => kindOf(question) === KINDS.binary));
+  const ofBinary = summariseProbabilities(binary as AnsweredQuestion<number>[], repeats);
+  const scores = meanScores(scored);
+  // Summed in another order, the two could differ in their last digit.
+  if (binary.length > 0 && binary.length === scored.length)
+    Object.assign(scores, { brier: ofBinary.brier, log: ofBinary.logScore });
   return {
     name: scoredRun.name,
     valid,
@@ -66,26 +65,36 @@ export function summarise(scoredRun: ScoredRun): ConfigSummary {
     abstained: linesWith('abstained', lines).length,
     coverage: forecasts > 0 ? answered / forecasts : null,
     repeats,
-    ...(scored.length > 0 ? scoresOf(scored, repeats) : NO_SCORES),
-    calibration: valid ? scoredRun.calibration : null,
+    scores,
+    kinds: byKind(scored, scoredRun),
+    ...ofBinary,
+    brier: scores.brier ?? null,
+    logScore: scores.log ?? null,
+    calibration: (valid && scoredRun.fits.binary) || null,
   };
 }
 
 export function questionRow(
-  question: ScoredQuestion['question'],
+  question: Question,
   scoredRuns: readonly ScoredRun[],
-  metric: Metric,
+  { metric, higherIsBetter }: Criterion,
   onFailure: FailurePolicy,
 ): QuestionRow {
   const { id, text, cluster = null, outcome = null } = question;
+  const kind = kindOf(question);
+  const isBinary = kind === KINDS.binary;
   const forecasts = scoredRuns.flatMap(({ name, lines, reasons }) => {
     const line = lines.get(id);
     if (!line) return [];
     const status = (['failed', 'abstained'] as const).find((bad) => line.statuses.includes(bad)) ?? ('ok' as const);
-    const scored = line.scored && reasons.length === 0;
-    const hasProbability = status !== 'failed' || scored || onFailure === 'half';
-    const loss = scored && outcome !== null ? meanLoss(line.probabilities, outcome, metric) : null;
-    return [{ config: name, status, probability: hasProbability ? mean(line.probabilities) : null, loss }];
+    const scores = reasons.length === 0 ? scoresIn(line, metric) : undefined;
+    const isShown = status !== 'failed' || scores !== undefined || onFailure === 'half';
+    const answers = isShown ? line.answers.filter((answer) => answer !== null) : [];
+    const answer = answers.length > 0 ? kind.typical(answers, question) : null;
+    const score = scores ? mean(scores) : null;
+    const loss = higherIsBetter ? null : score;
+    return [{ config: name, status, probability: probabilityIn(answer), ...(!isBinary && { answer }), score, loss }];
   });
-  return { question: id, text, cluster, outcome, forecasts };
+  const ofKind = !isBinary && { kind: kind.name, ...kind.readFields(question) };
+  return { question: id, text, cluster, ...ofKind, outcome, forecasts };
 }

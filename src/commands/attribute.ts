@@ -19,7 +19,7 @@ export interface AttributeOptions extends Omit<RunOptions, 'configs'> {
   /** The names of the two configurations. */
   from: string;
   to: string;
-  /** `brier` or `log`; by default the scenario's. */
+  /** A metric's name; by default the scenario's. */
   metric?: string | undefined;
   /** No model call goes live; one that is not recorded leaves the result untrusted. */
   offline?: boolean | undefined;

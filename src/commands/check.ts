@@ -10,7 +10,6 @@ import { type RunOptions, withSession } from '../engine/session.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type LoadedScenario, type ScenarioSource } from '../scenario/load-scenario.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
-import { storedForecasts } from '../store/stored-forecasts.ts';
 
 export interface CheckOptions extends RunOptions {
   /** Aggregates stored trial results again, and executes no pipeline. */
@@ -51,7 +50,7 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
         return (
           header && {
             ...header,
-            forecasts: storedForecasts(recording, header.id),
+            forecasts: recording.forecasts.ofRun(header.id),
             load: () => recording.runs.load(header.id),
           }
         );

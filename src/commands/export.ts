@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type { Writable } from 'node:stream';
 import { InputError } from '../domain/errors.ts';
 import type { Exchange } from '../domain/exchange.ts';
+import { KIND } from '../domain/question.ts';
 import { suggest } from '../domain/suggest.ts';
 import { Inspector } from '../evidence/inspector.ts';
 import { requestKey } from '../evidence/request-key.ts';
@@ -41,6 +42,7 @@ function questionLines(recording: Recording, wanted: string[] | undefined): Ques
     .filter(({ id }) => wanted?.includes(id) ?? true)
     .map((question) => ({
       question: resolved.get(question.id) === undefined ? question : { ...question, outcome: undefined },
+      kind: question[KIND],
       resolved: resolved.get(question.id),
       digest: recording.questionDigest(question.id),
     }));

@@ -1,6 +1,7 @@
 import { InputError } from '../domain/errors.ts';
+import { sameJson } from '../domain/json.ts';
 import { counted, firstFew } from '../domain/phrasing.ts';
-import type { Resolution } from '../domain/question.ts';
+import { KIND, type Resolution } from '../domain/question.ts';
 import { suggest } from '../domain/suggest.ts';
 import { withRecording } from '../store/recording.ts';
 import { readOutcomes } from '../tables/read-outcomes.ts';
@@ -16,9 +17,11 @@ export async function resolve(
   outcomes: string | readonly unknown[],
   { withdraw = false }: ResolveOptions = {},
 ): Promise<Resolution> {
-  const table = await readOutcomes(outcomes);
-  return withRecording(recordingPath, 'write', ({ questions }) => {
-    const before = new Map(questions.list().map(({ id, outcome }) => [id, outcome ?? null]));
+  return withRecording(recordingPath, 'write', async ({ questions }) => {
+    const stored = questions.list();
+    const table = await readOutcomes(outcomes, undefined, stored);
+    const kinds = new Map(stored.map((question) => [question.id, question[KIND]]));
+    const before = new Map(stored.map(({ id, outcome }) => [id, outcome ?? null]));
     const rows = table.outcomes.filter(({ question }) => before.has(question));
     const unknown = table.outcomes.filter(({ question }) => !before.has(question));
     if (rows.length === 0 && unknown[0]) {
@@ -32,7 +35,7 @@ export async function resolve(
     const resolved = new Map(history.map(({ question, outcome }) => [question, outcome]));
     const at = new Date().toISOString();
     for (const { question, outcome, note = null } of rows) {
-      const isNews = outcome !== (resolved.get(question) ?? null) && (outcome !== null || withdraw);
+      const isNews = !sameJson(outcome, resolved.get(question) ?? null) && (outcome !== null || withdraw);
       if (isNews) questions.addOutcome({ question, outcome, source: 'resolve', note, at });
     }
 
@@ -41,11 +44,12 @@ export async function resolve(
     const changes = rows
       .map(({ question, note = null }) => ({
         question,
+        ...(kinds.get(question) && { kind: kinds.get(question) }),
         from: before.get(question) ?? null,
         to: after.get(question) ?? null,
         note,
       }))
-      .filter(({ from, to }) => from !== to);
+      .filter(({ from, to }) => !sameJson(from, to));
     const ids = unknown.map(({ question }) => question);
     const skipped =
       ids.length > 0

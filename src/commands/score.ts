@@ -1,18 +1,27 @@
 import { compareSides } from '../analysis/compare-sides.ts';
+import { criterionOf } from '../analysis/criterion.ts';
 import type { Report } from '../analysis/report.ts';
 import type { Side } from '../analysis/side.ts';
-import type { Question } from '../domain/question.ts';
+import { InputError } from '../domain/errors.ts';
+import { type Question, SCENARIO_KINDS, type ScenarioKind } from '../domain/question.ts';
+import { oneOf, validate } from '../domain/validate.ts';
+import { commonKind } from '../kinds/index.ts';
 import { reportOnTable } from '../queries/build-report.ts';
 import { type Calibration, describeCalibration } from '../scoring/calibration/spec.ts';
-import { criterionOf } from '../scoring/compare-forecasts.ts';
 import { groupBy } from '../scoring/group-by.ts';
-import type { Metric } from '../scoring/loss.ts';
+import { type AnswerRow, readAnswers } from '../tables/read-answers.ts';
 import { readForecasts } from '../tables/read-forecasts.ts';
+import { readQuestions } from '../tables/read-questions.ts';
+import type { TableSource } from '../tables/read-table.ts';
 
 export interface ScoreTableOptions {
   /** The table's first configuration by default. */
   baseline?: string;
-  metric?: Metric;
+  /** A table of the questions, which gives their kinds and outcomes. A row's `answer` is then whatever a pipeline may return. */
+  questions?: string | readonly unknown[];
+  /** Of those questions. By default, what their columns show. */
+  kind?: ScenarioKind;
+  metric?: string;
   margin?: number;
   /** Columns to split the comparison by. */
   by?: string[];
@@ -21,9 +30,12 @@ export interface ScoreTableOptions {
 }
 
 function commandFor(path: string, { by = [], ...options }: ScoreTableOptions): string[] | undefined {
-  const { baseline, metric, margin, calibration } = options;
-  if (typeof calibration === 'object') return undefined;
-  const flags = [...Object.entries({ baseline, metric, margin, calibration }), ...by.map((field) => ['by', field])];
+  const { questions, kind, baseline, metric, margin, calibration } = options;
+  if (typeof calibration === 'object' || typeof questions === 'object') return undefined;
+  const flags = [
+    ...Object.entries({ questions, kind, baseline, metric, margin, calibration }),
+    ...by.map((field) => ['by', field]),
+  ];
   return [
     'score',
     path,
@@ -31,22 +43,51 @@ function commandFor(path: string, { by = [], ...options }: ScoreTableOptions): s
   ];
 }
 
-/**
- * Scores and compares forecasts made elsewhere: a file, or rows of `{ question_id, config, probability, outcome }`.
- * @example const { configs, comparisons } = await score('forecasts.csv', { baseline: 'classic' });
- */
-export async function score(table: string | readonly unknown[], options: ScoreTableOptions = {}): Promise<Report> {
-  const criterion = criterionOf({ metric: options.metric, margin: options.margin }, 'score');
-  const calibration = describeCalibration(options.calibration);
+async function readRows(
+  table: TableSource,
+  options: ScoreTableOptions,
+): Promise<{ answers: AnswerRow[]; questions: Question[]; warnings: string[] }> {
+  if (options.questions !== undefined) {
+    const kind = validate(oneOf('kind', SCENARIO_KINDS).optional(), options.kind, 'score') ?? 'unknown';
+    const { questions, warnings } = await readQuestions(options.questions, undefined, { kind });
+    const read = await readAnswers(table, questions);
+    return { answers: read.answers, questions, warnings: [...warnings, ...read.warnings] };
+  }
+  if (options.kind !== undefined)
+    throw new InputError('--kind is the kind of the questions. Give their table with --questions.');
   const { forecasts, warnings } = await readForecasts(table, undefined, { fields: options.by });
   const questions = new Map<string, Question>();
   for (const { question: id, outcome, cluster, fields } of forecasts) {
     if (!questions.has(id)) questions.set(id, { text: '', ...fields, id, outcome, cluster });
   }
-  const asGiven = [...groupBy(forecasts, (row) => row.config)].map(
+  const answers = forecasts.map(
+    ({ question, config, repeat, probability }): AnswerRow => ({
+      question,
+      config,
+      repeat,
+      status: 'ok',
+      answer: probability,
+    }),
+  );
+  return { answers, questions: [...questions.values()], warnings };
+}
+
+/**
+ * Scores and compares forecasts made elsewhere: a file, or rows of `{ question_id, config, probability, outcome }`.
+ * @example const { configs, comparisons } = await score('forecasts.csv', { baseline: 'classic' });
+ */
+export async function score(table: string | readonly unknown[], options: ScoreTableOptions = {}): Promise<Report> {
+  const calibration = describeCalibration(options.calibration);
+  const { answers, questions, warnings } = await readRows(table, options);
+  const criterion = criterionOf(
+    { metric: options.metric, margin: options.margin },
+    { kind: commonKind(questions) },
+    'score',
+  );
+  const asGiven = [...groupBy(answers, (row) => row.config)].map(
     ([name, rows]): Side => ({
       name,
-      forecasts: rows.map(({ question, repeat, probability }) => ({ question, repeat, probability, status: 'ok' })),
+      forecasts: rows,
       calibration: null,
       reasons: [],
       warnings: [],
@@ -57,7 +98,7 @@ export async function score(table: string | readonly unknown[], options: ScoreTa
     : [];
   const { comparison } = compareSides({
     sides: [...asGiven, ...calibrated],
-    questions: [...questions.values()],
+    questions,
     baseline: options.baseline?.normalize(),
     criterion,
     onFailure: 'invalid',

@@ -21,3 +21,7 @@ export function firstFew(words: readonly string[], most = 3): string {
 export function roughly(value: number): string {
   return String(Number(value.toPrecision(2)));
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,5 +1,6 @@
+import type { ChoiceAnswer, NumericAnswer, TextAnswer } from './answer.ts';
 import type { JsonObject } from './json.ts';
-import type { VisibleQuestion } from './question.ts';
+import type { QuestionOf, ScenarioKind } from './question.ts';
 
 /** The part of a configuration that a pipeline may see. */
 export interface VisibleConfig {
@@ -11,8 +12,8 @@ export interface VisibleConfig {
   params: Record<string, any>;
 }
 
-export interface PipelineInput {
-  question: VisibleQuestion;
+export interface PipelineInput<Kind extends ScenarioKind = 'binary'> {
+  question: QuestionOf<Kind>;
   config: VisibleConfig;
   /** Counts from 0. */
   member: number;
@@ -20,8 +21,7 @@ export interface PipelineInput {
   repeat: number;
 }
 
-export interface Answer {
-  probability: number;
+export interface AnswerNotes {
   rationale?: string;
   /** From 0 to 1; read by the confidence-weighted rule. */
   confidence?: number;
@@ -29,27 +29,53 @@ export interface Answer {
   details?: JsonObject;
 }
 
+/** For each kind: an answer once it has been read, the same as an object, and what else a pipeline may return. */
+interface Forms {
+  binary: { value: number; fields: { probability: number }; other: never };
+  choice: { value: ChoiceAnswer; fields: ChoiceAnswer; other: never };
+  numeric: {
+    value: NumericAnswer;
+    fields: NumericAnswer;
+    other: { quantiles: Record<number, number | string | Date> };
+  };
+  text: { value: string | TextAnswer; fields: TextAnswer; other: { answer: unknown } };
+}
+type Form<Kind extends ScenarioKind> = Forms[Kind extends 'mixed' ? keyof Forms : Kind];
+
+/** An answer as an aggregation function is given it. */
+export type AnswerOf<Kind extends ScenarioKind> = Form<Kind>['value'];
+
+export type Answer<Kind extends ScenarioKind = 'binary'> = Form<Kind>['fields'] & AnswerNotes;
+
 export interface Abstention {
   abstain: string;
   details?: JsonObject;
 }
 
-export type PipelineResult = number | Answer | Abstention;
-export type Pipeline = (input: PipelineInput) => PipelineResult | Promise<PipelineResult>;
+export type PipelineResult<Kind extends ScenarioKind = 'binary'> =
+  AnswerOf<Kind> | Answer<Kind> | (Form<Kind>['other'] & AnswerNotes) | Abstention;
 
-export interface StageInput {
-  question: VisibleQuestion;
+export type Pipeline<Kind extends ScenarioKind = 'binary'> = (
+  input: PipelineInput<Kind>,
+) => PipelineResult<Kind> | Promise<PipelineResult<Kind>>;
+
+/** The answer so far is spread in, as `probability`, `probabilities`, `cdf` or `answer`: the last stage's, or else the aggregate. */
+export type PriorAnswers<Kind extends ScenarioKind> = Form<Kind>['fields'] & {
+  /** The members that answered. */
+  members: (Answer<Kind> & { member: number })[];
+  aggregate: AnswerOf<Kind>;
+  /** What the stages before this one returned, in order. */
+  earlier: (Answer<Kind> & { stage: string })[];
+};
+
+export type StageInput<Kind extends ScenarioKind = 'binary'> = PriorAnswers<Kind> & {
+  question: QuestionOf<Kind>;
   /** The configuration's model and params, under what it sets for this stage. The prompt is the stage's own, or empty. */
   config: VisibleConfig;
   repeat: number;
-  /** The members that gave a probability. */
-  members: (Answer & { member: number })[];
-  aggregate: number;
-  /** What the stages before this one returned, in order. */
-  earlier: (Answer & { stage: string })[];
-  /** The last earlier stage's probability, or else the aggregate. */
-  probability: number;
-}
+};
 
-/** A step between aggregation and calibration, such as a debate. It returns the new probability. */
-export type Stage = (input: StageInput) => PipelineResult | Promise<PipelineResult>;
+/** A step between aggregation and calibration, such as a debate. It returns the new answer. */
+export type Stage<Kind extends ScenarioKind = 'binary'> = (
+  input: StageInput<Kind>,
+) => PipelineResult<Kind> | Promise<PipelineResult<Kind>>;

@@ -1,7 +1,31 @@
 import { sha256 } from './hash.ts';
 import { canonicalJson } from './json.ts';
 
-export type Outcome = 0 | 1;
+export const KIND_NAMES = ['binary', 'choice', 'numeric', 'text'] as const;
+export type KindName = (typeof KIND_NAMES)[number];
+
+/** With `mixed`, each question names its own kind. */
+export const SCENARIO_KINDS = [...KIND_NAMES, 'mixed'] as const;
+export type ScenarioKind = (typeof SCENARIO_KINDS)[number];
+
+/** 0 or 1; an option; a number, a date, `below` or `above`; or the accepted answers. */
+export type Outcome = number | string | string[];
+
+/** Of a numeric question: numbers, or ISO dates. */
+export interface Range {
+  min: number | string;
+  max: number | string;
+  /** The outcome may lie past this end. */
+  openBelow: boolean;
+  openAbove: boolean;
+  /** Makes the range logarithmic in the distance from this value. */
+  zeroPoint: number | string | null;
+  /** The only values are min, min + step and so on: 1 for whole numbers. */
+  step?: number;
+}
+
+/** Under a symbol, because a field named `kind` may be the user's own, and because no hash or pipeline should see it. */
+export const KIND: unique symbol = Symbol('kind');
 
 /** A question as a pipeline sees it: never with its outcome. Dates are ISO 8601. */
 export interface VisibleQuestion {
@@ -14,8 +38,30 @@ export interface VisibleQuestion {
   [field: string]: unknown;
 }
 
+interface KindFields {
+  choice: { kind: 'choice'; options: string[] };
+  numeric: { kind: 'numeric'; range: Range };
+  text: { kind: 'text' };
+  mixed: { kind?: 'binary' } | KindFields['choice' | 'numeric' | 'text'];
+}
+
+/** A visible question, with the fields that its kind adds. */
+export type QuestionOf<Kind extends ScenarioKind> = Kind extends keyof KindFields
+  ? VisibleQuestion & KindFields[Kind]
+  : VisibleQuestion;
+
 export interface Question extends VisibleQuestion {
   outcome?: Outcome;
+  /** Absent for yes or no. */
+  [KIND]?: KindName;
+}
+
+export function withKind<Asked extends VisibleQuestion>(question: Asked, kind: KindName | undefined): Asked {
+  return kind === undefined || kind === 'binary' ? question : { ...question, [KIND]: kind };
+}
+
+export function visibleQuestion({ outcome: _, [KIND]: __, ...visible }: Question): VisibleQuestion {
+  return visible;
 }
 
 /** The same for as long as the question asks the same thing. Its cluster and its date of resolution may be corrected. */
@@ -26,7 +72,7 @@ export function questionHash({ outcome, cluster, resolvesAt, ...asked }: Questio
 export interface Resolution {
   schemaVersion: 1;
   /** The questions whose outcome is now different; null is unresolved. */
-  changes: { question: string; from: Outcome | null; to: Outcome | null; note: string | null }[];
+  changes: { question: string; kind?: KindName; from: Outcome | null; to: Outcome | null; note: string | null }[];
   /** Rows that changed no outcome. */
   unchanged: number;
   /** Ids in the table that the recording lacks. */

@@ -1,6 +1,8 @@
+import type { AnswerValue } from './answer.ts';
 import type { GuardDecision } from './guard.ts';
 import type { Json, JsonObject } from './json.ts';
 import type { Price, Usage } from './provider.ts';
+import type { ScenarioKind } from './question.ts';
 
 export const EVIDENCE_MODES = ['exact', 'pool', 'ranked', 'fixed', 'none'] as const;
 export type EvidenceMode = (typeof EVIDENCE_MODES)[number];
@@ -24,7 +26,8 @@ export const FAILURE_POLICIES = ['invalid', 'half', 'worst', 'drop'] as const;
 export type FailurePolicy = (typeof FAILURE_POLICIES)[number];
 
 export interface Gate {
-  metric: 'brier' | 'log';
+  /** One of the kind's metrics, or a scorer's name. */
+  metric: string;
   /** For `metric`; absent means that metric's default. */
   margin?: number;
   /** Configurations that `check` also holds against the baseline. */
@@ -42,8 +45,12 @@ export interface Study {
   modes?: Record<string, EvidenceMode>;
   /** Absent from runs of format 1, whose requests were answered by older rules. */
   format?: 2;
+  /** Absent for yes or no. */
+  kind?: ScenarioKind;
+  /** The scenario's own metrics, by name. Their scores come with each side's forecasts. */
+  scorers?: Record<string, { higherIsBetter: boolean }>;
   gate: Gate;
-  /** What a failed forecast does: spoil the comparison, score as 0.5, score as the worst answer, or leave both sides. */
+  /** What a failed forecast does: spoil the comparison, score as no opinion, score as the worst answer, or leave both sides. */
   onFailure: FailurePolicy;
   /** By model name. */
   prices: Record<string, Price>;
@@ -109,7 +116,7 @@ export type ResultStatus = 'ok' | 'abstained' | 'failed';
 
 export interface TrialResult {
   status: ResultStatus;
-  probability: number | null;
+  answer: AnswerValue | null;
   confidence: number | null;
   rationale: string | null;
   /** Why it abstained or failed. */
@@ -163,10 +170,10 @@ export interface Forecast {
   repeat: number;
   status: ResultStatus;
   /** The members' aggregate. */
-  aggregate: number | null;
-  stages: { stage: string; probability: number }[];
+  aggregate: AnswerValue | null;
+  stages: { stage: string; answer: AnswerValue }[];
   /** After the stages and before calibration, which may need outcomes and so is applied when scoring. */
-  probability: number | null;
+  answer: AnswerValue | null;
   reason: string | null;
 }
 

@@ -2,7 +2,8 @@ import { sampleOf } from '../domain/exchange.ts';
 import type { TrialGuard } from '../domain/guard.ts';
 import { sha256 } from '../domain/hash.ts';
 import { canonicalJson } from '../domain/json.ts';
-import type { Question } from '../domain/question.ts';
+import type { StageInput } from '../domain/pipeline.ts';
+import { type Question, visibleQuestion } from '../domain/question.ts';
 import type { Factors, Trial, TrialResult } from '../domain/run.ts';
 import { visibleConfig } from '../history/trial-key.ts';
 import { describeThrown } from '../scenario/thrown-at.ts';
@@ -56,12 +57,14 @@ function invoke(
   traffic: TrialTraffic,
   keepStderr: (text: string) => void,
 ): unknown {
-  const { outcome: _, ...question } = job.question;
+  const question = visibleQuestion(job.question);
   const { repeat, member, stage } = job;
   const config = visibleConfig(job.config.factors, member, stage?.name);
   // Copies, so that what one trial does to its input reaches no other.
   if (stage)
-    return session.scenario.stages.get(stage.name)?.(structuredClone({ ...stage.input, question, config, repeat }));
+    return session.scenario.stages.get(stage.name)?.(
+      structuredClone({ ...stage.input, question, config, repeat }) as StageInput,
+    );
   const input = structuredClone({ question, config, member, repeat });
   return pipeline.run(input, traffic, keepStderr);
 }
@@ -78,7 +81,11 @@ async function resultOf(
   options.onTrial?.(`question "${job.question.id}" of "${job.config.name}"`, seconds);
   const call = async (): Promise<TrialResult> => {
     try {
-      return readResult(await inContext(traffic, () => invoke(dependencies, job, traffic, keepStderr)), who);
+      return readResult(
+        await inContext(traffic, () => invoke(dependencies, job, traffic, keepStderr)),
+        job.question,
+        who,
+      );
     } catch (thrown) {
       if (stopsTheRun(thrown)) dependencies.serving.stop(thrown);
       return failedResult(

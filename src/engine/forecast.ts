@@ -1,6 +1,8 @@
+import { answerFields } from '../domain/answer.ts';
 import type { Answer } from '../domain/pipeline.ts';
+import type { Question } from '../domain/question.ts';
 import type { Forecast, Trial } from '../domain/run.ts';
-import { aggregateOf, answerOf, answersOf } from '../history/member-trials.ts';
+import { aggregateOf, answering, answerOf } from '../history/member-trials.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import type { TrialSource } from './trial-spec.ts';
 
@@ -14,17 +16,17 @@ export interface MadeForecast {
 /** One configuration's forecast for one question and repeat: its members, their aggregate, and then each stage. */
 export async function makeForecast(
   config: ResolvedConfig,
-  question: string,
+  question: Question,
   repeat: number,
   source: TrialSource,
 ): Promise<MadeForecast> {
   const forecast: Forecast = {
-    question,
+    question: question.id,
     repeat,
     status: 'failed',
     aggregate: null,
     stages: [],
-    probability: null,
+    answer: null,
     reason: null,
   };
   const trials: Trial[] = [];
@@ -41,23 +43,23 @@ export async function makeForecast(
   const failed = trials.find(({ status }) => status === 'failed');
   if (failed) return end({ reason: size > 1 ? `Member ${failed.member}: ${failed.reason}` : failed.reason });
 
-  const members = answersOf(trials);
-  const aggregated = aggregateOf(config, question, members);
+  const aggregated = aggregateOf(config, question, trials);
   if (aggregated === null)
     return end({ status: 'abstained', reason: trials.find(({ reason }) => reason)?.reason ?? null });
   forecast.aggregate = aggregated;
 
-  let probability = aggregated;
-  let earlier: (Answer & { stage: string })[] = [];
+  const members = answering(trials).map((trial) => ({ ...answerOf(trial), member: trial.member }));
+  let answer = aggregated;
+  let earlier: (Answer<'mixed'> & { stage: string })[] = [];
   for (const { name } of stages) {
-    const input = { members, aggregate: aggregated, earlier, probability };
+    const input = { members, aggregate: aggregated, earlier, ...answerFields(answer) };
     const trial = await source({ config, repeat, member: 0, stage: { name, input } });
     if ('unavailable' in trial) return lacking(trial.unavailable);
     trials.push(trial);
-    if (trial.probability === null) return end({ status: trial.status, reason: trial.reason });
-    probability = trial.probability;
+    if (trial.answer === null) return end({ status: trial.status, reason: trial.reason });
+    answer = trial.answer;
     earlier = [...earlier, { ...answerOf(trial), stage: name }];
-    forecast.stages.push({ stage: name, probability });
+    forecast.stages.push({ stage: name, answer });
   }
-  return end({ status: 'ok', probability });
+  return end({ status: 'ok', answer });
 }

@@ -1,11 +1,13 @@
+import { sameJson } from '../domain/json.ts';
 import type { Reproduction, Run, Trial } from '../domain/run.ts';
+import { show } from '../kinds/kind.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { Executor } from './executor.ts';
 import type { Session } from './session.ts';
 
 const TRIALS_A_CONFIG = 3;
 
-const shown = ({ probability, status }: Trial): string => String(probability ?? status);
+const shown = ({ answer, status }: Trial): string => (answer === null ? status : show(answer));
 
 function faultOf(recorded: Trial, again: Trial): string | undefined {
   const unanswered = again.problems.find(({ kind }) => kind === 'miss' || kind === 'stale');
@@ -13,7 +15,7 @@ function faultOf(recorded: Trial, again: Trial): string | undefined {
     return `${unanswered.message} A request holds something that changes, such as the time or a random id: use \`question.asOf\`, or list the field in \`evidence.ignoreParams\`.`;
   }
   if (again.status === 'failed') return `Offline, it failed: ${again.reason}`;
-  if (shown(again) === shown(recorded)) return undefined;
+  if (again.status === recorded.status && sameJson(again.answer, recorded.answer)) return undefined;
   return `From the same replies it gave ${shown(again)}, not ${shown(recorded)}. It depends on something that is not recorded: Math.random, the clock, or a model that is not behind HTTP.`;
 }
 

@@ -55,7 +55,7 @@ async function runQuestion(
     builders.flatMap((builder) =>
       repeats.map(async (repeat) => ({
         builder,
-        forecast: await makeForecast(builder.config, question.id, repeat, trial),
+        forecast: await makeForecast(builder.config, question, repeat, trial),
       })),
     ),
   );

@@ -2,6 +2,7 @@ import { sameJson } from '../domain/json.ts';
 import { type Question, questionHash } from '../domain/question.ts';
 import type { Factors, Run, Trial } from '../domain/run.ts';
 import { storedSource } from '../history/stored-source.ts';
+import { kindOf } from '../kinds/index.ts';
 import { redactFactors } from '../scenario/redact-factors.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { groupBy } from '../scoring/group-by.ts';
@@ -22,14 +23,15 @@ function storedTrials(source: Run | undefined, trials: Trial[], question: Questi
     const find = (name: string | null): Trial | undefined =>
       trials.find((trial) => trial.repeat === repeat && trial.member === member && trial.stage === name);
     const trial = isCurrent ? find(stage?.name ?? null) : undefined;
-    if (!trial) {
+    if (!trial || (trial.answer !== null && !kindOf(question).fits(trial.answer, question))) {
       const fix = source.citations.has(question.id) ? REFRESH : 'If it is new, run `samefacts record`, then `replay`.';
       return { unavailable: `Run ${source.id} has no trial for question "${question.id}" as it now stands. ${fix}` };
     }
     if (!stage) return trial;
     const upTo = ({ stages, members }: Factors): unknown => [members, stages.slice(0, stage.input.earlier.length + 1)];
     const before = source.forecasts.find((forecast) => forecast.question === question.id && forecast.repeat === repeat);
-    if (before?.aggregate === stage.input.aggregate && sameJson(upTo(source.factors), upTo(factors))) return trial;
+    if (sameJson(before?.aggregate, stage.input.aggregate) && sameJson(upTo(source.factors), upTo(factors)))
+      return trial;
     return {
       unavailable: `The stage "${stage.name}" would see other input than it did in run ${source.id}. ${REFRESH}`,
     };
@@ -65,7 +67,7 @@ export async function reaggregate(
         source?.citations.get(question.id)?.evidenceDigest ?? recording.questionDigest(question.id);
       for (let repeat = 0; repeat < scenario.settings.repeats; repeat++) {
         builder.add(
-          await makeForecast(config, question.id, repeat, trials),
+          await makeForecast(config, question, repeat, trials),
           { evidenceDigest, questionHash: questionHash(question) },
           paidFor,
         );

@@ -1,4 +1,4 @@
-import type { StageInput } from '../domain/pipeline.ts';
+import type { PriorAnswers } from '../domain/pipeline.ts';
 import type { Trial } from '../domain/run.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 
@@ -7,7 +7,7 @@ export interface TrialSpec {
   config: ResolvedConfig;
   repeat: number;
   member: number;
-  stage?: { name: string; input: Pick<StageInput, 'members' | 'aggregate' | 'earlier' | 'probability'> };
+  stage?: { name: string; input: PriorAnswers<'mixed'> };
 }
 
 /** Gives a trial's result, by executing it or from the recording; or says why there is none to be had. */

@@ -4,8 +4,8 @@ import { changedFactors } from './changed-factors.ts';
 import { placeOf } from './trial-key.ts';
 
 /** What a trial asked for and what it answered. */
-export function behaviourOf({ requestsHash, status, probability, confidence, rationale, reason }: Trial): string {
-  return JSON.stringify([requestsHash, status, probability, confidence, rationale, reason]);
+export function behaviourOf({ requestsHash, status, answer, confidence, rationale, reason }: Trial): string {
+  return JSON.stringify([requestsHash, status, answer, confidence, rationale, reason]);
 }
 
 /** The questions on which some trial of either run asked or answered otherwise than its twin, or has none. */

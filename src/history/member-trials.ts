@@ -1,8 +1,10 @@
+import { type AnswerValue, answerFields } from '../domain/answer.ts';
 import { InputError, messageOf } from '../domain/errors.ts';
 import type { Answer } from '../domain/pipeline.ts';
+import type { Question } from '../domain/question.ts';
 import type { Forecast, Run, Trial } from '../domain/run.ts';
+import { aggregateAnswers } from '../kinds/aggregate.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
-import { aggregate } from '../scoring/aggregation.ts';
 import { groupBy } from '../scoring/group-by.ts';
 
 const placeOf = ({ question, repeat }: Forecast | Trial): string => `${repeat} ${question}`;
@@ -16,33 +18,31 @@ export function memberTrials({ trials }: Run): (forecast: Forecast) => Trial[] {
   return (forecast) => members.get(placeOf(forecast)) ?? [];
 }
 
-export function answerOf({ probability, rationale, confidence, details }: Trial): Answer {
+/** A trial that answered, as a stage is shown it. */
+export function answerOf({ answer, rationale, confidence, details }: Trial): Answer<'mixed'> {
   return {
-    probability: probability ?? Number.NaN,
+    ...answerFields(answer as AnswerValue),
     ...(rationale !== null && { rationale }),
     ...(confidence !== null && { confidence }),
     ...(details !== null && { details }),
   };
 }
 
-type MemberAnswer = Answer & { member: number };
-
-export const answersOf = (trials: Trial[]): MemberAnswer[] =>
+export const answering = (trials: readonly Trial[]): (Trial & { answer: AnswerValue })[] =>
   trials
-    .filter(({ status }) => status === 'ok')
-    .map((trial) => ({ ...answerOf(trial), member: trial.member }))
+    .filter((trial): trial is Trial & { answer: AnswerValue } => trial.answer !== null)
     .sort((a, b) => a.member - b.member);
 
 /** The configuration's rule over its members' answers; null where there are none. */
 export function aggregateOf(
   { name, aggregation, factors }: ResolvedConfig,
-  question: string,
-  members: MemberAnswer[],
-): number | null {
+  question: Question,
+  members: readonly Trial[],
+): AnswerValue | null {
   try {
-    return aggregate(aggregation, members, factors.members);
+    return aggregateAnswers(aggregation, answering(members), factors.members, question);
   } catch (error) {
-    throw new InputError(`configs.${name}.aggregation, on question "${question}": ${messageOf(error)}`, {
+    throw new InputError(`configs.${name}.aggregation, on question "${question.id}": ${messageOf(error)}`, {
       cause: error,
     });
   }

@@ -1,11 +1,18 @@
 import type { TrafficCount } from '../domain/exchange.ts';
-import type { Outcome } from '../domain/question.ts';
+import { KIND, type KindName, type Outcome } from '../domain/question.ts';
 import { latestOfEach } from '../history/series.ts';
 import { countByQuestion, countTraffic, flaggedTrials } from '../store/contents.ts';
 import type { Recording } from '../store/recording.ts';
 
 export interface Overview {
-  questions: { id: string; text: string; outcome: Outcome | null; searches: number; documents: number }[];
+  questions: {
+    id: string;
+    text: string;
+    kind?: KindName | undefined;
+    outcome: Outcome | null;
+    searches: number;
+    documents: number;
+  }[];
   traffic: TrafficCount[];
   /** Each configuration's newest finished run. */
   runs: { id: number; config: string; command: string; evidence: string; finishedAt: string | null }[];
@@ -19,9 +26,9 @@ export function isSimulated(recording: Recording): boolean {
 export function overviewOf(recording: Recording): Overview {
   const counts = new Map(countByQuestion(recording).map((count) => [count.question, count]));
   return {
-    questions: recording.questions.list().map(({ id, text, outcome = null }) => {
+    questions: recording.questions.list().map(({ id, text, [KIND]: kind, outcome = null }) => {
       const { searches = 0, documents = 0 } = counts.get(id) ?? {};
-      return { id, text, outcome, searches, documents };
+      return { id, text, ...(kind && { kind }), outcome, searches, documents };
     }),
     traffic: countTraffic(recording),
     runs: [...latestOfEach(recording).values()].map(({ id, config, command, factors, finishedAt }) => {

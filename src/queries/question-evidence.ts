@@ -1,13 +1,15 @@
 import type { Report } from '../analysis/report.ts';
 import type { Document } from '../domain/provider.ts';
+import type { Question } from '../domain/question.ts';
 import type { Forecast } from '../domain/run.ts';
 import { isAfterAsOf } from '../evidence/leakage.ts';
-import { forecastsOf, trialsByQuestion } from '../store/contents.ts';
+import { trialsByQuestion } from '../store/contents.ts';
 import { type Recording, withRecording } from '../store/recording.ts';
 import { DocumentList, type Timeline, timelineOf } from './timeline.ts';
 
 /** What some runs did with one question. */
 export interface QuestionEvidence {
+  question: Question;
   asOf: string | null;
   documents: (Document & { afterAsOf: boolean })[];
   /** Each once, although several runs may share it. */
@@ -20,24 +22,25 @@ export type EvidenceReader = (question: string, options: { texts: boolean }) => 
 
 /** Reads one question at a time, so that a caller who has had enough pays for no more. */
 function evidenceReader(recording: Recording, runIds: number[]): EvidenceReader {
-  const asOfs = new Map(recording.questions.list().map(({ id, asOf }) => [id, asOf]));
+  const questions = new Map(recording.questions.list().map((question) => [question.id, question]));
   const runs = runIds.map((id) => ({ id, trials: trialsByQuestion(recording, id) }));
 
   return (question, options) => {
     const list = new DocumentList(recording, options);
     const sides = runs.map(({ id, trials }) => ({
-      forecasts: forecastsOf(recording, id, question),
+      forecasts: recording.forecasts.ofQuestion(id, question),
       trials: trials.get(question) ?? [],
     }));
     const trials = [...new Set(sides.flatMap((side) => side.trials))]
       .flatMap((id) => recording.trials.get(id) ?? [])
       .map((trial) => timelineOf(recording, trial, list));
-    const asOf = asOfs.get(question);
+    const asked = questions.get(question) ?? { id: question, text: '' };
+    const { asOf } = asked;
     const documents = list.documents.map((document) => ({
       ...document,
       afterAsOf: isAfterAsOf(document.published, asOf),
     }));
-    return { asOf: asOf ?? null, documents, trials, sides };
+    return { question: asked, asOf: asOf ?? null, documents, trials, sides };
   };
 }
 

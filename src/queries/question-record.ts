@@ -1,9 +1,10 @@
+import { type WithProbability, withProbability } from '../domain/answer.ts';
 import { InputError } from '../domain/errors.ts';
 import type { Question } from '../domain/question.ts';
 import type { Forecast, RunHeader, Trial } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import { latestOfEach } from '../history/series.ts';
-import { forecastsOf, trialsByQuestion } from '../store/contents.ts';
+import { trialsByQuestion } from '../store/contents.ts';
 import type { OutcomeEntry } from '../store/questions.ts';
 import type { Recording } from '../store/recording.ts';
 
@@ -11,8 +12,13 @@ export interface QuestionRecord {
   question: Question;
   /** Oldest first. */
   outcomes: OutcomeEntry[];
-  /** From each configuration's newest run; probabilities are before any calibration. */
-  forecasts: (Forecast & { config: string; trials: Trial[] })[];
+  /** From each configuration's newest run; answers are before any calibration. */
+  forecasts: (Omit<Forecast, 'stages'> &
+    WithProbability<{
+      config: string;
+      stages: WithProbability<Forecast['stages'][number]>[];
+      trials: WithProbability<Trial>[];
+    }>)[];
   /** Evidence other than searches: page fetches and plain HTTP. */
   requests: { method: string; url: string; status: number; error: string | null }[];
 }
@@ -33,8 +39,14 @@ function forecastsWithTrials(
   const trials = (trialsByQuestion(recording, id).get(question) ?? [])
     .flatMap((trial) => recording.trials.get(trial) ?? [])
     .sort((a, b) => Number(a.stage !== null) - Number(b.stage !== null) || a.member - b.member || a.id - b.id);
-  return forecastsOf(recording, id, question).map((forecast) => {
-    return { config, ...forecast, trials: trials.filter(({ repeat }) => repeat === forecast.repeat) };
+  return recording.forecasts.ofQuestion(id, question).map((forecast) => {
+    const own = trials.filter(({ repeat }) => repeat === forecast.repeat);
+    return {
+      config,
+      ...withProbability(forecast),
+      stages: forecast.stages.map(withProbability),
+      trials: own.map(withProbability),
+    };
   });
 }
 

@@ -1,10 +1,13 @@
+import { withProbability } from '../domain/answer.ts';
 import { InputError } from '../domain/errors.ts';
 import type { Document, Usage } from '../domain/provider.ts';
 import type { LoggedRequest } from '../domain/run.ts';
+import { describeAnswer } from '../kinds/index.ts';
 import { MODEL_APIS } from '../providers/index.ts';
 import { configsOfTrials } from '../store/contents.ts';
 import type { Recording } from '../store/recording.ts';
 import type { TrialDiagnostics } from '../store/trials.ts';
+import { findQuestion } from './question-record.ts';
 import { DocumentList, type Timeline, timelineOf } from './timeline.ts';
 
 export interface TrialStep extends Omit<LoggedRequest, 'documents'> {
@@ -16,6 +19,9 @@ export interface TrialStep extends Omit<LoggedRequest, 'documents'> {
 }
 
 export interface TrialRecord extends Omit<Timeline, 'requests'>, Partial<TrialDiagnostics> {
+  probability: number | null;
+  /** The answer in a few words. */
+  inBrief: string | null;
   configs: string[];
   requests: TrialStep[];
 }
@@ -37,7 +43,8 @@ export function trialRecord(recording: Recording, id: number): TrialRecord {
   const list = new DocumentList(recording, { texts: true });
   const timeline = timelineOf(recording, trial, list);
   return {
-    ...timeline,
+    ...withProbability(timeline),
+    inBrief: trial.answer === null ? null : describeAnswer(trial.answer, findQuestion(recording, trial.question)),
     configs: configsOfTrials(recording, [id]).get(id) ?? [],
     requests: timeline.requests.map((step) => ({
       ...step,

@@ -11,11 +11,13 @@ import {
   rationaleSupport,
   stageScores,
 } from './content/audits.ts';
+import { calibrationFits } from './content/calibration-fits.ts';
 import { splits } from './content/differences.ts';
-import { allScores, calibrationFits, scoreCaveats } from './content/scores.ts';
+import { allScores, scoreCaveats } from './content/scores.ts';
 import { cost, serving } from './content/serving.ts';
 import { gateFinding, SIMULATED, verdicts } from './content/verdicts.ts';
 import { htmlBlocks, tiles } from './html/blocks.ts';
+import { calibrationPanels } from './html/calibration-plots.ts';
 import { configurations } from './html/configurations.ts';
 import { htmlPage } from './html/page.ts';
 import { BUDGET, questionSection } from './html/question-section.ts';
@@ -23,7 +25,7 @@ import { reliabilityPanels } from './html/reliability-plot.ts';
 import { attributionSection, verdictSection } from './html/verdict-section.ts';
 import { type Content, markup } from './markup.ts';
 
-const SCRIPTS = ['dom', 'study', 'question-list', 'documents', 'trials', 'question-view', 'routes'];
+const SCRIPTS = ['dom', 'study', 'question-list', 'documents', 'trials', 'distributions', 'question-view', 'routes'];
 
 function scores(report: Report): Content[] {
   return tiles(
@@ -82,7 +84,7 @@ export function renderHtml(report: Report, read: EvidenceReader | null, budget =
       { id: 'questions', title: 'Questions', body: questions.body },
       { id: 'configurations', title: 'Configurations', body: factors },
       { id: 'scores', title: 'Scores', body: scores(report) },
-      { id: 'reliability', title: 'Reliability', body: reliabilityPanels(report) },
+      { id: 'reliability', title: 'Reliability', body: [...reliabilityPanels(report), ...calibrationPanels(report)] },
       { id: 'audit', title: 'Evidence', body: evidence(report) },
       { id: 'reproduce', title: 'Reproduce', body: htmlBlocks(provenance(report)) },
     ],

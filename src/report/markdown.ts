@@ -16,7 +16,7 @@ function differences(report: Report): Block[] {
       '>95% interval': ({ interval }) => range(interval),
       '>adjusted p': ({ pAdjusted, withheld }) => pValue(withheld ? null : pAdjusted),
     }),
-    paragraph(`Negative is better. The margin is ${report.margin}.`),
+    paragraph(`${report.higherIsBetter ? 'Positive' : 'Negative'} is better. The margin is ${report.margin}.`),
   ]);
 }
 

@@ -1,3 +1,4 @@
+import type { ScenarioKind } from '../domain/question.ts';
 import type { Scenario } from './schema.ts';
 
 /**
@@ -11,6 +12,6 @@ import type { Scenario } from './schema.ts';
  *   configs: { careful: { prompt: { file: 'careful.md' } }, terse: { prompt: 'Answer in one line.' } },
  * });
  */
-export function defineScenario(scenario: Scenario): Scenario {
+export function defineScenario<Kind extends ScenarioKind = 'binary'>(scenario: Scenario<Kind>): Scenario<Kind> {
   return scenario;
 }

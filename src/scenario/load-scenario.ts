@@ -9,18 +9,21 @@ import type { EvidenceMode, Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import { validate } from '../domain/validate.ts';
 import { Inspector } from '../evidence/inspector.ts';
+import { metricsOf } from '../kinds/index.ts';
+import { checkMetric } from '../kinds/metrics.ts';
 import { SEARCH_PROVIDERS } from '../providers/index.ts';
 import { readQuestions } from '../tables/read-questions.ts';
 import { parseJson } from '../tables/text/parse-json.ts';
 import { parseYaml } from '../tables/text/parse-yaml.ts';
 import { readText } from '../tables/text/read-text.ts';
+import { checkConfigsSuit } from './check-configs-suit.ts';
 import { codeHint } from './code-hint.ts';
 import { defaultOf, importModule } from './import-module.ts';
 import { type ResolvedConfig, resolveConfigs } from './resolve-configs.ts';
-import { type ParsedScenario, type Scenario, scenarioSchema } from './schema.ts';
+import { type AnyScenario, type ParsedScenario, scenarioSchema } from './schema.ts';
 
 /** A scenario file's path, or the scenario itself, whose paths are then relative to the working folder. */
-export type ScenarioSource = string | Scenario;
+export type ScenarioSource = string | AnyScenario;
 
 export interface LoadedScenario {
   /** Absolute; undefined for a scenario given as an object. */
@@ -115,22 +118,26 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
   checkNames(settings, place);
   const stages = stagesOf(settings, place);
   const promptFiles: string[] = [];
+  const { kind, questions: table } = settings;
   const configs = resolveConfigs({ scenario: settings, stages: [...stages.keys()], folder, place, promptFiles });
-  const table = settings.questions;
+  const given = typeof table === 'string' ? typedPath(resolve(folder, table)) : table;
   const read =
-    table === undefined
+    given === undefined
       ? undefined
-      : await (typeof table === 'string'
-          ? readQuestions(typedPath(resolve(folder, table)))
-          : readQuestions(table, `${place}: questions`));
+      : await readQuestions(given, typeof given === 'string' ? undefined : `${place}: questions`, { kind });
+  checkConfigsSuit(kind, read?.questions ?? [], configs, place);
+  const [firstMetric = '', ...metrics] = metricsOf(kind);
+  const gate = { ...settings.gate, metric: settings.gate.metric ?? firstMetric };
+  checkMetric(gate.metric, [firstMetric, ...metrics], `${place}: gate.metric`);
 
   const recording = recordingOverride === undefined ? resolve(folder, settings.recording) : resolve(recordingOverride);
-  const { gate, onFailure, prices, cutoffs, leakage, allowProviderSearch, simulated, redact } = settings;
+  const { onFailure, prices, cutoffs, leakage, allowProviderSearch, simulated, redact } = settings;
   const study: Study = {
     scenario: file ? relative(dirname(recording), file).split(sep).join('/') : null,
     format: 2,
     configs: configs.map(({ name }) => name),
     modes: Object.fromEntries(configs.map(({ name, factors }) => [name, factors.evidence])),
+    ...(kind !== 'binary' && { kind }),
     ...{ gate, onFailure, prices, cutoffs, leakage, allowProviderSearch, simulated },
   };
   const values = redact.values.filter((value) => value !== undefined);

@@ -115,7 +115,8 @@ export function resolveConfigs(context: Context): ResolvedConfig[] {
   return names.map((name) => {
     const place = `${context.place}: configs.${name}`;
     const config = inherit(name, context);
-    const { model = '', aggregation = 'mean', evidence = scenario.evidence.mode, guards = scenario.guards } = config;
+    const { aggregation = scenario.kind === 'text' ? 'majority' : 'mean' } = config;
+    const { model = '', evidence = scenario.evidence.mode, guards = scenario.guards } = config;
     const members = config.members ?? (Array.isArray(model) ? model.length : 1);
     if (Array.isArray(model) && model.length !== members) {
       throw new InputError(

@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { isRecord } from '../domain/json.ts';
-import type { Pipeline, Stage } from '../domain/pipeline.ts';
+import type { AnswerOf, Pipeline, PipelineResult, Stage } from '../domain/pipeline.ts';
 import type { SearchProvider } from '../domain/provider.ts';
+import { SCENARIO_KINDS, type ScenarioKind } from '../domain/question.ts';
 import { EVIDENCE_MODES, FAILURE_POLICIES } from '../domain/run.ts';
 import { functionOf, knownKeys, oneOf } from '../domain/validate.ts';
 import { guardsSchema } from '../guards/guards-schema.ts';
-import { aggregationSchema } from '../scoring/aggregation.ts';
+import { type Aggregation, aggregationSchema, type NamedRule } from '../scoring/aggregation.ts';
 import { calibrationSchema } from '../scoring/calibration/spec.ts';
 
 const text = z.string().min(1, 'must not be empty');
@@ -79,6 +80,9 @@ export const scenarioSchema = knownKeys({
     .union([text, z.array(z.record(z.string(), z.unknown()))], 'give the path of a table, or an array of questions')
     .optional()
     .describe("By default, the recording's own."),
+  kind: oneOf('kind', SCENARIO_KINDS)
+    .default('binary')
+    .describe("What the questions ask for; mixed reads each question's own kind."),
   recording: text,
   pipeline: z
     .union(
@@ -115,7 +119,7 @@ export const scenarioSchema = knownKeys({
   }).prefault({}),
   guards: guardsSchema.optional(),
   gate: knownKeys({
-    metric: oneOf('metric', ['brier', 'log']).default('brier'),
+    metric: text.optional().describe("One of the kind's metrics; by default, its first."),
     margin: z.number().nonnegative().optional(),
     candidates: texts.default([]),
     failOn: oneOf('rule', ['margin', 'worse', 'change']).default('margin'),
@@ -149,7 +153,30 @@ export const scenarioSchema = knownKeys({
   simulated: z.boolean().default(false),
 });
 
-export type Config = z.input<typeof configSchema>;
+type AggregationOf<Kind extends ScenarioKind> = Kind extends 'binary'
+  ? Aggregation
+  : NamedRule | ((answers: AnswerOf<Kind>[]) => Exclude<PipelineResult<Kind>, { abstain: string }>);
+
+export type Config<Kind extends ScenarioKind = 'binary'> = Omit<z.input<typeof configSchema>, 'aggregation'> & {
+  aggregation?: AggregationOf<Kind> | undefined;
+};
 export type ParsedConfig = z.output<typeof configSchema>;
 export type ParsedScenario = z.output<typeof scenarioSchema>;
-export type Scenario = Omit<z.input<typeof scenarioSchema>, 'questions'> & { questions?: string | readonly object[] };
+
+type Input = z.input<typeof scenarioSchema>;
+
+interface FunctionsOf<Kind extends ScenarioKind> {
+  pipeline?: Exclude<Input['pipeline'], Pipeline> | Pipeline<Kind>;
+  stages?: Record<string, Stage<Kind>> | (Stage<Kind> | { name: string; run: Stage<Kind> })[] | undefined;
+  configs: Record<string, Config<Kind> | null>;
+}
+
+export type Scenario<Kind extends ScenarioKind = 'binary'> = Omit<
+  Input,
+  'questions' | 'kind' | keyof FunctionsOf<Kind>
+> & {
+  kind?: Kind;
+  questions?: string | readonly object[];
+} & FunctionsOf<NoInfer<Kind>>;
+
+export type AnyScenario = { [Kind in ScenarioKind]: Scenario<Kind> }[ScenarioKind];

@@ -1,34 +1,63 @@
 import * as z from 'zod';
 import { InputError } from '../domain/errors.ts';
 import { isRecord, type JsonObject } from '../domain/json.ts';
+import { suggest } from '../domain/suggest.ts';
 import { functionOf, oneOf, validate } from '../domain/validate.ts';
 import { clamp } from './log-odds.ts';
 import { confidenceWeightedRule } from './rules/confidence-weighted.ts';
 import { extremizeRule } from './rules/extremize.ts';
-import { geometricOddsRule } from './rules/geometric-odds.ts';
+import { geometricOddsRule, logPoolRule } from './rules/geometric-odds.ts';
 import { meanRule } from './rules/mean.ts';
 import { medianRule } from './rules/median.ts';
 import { neymanRule } from './rules/neyman.ts';
 import { neymanRoughgardenRule } from './rules/neyman-roughgarden.ts';
-import { type MemberForecast, probabilitiesOf } from './rules/rule.ts';
+import { defineRule, type MemberForecast, probabilitiesOf } from './rules/rule.ts';
 import { singleRule } from './rules/single.ts';
 import { trimmedMeanRule } from './rules/trimmed-mean.ts';
 import { weightedRule } from './rules/weighted.ts';
 import { isProbability } from './sample.ts';
 import { taggedUnion } from './tagged-union.ts';
 
-const RULES = [
+const PLAIN_RULES = [
   meanRule,
   medianRule,
   trimmedMeanRule,
   geometricOddsRule,
+  logPoolRule,
   weightedRule,
   confidenceWeightedRule,
   neymanRule,
   neymanRoughgardenRule,
   extremizeRule,
   singleRule,
+  // These two have no meaning for a probability. Their kinds carry them out.
+  defineRule('quantile-mean', {}, {}),
+  defineRule('majority', {}, {}),
 ] as const;
+
+const PLAIN_NAMES = PLAIN_RULES.map((rule) => rule.name);
+const plainRule = z
+  .union(
+    [
+      z.string().meta({ enum: PLAIN_NAMES }).pipe(oneOf('aggregation rule', PLAIN_NAMES)),
+      taggedUnion(
+        'rule',
+        'aggregation rule',
+        PLAIN_NAMES,
+        PLAIN_RULES.map((rule) => rule.schema),
+      ),
+    ],
+    "expected a rule's name or { rule, ...options }",
+  )
+  .optional();
+const byKindRule = defineRule(
+  'by-kind',
+  { binary: plainRule, choice: plainRule, numeric: plainRule, text: plainRule },
+  {},
+);
+
+const RULES = [...PLAIN_RULES, byKindRule] as const;
+export const PROBABILITY_RULES: readonly string[] = RULES.flatMap(({ name, combine }) => (combine ? name : []));
 
 type AnyRule = (typeof RULES)[number];
 export type AggregationFunction = (probabilities: number[]) => number;
@@ -52,39 +81,61 @@ export const aggregationSchema: z.ZodType<Aggregation, Aggregation> = z.union(
   "expected a rule's name, { rule, ...options } or a function",
 ) as z.ZodType<Aggregation, Aggregation>;
 
-interface BoundRule {
+interface ParsedRule {
+  name: string;
   options: JsonObject;
-  combine(members: readonly MemberForecast[], options: JsonObject): number | null;
+  combine?(members: readonly MemberForecast[], options: JsonObject): number | null;
   fault?(options: JsonObject, memberCount: number): string | undefined;
 }
 
-function bind(spec: Exclude<Aggregation, AggregationFunction>, place: string): BoundRule {
+/** A rule with its options, which suit the ensemble. */
+export interface BoundRule {
+  name: string;
+  options: JsonObject;
+  combine(members: readonly MemberForecast[]): number | null;
+}
+
+export type NamedRule = Exclude<Aggregation, AggregationFunction>;
+
+function parse(spec: NamedRule, place: string): ParsedRule {
   const options = validate(ruleSchema, isRecord(spec) ? spec : { rule: spec }, place);
   // The schema that accepted the options is the rule's own, which the compiler cannot follow through the list.
-  return { ...RULES[NAMES.indexOf(options.rule)], options } as unknown as BoundRule;
+  return { ...RULES[NAMES.indexOf(options.rule)], options } as unknown as ParsedRule;
 }
 
 /** The aggregation as plain data, with its defaults filled in, so that two spellings of one rule are equal. */
 export function describeAggregation(spec: Aggregation): JsonObject {
-  return typeof spec === 'function' ? { rule: 'function', source: String(spec) } : bind(spec, 'aggregation').options;
+  return typeof spec === 'function' ? { rule: 'function', source: String(spec) } : parse(spec, 'aggregation').options;
 }
 
-function fitted(rule: BoundRule, memberCount: number, place: string): BoundRule {
-  const fault = rule.fault?.(rule.options, memberCount);
+export function bindRule(spec: NamedRule, memberCount: number, place: string): BoundRule {
+  const { name, options, combine, fault: faultOf } = parse(spec, place);
+  const fault = faultOf?.(options, memberCount);
   if (fault) throw new InputError(`${place}: ${fault}`);
-  return rule;
+  return {
+    name,
+    options,
+    combine(members) {
+      if (!combine)
+        throw new InputError(`${place}: "${name}" is no rule for probabilities. ${suggest(name, PROBABILITY_RULES)}`);
+      const result = combine(members, options);
+      return result === null ? null : clamp(result, 0, 1);
+    },
+  };
 }
 
 /** Why a valid rule does not suit an ensemble of this size, if it does not. */
 export function aggregationFault(spec: Aggregation, memberCount: number): string | undefined {
   if (typeof spec === 'function') return undefined;
-  const rule = bind(spec, 'aggregation');
-  return rule.fault?.(rule.options, memberCount);
+  const { name, options, fault } = parse(spec, 'aggregation');
+  if (name !== 'by-kind') return fault?.(options, memberCount);
+  const { rule: _, ...byKind } = options;
+  return Object.values(byKind).flatMap((own) => (own && aggregationFault(own as NamedRule, memberCount)) || [])[0];
 }
 
 /** Throws unless the rule has its options and they suit an ensemble of this size. */
 export function checkAggregation(spec: Aggregation, memberCount: number, place = 'aggregation'): void {
-  if (typeof spec !== 'function') fitted(bind(spec, place), memberCount, place);
+  if (typeof spec !== 'function') bindRule(spec, memberCount, place);
 }
 
 /**
@@ -109,7 +160,5 @@ export function aggregate(
     const shown = typeof result === 'string' ? JSON.stringify(result) : String(result);
     throw new InputError(`The aggregation function returned ${shown}; make it return a number from 0 to 1.`);
   }
-  const rule = fitted(bind(spec, 'aggregation'), memberCount, 'aggregation');
-  const result = rule.combine(members, rule.options);
-  return result === null ? null : clamp(result, 0, 1);
+  return bindRule(spec, memberCount, 'aggregation').combine(members);
 }

@@ -26,7 +26,7 @@ const criterionSchema = knownKeys({
   sequential: z.boolean().optional(),
 });
 
-export function criterionOf(
+function criterionOf(
   options: { metric?: string | undefined; margin?: number | undefined; sequential?: boolean | undefined },
   place: string,
 ): Criterion {

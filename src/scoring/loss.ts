@@ -3,7 +3,7 @@ import { clamp } from './log-odds.ts';
 export const METRICS = ['brier', 'log'] as const;
 export type Metric = (typeof METRICS)[number];
 
-const LOG_CLIP = 1e-12;
+export const LOG_CLIP = 1e-12;
 
 /** One forecast's loss; lower is better. */
 export const LOSS: Record<Metric, (probability: number, outcome: number) => number> = {

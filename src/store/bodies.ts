@@ -46,6 +46,14 @@ export class Bodies {
     return hash;
   }
 
+  putJson(value: unknown): string {
+    return this.put(Buffer.from(JSON.stringify(value)));
+  }
+
+  getJson<Parsed>(hash: string): Parsed {
+    return JSON.parse(this.get(hash).toString());
+  }
+
   get(hash: string): Buffer {
     const row = this.#sql.statement('SELECT size, data FROM bodies WHERE hash = ?').raw().get(hash) as
       | [number, Buffer]

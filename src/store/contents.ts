@@ -1,5 +1,4 @@
 import { TOP_UP, type TrafficCount } from '../domain/exchange.ts';
-import type { Forecast } from '../domain/run.ts';
 import type { Recording } from './recording.ts';
 
 export interface QuestionCount {
@@ -56,14 +55,4 @@ export function trialsByQuestion({ sql }: Recording, run: number): Map<string, n
     .raw()
     .all(run) as [string, string][];
   return new Map(rows.map(([question, ids]) => [question, JSON.parse(ids)]));
-}
-
-/** A run's forecasts of one question, by repeat. */
-export function forecastsOf({ sql }: Recording, run: number, id: string): Forecast[] {
-  const query = 'SELECT * FROM forecasts WHERE run = ? AND question = ? ORDER BY repeat';
-  return sql
-    .rows<Omit<Forecast, 'stages'> & { stages: string }>(query, run, id)
-    .map(({ question, repeat, status, aggregate, stages, probability, reason }) => {
-      return { question, repeat, status, aggregate, stages: JSON.parse(stages), probability, reason };
-    });
 }

@@ -1,5 +1,7 @@
+import { InputError } from '../domain/errors.ts';
 import { sameJson } from '../domain/json.ts';
-import type { Outcome, Question } from '../domain/question.ts';
+import { KIND, type KindName, type Outcome, type Question, withKind } from '../domain/question.ts';
+import { kindOf } from '../kinds/index.ts';
 import type { Connection } from './connection.ts';
 
 export interface QuestionRow {
@@ -25,7 +27,15 @@ export interface CompletedQuestions {
   warnings: string[];
 }
 
-const word = (outcome: Outcome): string => (outcome === 1 ? 'yes' : 'no');
+/** Whether an outcome from `resolve` is still one of the question's, whose kind, options or range may have changed. */
+function isPossible(outcome: Outcome, question: Question): boolean {
+  try {
+    return sameJson(kindOf(question).readOutcome(outcome, question), outcome);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return false;
+  }
+}
 
 /** The questions, and every outcome that they have been given. */
 export class Questions {
@@ -39,15 +49,17 @@ export class Questions {
   put(questions: readonly Question[], now: string = new Date().toISOString()): void {
     const stored = this.#rows();
     const given = this.#latestOutcomes('questions');
+    const kinds = this.#kinds();
     let position = stored.size;
     this.#sql.write(() => {
-      for (const { outcome = null, ...visible } of questions) {
+      for (const { outcome = null, [KIND]: kind = 'binary', ...visible } of questions) {
         const { id } = visible;
         const row = stored.get(id) ?? { id, position: position++, fields: '{}', recorded_as_of: visible.asOf ?? now };
         if (!sameJson(JSON.parse(row.fields), visible)) {
           this.#sql.put('questions', { ...row, fields: JSON.stringify(visible) });
         }
-        if (outcome !== (given.get(id) ?? null)) {
+        if (kind !== (kinds.get(id) ?? 'binary')) this.#sql.put('question_kinds', { question: id, kind });
+        if (!sameJson(outcome, given.get(id) ?? null)) {
           this.addOutcome({ question: id, outcome, source: 'questions', note: null, at: now });
         }
       }
@@ -66,23 +78,31 @@ export class Questions {
     return this.#sql.statement('SELECT 1 FROM questions WHERE id = ?').get(id) !== undefined;
   }
 
-  addOutcome(entry: Omit<OutcomeEntry, 'id'>): void {
-    this.#sql.write(() => this.#sql.put('outcomes', { ...entry, id: this.#sql.nextId('outcomes') }));
+  addOutcome({ outcome, ...entry }: Omit<OutcomeEntry, 'id'>): void {
+    const id = this.#sql.nextId('outcomes');
+    const fitsColumn = outcome === null || outcome === 0 || outcome === 1;
+    this.#sql.write(() => {
+      this.#sql.put('outcomes', { ...entry, id, outcome: fitsColumn ? outcome : null });
+      if (!fitsColumn) this.#sql.put('outcome_values', { entry: id, value: JSON.stringify(outcome) });
+    });
   }
 
   /** Oldest first. */
   outcomeHistory(): OutcomeEntry[] {
-    return this.#sql.rows('SELECT * FROM outcomes ORDER BY id');
+    const added = this.#sql.rows<{ entry: number; value: string }>('SELECT * FROM outcome_values');
+    const values = new Map<number, Outcome>(added.map(({ entry, value }) => [entry, JSON.parse(value)]));
+    const entries = this.#sql.rows<OutcomeEntry>('SELECT * FROM outcomes ORDER BY id');
+    return entries.map((entry) => ({ ...entry, outcome: values.get(entry.id) ?? entry.outcome }));
   }
 
   /** The stored questions, completed. */
   read(): CompletedQuestions {
     const given = this.#latestOutcomes('questions');
     const rows = this.#rows();
-    const questions = [...rows.values()].map(({ id, fields }) => ({
-      ...JSON.parse(fields),
-      outcome: given.get(id) ?? undefined,
-    }));
+    const kinds = this.#kinds();
+    const questions = [...rows.values()].map(({ id, fields }) =>
+      withKind({ ...JSON.parse(fields), outcome: given.get(id) }, kinds.get(id)),
+    );
     return this.#complete(questions, rows);
   }
 
@@ -99,8 +119,15 @@ export class Questions {
     const resolved = this.#latestOutcomes('resolve');
     const warnings: string[] = [];
     const completed = questions.map(({ outcome: given, ...visible }): Question => {
-      const outcome = resolved.get(visible.id) ?? given;
-      if (given !== undefined && outcome !== undefined && outcome !== given) {
+      const word = kindOf(visible).describeOutcome;
+      const ruling = resolved.get(visible.id) ?? undefined;
+      const stands = ruling !== undefined && isPossible(ruling, visible);
+      const outcome = stands ? ruling : given;
+      if (ruling !== undefined && !stands) {
+        warnings.push(
+          `\`resolve\` gave question "${visible.id}" the outcome ${JSON.stringify(ruling)}, which it can no longer have, so that is left out. Resolve it again.`,
+        );
+      } else if (given !== undefined && outcome !== undefined && !sameJson(outcome, given)) {
         warnings.push(
           `The outcomes of question "${visible.id}" conflict: ${word(given)} in the questions file, and ${word(outcome)} by \`resolve\`, which wins.`,
         );
@@ -114,6 +141,11 @@ export class Questions {
   #rows(): Map<string, QuestionRow> {
     const rows = this.#sql.rows<QuestionRow>('SELECT * FROM questions ORDER BY position, id');
     return new Map(rows.map((row) => [row.id, row]));
+  }
+
+  #kinds(): Map<string, KindName> {
+    const rows = this.#sql.rows<{ question: string; kind: KindName }>('SELECT * FROM question_kinds');
+    return new Map(rows.map(({ question, kind }) => [question, kind]));
   }
 
   #latestOutcomes(source: OutcomeEntry['source']): Map<string, Outcome | null> {

@@ -4,6 +4,7 @@ import { Connection } from './connection.ts';
 import { evidenceDigest, questionDigest } from './digests.ts';
 import { Documents } from './documents.ts';
 import { Exchanges } from './exchanges.ts';
+import { Forecasts } from './forecasts.ts';
 import { Questions } from './questions.ts';
 import { type OpenFile, openForReading, openForWriting } from './recording-file.ts';
 import { Runs } from './runs.ts';
@@ -24,6 +25,7 @@ export class Recording {
   readonly exchanges: Exchanges;
   readonly questions: Questions;
   readonly trials: Trials;
+  readonly forecasts: Forecasts;
   readonly runs: Runs;
   readonly #file: OpenFile;
   #committing: Promise<void> | undefined;
@@ -42,7 +44,8 @@ export class Recording {
     this.exchanges = new Exchanges(this.sql, this.bodies, this.documents);
     this.questions = new Questions(this.sql);
     this.trials = new Trials(this.sql, this.bodies);
-    this.runs = new Runs(this.sql, this.trials);
+    this.forecasts = new Forecasts(this.sql, this.bodies);
+    this.runs = new Runs(this.sql, this.trials, this.forecasts);
   }
 
   questionDigest(question: string): string {

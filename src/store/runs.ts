@@ -1,7 +1,8 @@
 import { InputError } from '../domain/errors.ts';
 import type { Factors } from '../domain/run.ts';
-import { asShared, type Forecast, type Problem, type Run, type RunHeader } from '../domain/run.ts';
+import { asShared, type Problem, type Run, type RunHeader } from '../domain/run.ts';
 import type { Connection } from './connection.ts';
+import type { Forecasts } from './forecasts.ts';
 import { damaged } from './sqlite.ts';
 import type { Trials } from './trials.ts';
 
@@ -19,7 +20,6 @@ export type RunRow = Pick<
 /** By when they were made, which after a merge is not the order of their ids. */
 export const RUNS_IN_ORDER = 'SELECT * FROM runs ORDER BY coalesce(finished_at, started_at), id';
 
-type ForecastRow = Omit<Forecast, 'stages'> & { stages: string };
 type CitationRow = { question: string; evidence_digest: string; question_hash: string };
 
 function toRow(header: RunHeader, problems: Problem[]): RunRow {
@@ -56,9 +56,11 @@ function headerOf(row: RunRow): RunHeader {
 export class Runs {
   readonly #sql: Connection;
   readonly #trials: Trials;
+  readonly #forecasts: Forecasts;
   #importedGeneration: number | undefined;
 
-  constructor(sql: Connection, trials: Trials) {
+  constructor(sql: Connection, trials: Trials, forecasts: Forecasts) {
+    this.#forecasts = forecasts;
     this.#sql = sql;
     this.#trials = trials;
   }
@@ -81,9 +83,7 @@ export class Runs {
         const row: CitationRow = { question, evidence_digest: evidenceDigest, question_hash: questionHash };
         this.#sql.put('citations', { ...row, run: run.id });
       }
-      for (const forecast of run.forecasts) {
-        this.#sql.put('forecasts', { ...forecast, run: run.id, stages: JSON.stringify(forecast.stages) });
-      }
+      for (const forecast of run.forecasts) this.#forecasts.put(run.id, forecast);
     });
   }
 
@@ -104,10 +104,7 @@ export class Runs {
     const shared = new Set(links.filter(({ paid }) => paid === 0).map(({ trial }) => trial));
     const trials = this.#trials.ofRun(id).map((trial) => (shared.has(trial.id) ? asShared(trial) : trial));
     const citations = this.#sql.rows<CitationRow>('SELECT * FROM citations WHERE run = ?', id);
-    const forecasts = this.#sql.rows<ForecastRow>(
-      'SELECT * FROM forecasts WHERE run = ? ORDER BY question, repeat',
-      id,
-    );
+    const forecasts = this.#forecasts.ofRun(id);
     if (trials.length !== links.length || forecasts.length !== citations.length * row.repeats) {
       throw damaged(this.#sql.path, `run ${id} has lost some of its trials or forecasts`);
     }
@@ -121,10 +118,7 @@ export class Runs {
           { evidenceDigest: cited.evidence_digest, questionHash: cited.question_hash },
         ]),
       ),
-      forecasts: forecasts.map(({ question, repeat, status, aggregate, stages, probability, reason }) => ({
-        ...{ question, repeat, status, aggregate, probability, reason },
-        stages: JSON.parse(stages),
-      })),
+      forecasts,
     };
   }
 

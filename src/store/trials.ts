@@ -1,9 +1,12 @@
+import { type AnswerValue, probabilityIn } from '../domain/answer.ts';
 import type { GuardDecision } from '../domain/guard.ts';
 import { emptyTally, type LoggedRequest, type ResultStatus, type Trial, type TrialLog } from '../domain/run.ts';
 import type { Bodies } from './bodies.ts';
 import { type Connection, fromJson, toJson } from './connection.ts';
+import { needsAddedRow } from './forecasts.ts';
 
-export interface TrialRow extends TrialPlace, Pick<Trial, 'probability' | 'confidence' | 'rationale' | 'reason'> {
+export interface TrialRow extends TrialPlace, Pick<Trial, 'confidence' | 'rationale' | 'reason'> {
+  probability: number | null;
   status: ResultStatus | 'unfinished';
   details: string | null;
   tally: string;
@@ -32,10 +35,10 @@ export interface TrialDiagnostics {
   stderr: string | null;
 }
 
-function fromRow(row: TrialRow): Trial {
-  const { id, question, repeat, member, stage, status, probability, confidence, rationale, reason } = row;
+function fromRow(row: TrialRow, answer: AnswerValue | null = row.probability): Trial {
+  const { id, question, repeat, member, stage, status, confidence, rationale, reason } = row;
   return {
-    ...{ id, question, repeat, member, stage, probability, confidence, rationale },
+    ...{ id, question, repeat, member, stage, answer, confidence, rationale },
     status: status === 'unfinished' ? 'failed' : status,
     reason: status === 'unfinished' ? 'it was interrupted' : reason,
     details: fromJson(row.details),
@@ -86,10 +89,11 @@ export class Trials {
 
   /** Stores a finished trial, whether or not it was started. */
   finish(trial: Trial, log: TrialLog, diagnostics: TrialDiagnostics): void {
-    const { details, tally, models, problems, requestsHash, ...plain } = trial;
+    const { answer, details, tally, models, problems, requestsHash, ...plain } = trial;
     this.#sql.write(() => {
       this.#sql.put<TrialRow>('trials', {
         ...plain,
+        probability: probabilityIn(answer),
         details: toJson(details),
         tally: JSON.stringify(tally),
         models: JSON.stringify(models),
@@ -99,6 +103,8 @@ export class Trials {
         started_at: diagnostics.startedAt,
         duration_ms: diagnostics.durationMs,
       });
+      if (needsAddedRow(answer))
+        this.#sql.put('trial_answers', { trial: trial.id, answer: this.#bodies.putJson(answer) });
       for (const [position, { documents, at, ...request }] of log.requests.entries()) {
         this.#sql.put('requests', { ...request, trial: trial.id, position, documents: toJson(documents), at_ms: at });
       }
@@ -111,12 +117,20 @@ export class Trials {
 
   get(id: number): (Trial & TrialDiagnostics) | undefined {
     const [row] = this.#sql.rows<TrialRow>('SELECT * FROM trials WHERE id = ?', id);
-    return row && { ...fromRow(row), startedAt: row.started_at, durationMs: row.duration_ms, stderr: row.stderr };
+    return (
+      row && { ...this.#withAnswer(row), startedAt: row.started_at, durationMs: row.duration_ms, stderr: row.stderr }
+    );
   }
 
   ofRun(run: number): Trial[] {
     const query = 'SELECT * FROM trials WHERE id IN (SELECT trial FROM run_trials WHERE run = ?) ORDER BY id';
-    return this.#sql.rows<TrialRow>(query, run).map(fromRow);
+    return this.#sql.rows<TrialRow>(query, run).map((row) => this.#withAnswer(row));
+  }
+
+  #withAnswer(row: TrialRow): Trial {
+    if (row.status !== 'ok' || row.probability !== null) return fromRow(row);
+    const [added] = this.#sql.rows<{ answer: string }>('SELECT * FROM trial_answers WHERE trial = ?', row.id);
+    return fromRow(row, added ? this.#bodies.getJson<AnswerValue>(added.answer) : null);
   }
 
   /** In the order that the trial made them. */

@@ -53,6 +53,21 @@ function refusePlaceholders(table: Table, outcome: string[]): void {
   );
 }
 
+/** For questions that are not all yes or no, where a column's values cannot show that it holds outcomes. */
+export function findAnyOutcomeColumn(table: Table): string[] {
+  const named = findColumn(table, { names: ['outcome'] });
+  if (named.length > 0) return named;
+  const [first = [], rival] = [...OUTCOME.names, 'answers', 'references', 'reference']
+    .map((name) => findColumn(table, { names: [name] }))
+    .filter((column) => table.rows.some((row) => cellOf(table, row, column) !== undefined));
+  if (rival) {
+    const fix = 'Name the right one "outcome", or give it as columns.outcome.';
+    throw new InputError(`${table.name}: ${shown(first[0])} and ${shown(rival[0])} both look like the outcome. ${fix}`);
+  }
+  if (first.length > 0) table.warnings.push(`${table.name}: ${shown(first[0])} is read as the outcome.`);
+  return first;
+}
+
 /** The column to score against: the one given, or "outcome", or else the one that holds it under another name. */
 export function findOutcomeColumn(table: Table, column = chooseColumn(table)): string[] {
   refusePlaceholders(table, column);

@@ -1,5 +1,4 @@
 import { isRecord } from '../domain/json.ts';
-import type { Outcome } from '../domain/question.ts';
 import { holdsOutcomes } from './outcome-columns.ts';
 import type { Table } from './table.ts';
 import { isUnresolved, parseYesNo } from './values.ts';
@@ -39,7 +38,7 @@ const ANSWER_LIKE =
 export const looksLikeAnswer = (name: string): boolean => tells(name, ANSWER_LIKE);
 
 /** Whether a column says one thing for every yes and another for every no, in whatever words. */
-function mirrors(table: Table, column: string, outcomes: (Outcome | undefined)[]): boolean {
+function mirrors(table: Table, column: string, outcomes: (0 | 1 | undefined)[]): boolean {
   const said: unknown[] = [];
   let arrangements = 1;
   const counts: [number, number] = [0, 0];
@@ -62,7 +61,7 @@ function mirrors(table: Table, column: string, outcomes: (Outcome | undefined)[]
 }
 
 /** Of `columns`, those that are the outcome under another name, by what they are called or by what they hold. */
-export function leakingColumns(table: Table, columns: string[], outcomes: (Outcome | undefined)[]): string[] {
+export function leakingColumns(table: Table, columns: string[], outcomes: (0 | 1 | undefined)[]): string[] {
   return columns.filter(
     (column) =>
       tells(column, TELLING) ||

@@ -1,4 +1,3 @@
-import type { Outcome } from '../domain/question.ts';
 import { leakingColumns, looksLikeAnswer, nestedLeakRemover } from './outcome-leaks.ts';
 import { namedColumn, withoutPath } from './selection.ts';
 import { type Row, shown, type Table } from './table.ts';
@@ -10,7 +9,7 @@ interface Known {
   /** The columns that are read under our names. */
   ours: string[];
   outcomeColumn: string[];
-  outcomes: (Outcome | undefined)[];
+  outcomes: (0 | 1 | undefined)[];
   /** The user's own choice, which no guess overrules. */
   fields: string[] | undefined;
 }

@@ -23,7 +23,7 @@ export interface ForecastRow {
   fields?: Record<string, unknown>;
 }
 
-const COLUMNS = {
+export const FORECAST_COLUMNS = {
   question: { names: [...QUESTION_ID, 'question'], required: true },
   probability: {
     names: [
@@ -92,15 +92,48 @@ function agreed<Fact>(
   return facts;
 }
 
+/** Which question, configuration and repeat each row is. `ids` are the rows' questions. */
+export function forecastPlaces(
+  table: Table,
+  columns: { config: string[]; repeat: string[] },
+  ids: string[],
+): Pick<ForecastRow, 'question' | 'config' | 'repeat'>[] {
+  const firstSeen = new Map<string, number>();
+  const repeats = new Map<string, number>();
+
+  const places = table.rows.map((row, index) => {
+    const question = ids[index] ?? '';
+    const config = columns.config.length > 0 ? requiredTextAt(table, row, columns.config).normalize() : ONLY_CONFIG;
+    const pair = JSON.stringify([question, config]);
+    const sample = pair + (textAt(table, row, columns.repeat) ?? '');
+    const earlier = firstSeen.get(sample);
+    if (earlier) {
+      const fix = `Remove one, or tell them apart with a "${columns.config.length > 0 ? 'repeat' : 'config'}" column.`;
+      const fault = `duplicate forecast of question ${shown(question)} by ${shown(config)}`;
+      throw rowFault(table, row, `${fault}, first at ${table.unit} ${earlier}. ${fix}`);
+    }
+    firstSeen.set(sample, row.number);
+    const repeat = repeats.get(pair) ?? 0;
+    repeats.set(pair, repeat + 1);
+    return { question, config, repeat };
+  });
+  warnOfNearTwins(
+    table,
+    'configurations',
+    places.map(({ config }) => config),
+  );
+  return places;
+}
+
 /** Forecasts made elsewhere, one to a row. `fields` names other columns that describe the question, such as its topic. */
 export async function readForecasts(
   source: TableSource,
   place?: string,
   { fields = [] }: { fields?: readonly string[] } = {},
 ): Promise<{ forecasts: ForecastRow[]; warnings: string[] }> {
-  const layout = { what: 'forecasts', columns: { ...COLUMNS, outcome: { ...OUTCOME, required: true } } };
+  const layout = { what: 'forecasts', columns: { ...FORECAST_COLUMNS, outcome: { ...OUTCOME, required: true } } };
   const table = await readTable(source, layout, place);
-  const columns = findColumns(table, COLUMNS);
+  const columns = findColumns(table, FORECAST_COLUMNS);
   const outcomeColumn = findOutcomeColumn(table);
   if (outcomeColumn.length === 0) throw missingColumn(table, OUTCOME);
   const ids = table.rows.map((row) => idAt(table, row, columns.question));
@@ -115,23 +148,8 @@ export async function readForecasts(
       throw new InputError(`${table.name}: there is no column ${shown(name)}. ${suggest(name, table.columns)}`);
     return { name, values: agreed(table, ids, name, (row) => cellOf(table, row, column)) };
   });
-  const firstSeen = new Map<string, number>();
-  const repeats = new Map<string, number>();
 
-  const forecasts = table.rows.map((row, index): ForecastRow => {
-    const question = ids[index] ?? '';
-    const config = columns.config.length > 0 ? requiredTextAt(table, row, columns.config).normalize() : ONLY_CONFIG;
-    const pair = JSON.stringify([question, config]);
-    const sample = pair + (textAt(table, row, columns.repeat) ?? '');
-    const earlier = firstSeen.get(sample);
-    if (earlier) {
-      const fix = `Remove one, or tell them apart with a "${columns.config.length > 0 ? 'repeat' : 'config'}" column.`;
-      const fault = `duplicate forecast of question ${shown(question)} by ${shown(config)}`;
-      throw rowFault(table, row, `${fault}, first at ${table.unit} ${earlier}. ${fix}`);
-    }
-    firstSeen.set(sample, row.number);
-    const repeat = repeats.get(pair) ?? 0;
-    repeats.set(pair, repeat + 1);
+  const forecasts = forecastPlaces(table, columns, ids).map(({ question, config, repeat }, index): ForecastRow => {
     const [outcome, cluster] = [outcomes.get(question), clusters.get(question)];
     const probability = probabilities[index] ?? Number.NaN;
     return {
@@ -146,11 +164,6 @@ export async function readForecasts(
       }),
     };
   });
-  warnOfNearTwins(
-    table,
-    'configurations',
-    forecasts.map(({ config }) => config),
-  );
   warnOfNearTwins(table, 'clusters', clusters.values());
   return { forecasts, warnings: table.warnings };
 }

@@ -2,10 +2,12 @@ import { InputError } from '../domain/errors.ts';
 import { sha256 } from '../domain/hash.ts';
 import { sameJson } from '../domain/json.ts';
 import { counted } from '../domain/phrasing.ts';
-import type { Question } from '../domain/question.ts';
+import type { Question, ScenarioKind } from '../domain/question.ts';
 import { dateReader } from './date-columns.ts';
+import { outcomeFor } from './kind-cells.ts';
+import { kindColumns, kindOfTable } from './kind-columns.ts';
 import { warnOfNearTwins } from './near-twins.ts';
-import { findOutcomeColumn } from './outcome-columns.ts';
+import { findAnyOutcomeColumn, findOutcomeColumn } from './outcome-columns.ts';
 import { ownFields } from './own-fields.ts';
 import {
   findQuestionColumns,
@@ -51,16 +53,31 @@ function distinct(table: Table, questions: Question[], merges: boolean): Questio
 export async function readQuestions(
   source: TableSource,
   place?: string,
-  { columns: mapping = {}, where, fields }: QuestionSelection = {},
+  {
+    columns: mapping = {},
+    where,
+    fields,
+    kind: given = 'binary',
+  }: QuestionSelection & { kind?: ScenarioKind | 'unknown' } = {},
 ): Promise<{ questions: Question[]; warnings: string[] }> {
   const table = await readTable(source, questionLayout(mapping), place);
   if (where) keepRows(table, where);
   const namedOutcome = mappedColumn(table, mapping, 'outcome');
   const columns = findQuestionColumns(table, mapping, namedOutcome ?? []);
   renameKindColumns(table, mapping);
-  const outcomeColumn = findOutcomeColumn(table, namedOutcome);
-  const outcomes = table.rows.map((row) => outcomeAt(table, row, outcomeColumn));
-  const own = ownFields(table, { ours: Object.values(columns).flat(), outcomeColumn, outcomes, fields });
+  const kind = given === 'unknown' ? kindOfTable(table) : given;
+  const isBinary = kind === 'binary';
+  const kinds = kindColumns(table, kind);
+  const outcomeColumn = isBinary
+    ? findOutcomeColumn(table, namedOutcome)
+    : (namedOutcome ?? findAnyOutcomeColumn(table));
+  const outcomes = table.rows.map((row) => (isBinary ? outcomeAt(table, row, outcomeColumn) : undefined));
+  const own = ownFields(table, {
+    ours: [...Object.values(columns).flat(), ...kinds.taken],
+    outcomeColumn,
+    outcomes,
+    fields,
+  });
   const dateAt = dateReader(table, [columns.asOf, columns.resolvesAt]);
 
   const all = table.rows.map((row, index): Question => {
@@ -75,13 +92,17 @@ export async function readQuestions(
     if (cluster) question.cluster = cluster;
     if (outcomes[index] !== undefined) question.outcome = outcomes[index];
     try {
-      return Object.assign(question, own.of(row));
+      Object.assign(question, own.of(row));
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       throw new InputError(
         `${table.name}: question ${shown(question.id)} contains itself. Keep only plain data in its fields.`,
       );
     }
+    if (isBinary) return question;
+    const whole = kinds.complete(question, row);
+    const outcome = outcomeFor(whole, table, row, outcomeColumn);
+    return outcome === undefined ? whole : { ...whole, outcome };
   });
   const questions = distinct(table, all, columns.id.length === 0 || fields !== undefined);
   table.warnings.push(...own.warnings());

@@ -1,4 +1,3 @@
-import type { Outcome } from '../domain/question.ts';
 import { cellOf } from './columns.ts';
 import { isBlank, type Row, rowFault, shown, type Table } from './table.ts';
 
@@ -30,7 +29,7 @@ export function parseNumber(value: unknown, percent = false): number | undefined
 }
 
 /** 1 or 0 for any usual spelling of yes or no; undefined for anything else. */
-export function parseYesNo(value: unknown): Outcome | undefined {
+export function parseYesNo(value: unknown): 0 | 1 | undefined {
   if (value === 0 || value === 1) return value ? 1 : 0;
   if (value === undefined) return undefined;
   const word = wordOf(value) ?? '';
@@ -43,12 +42,16 @@ export function isUnresolved(value: unknown): boolean {
 }
 
 /** Undefined while the question is unresolved. */
-export function outcomeAt(table: Table, row: Row, column: string[]): Outcome | undefined {
+export function outcomeAt(table: Table, row: Row, column: string[]): 0 | 1 | undefined {
   const value = cellOf(table, row, column);
   const outcome = parseYesNo(value);
   if (outcome !== undefined || isUnresolved(value)) return outcome;
   const fix = 'Write 1 or 0 (or yes or no), or leave it empty while the question is unresolved.';
-  throw rowFault(table, row, `the outcome ${shown(value)} is neither yes nor no. ${fix}`);
+  throw rowFault(
+    table,
+    row,
+    `the outcome ${shown(value)} is neither yes nor no. ${fix} For other questions, set the scenario's kind.`,
+  );
 }
 
 /** Text without the space round it. A number counts as text, unless it is too long to have kept its digits. */

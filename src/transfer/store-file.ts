@@ -1,6 +1,7 @@
 import type { Exchange, NewExchange } from '../domain/exchange.ts';
 import { sha256 } from '../domain/hash.ts';
 import { firstFew } from '../domain/phrasing.ts';
+import { withKind } from '../domain/question.ts';
 import type { Recording } from '../store/recording.ts';
 import type { CheckedFile } from './check-file.ts';
 import type { ImportInspector, Prepared } from './import-inspector.ts';
@@ -32,7 +33,7 @@ function addQuestions(recording: Recording, file: CheckedFile, { inspector }: Im
   const { questions } = recording;
   const described = new Map(file.questions.map((line) => [line.question.id, line]));
   const fresh = [...described.values()].filter(({ question }) => !questions.has(question.id));
-  questions.put(fresh.map(({ question }) => inspector.secrets.scrubber.json(question)));
+  questions.put(fresh.map(({ question, kind }) => withKind(inspector.secrets.scrubber.json(question), kind)));
   for (const { question, resolved } of fresh) {
     const at = new Date().toISOString();
     if (resolved !== undefined)

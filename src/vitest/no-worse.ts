@@ -5,6 +5,7 @@ import { InputError } from '../domain/errors.ts';
 import { counted } from '../domain/phrasing.ts';
 import { suggest } from '../domain/suggest.ts';
 import { knownKeys, validate } from '../domain/validate.ts';
+import { differenceName } from '../kinds/metrics.ts';
 import { range, signed } from '../report/figures.ts';
 
 export interface NoWorseOptions {
@@ -38,8 +39,10 @@ function describe(contrast: Contrast, margin: number): string {
   const finding = isWithin(contrast, margin) ? `is no worse than ${base}` : shown;
   return [
     `${name} ${finding}, on ${counted(questions, 'question')}.`,
-    `  ${metric === 'log' ? 'Log score' : 'Brier'} difference ${signed(difference)}, 95% interval ${range(interval)}.`,
-    `  The interval must end at or below the margin of ${margin}.`,
+    `  ${differenceName(metric)} ${signed(difference)}, 95% interval ${range(interval)}.`,
+    contrast.higherIsBetter
+      ? `  The interval must start at or above -${margin}, the margin.`
+      : `  The interval must end at or below the margin of ${margin}.`,
     ...reasons.map((reason) => `  ${reason}`),
   ].join('\n');
 }

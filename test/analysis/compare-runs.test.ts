@@ -29,7 +29,13 @@ test('scores, difference and the changed factor', () => {
       notes: [],
     },
   ]);
-  expect(rows[1].forecasts[1]).toEqual({ config: 'terse', status: 'ok', probability: 0.8, loss: close(0.04) });
+  expect(rows[1].forecasts[1]).toEqual({
+    config: 'terse',
+    status: 'ok',
+    probability: 0.8,
+    score: close(0.04),
+    loss: close(0.04),
+  });
 });
 
 test("the baseline and the margin come from the study, and the margin only for the study's metric", () => {

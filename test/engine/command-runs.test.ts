@@ -33,10 +33,7 @@ describe.skipIf(process.platform === 'win32')('a shell command', () => {
     const scenario = scenarioOf({ command: ['sh', '-c', script] }, { questions, allowSilentTrials: true });
     const report = await record(scenario);
     expect(report.trusted).toBe(false);
-    const results = (await trialsIn(scenario)).map(({ question, reason, probability }) => [
-      question,
-      reason ?? probability,
-    ]);
+    const results = (await trialsIn(scenario)).map(({ question, reason, answer }) => [question, reason ?? answer]);
     expect(Object.fromEntries(results)).toEqual({
       missing: expect.stringMatching(/code 127.*no-such-program.*not found/),
       crashes: expect.stringMatching(/code 9: bad key/),

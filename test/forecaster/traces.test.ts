@@ -44,8 +44,8 @@ test('a trace brings its question, evidence, members, stages and final forecast'
       ...{ asOf: '2026-06-09T14:19:54.000Z', resolvesAt: '2026-12-31', outcome: 1 },
     },
   ]);
-  expect(trials.map(({ probability }) => probability)).toEqual([0.2, 0.3, 0.7, near(0.35917), 0.4155]);
-  expect(forecasts).toMatchObject([{ aggregate: 0.3631, probability: 0.4155, stages: { length: 2 } }]);
+  expect(trials.map(({ answer }) => answer)).toEqual([0.2, 0.3, 0.7, near(0.35917), 0.4155]);
+  expect(forecasts).toMatchObject([{ aggregate: 0.3631, answer: 0.4155, stages: { length: 2 } }]);
 
   const { configs, diagnostics, trusted } = await compare(into);
   expect([trusted, configs[0].brier]).toEqual([true, near((1 - 0.4155) ** 2)]);
@@ -131,12 +131,12 @@ test('a trace with members and no evidence is read, under --question', async () 
   });
   expect((await add([bare], { question: 'bridge' })).warnings).toEqual([expect.stringContaining('It is kept')]);
   const { trials, forecasts } = await read('pipeline-graph');
-  expect(trials.map(({ stage, probability }) => [stage, probability])).toEqual([
+  expect(trials.map(({ stage, answer }) => [stage, answer])).toEqual([
     [null, 0.6],
     [null, 0.4],
     ['final', 0.48],
   ]);
-  expect(forecasts).toMatchObject([{ question: 'bridge', probability: 0.48 }]);
+  expect(forecasts).toMatchObject([{ question: 'bridge', answer: 0.48 }]);
   expect(await verify(into)).toMatchObject({ ok: true });
 });
 

@@ -19,10 +19,10 @@ function runOf(config, questions, { edge, factors = {}, problem, code = '' }, st
     const lean = typeof edge === 'function' ? edge(index) : edge;
     const tally = emptyTally();
     tally.evidence[problem && index === 0 ? 'missed' : 'exact'] = 2;
-    const probability = lean === null ? null : 0.5 + (truth ? lean : -lean) + 0.2 * (chanceFor(id).uniform() - 0.5);
+    const answer = lean === null ? null : 0.5 + (truth ? lean : -lean) + 0.2 * (chanceFor(id).uniform() - 0.5);
     return {
       ...{ id: index + 1, question: id, repeat: 0, member: 0, stage: null, models: [], requestsHash: config, tally },
-      ...{ status: lean === null ? 'failed' : 'ok', probability, reason: lean === null ? 'it threw' : null },
+      ...{ status: lean === null ? 'failed' : 'ok', answer, reason: lean === null ? 'it threw' : null },
       problems: problem && index === 0 ? [{ kind: 'miss', message: problem }] : [],
     };
   });
@@ -30,8 +30,8 @@ function runOf(config, questions, { edge, factors = {}, problem, code = '' }, st
     ...{ id: 0, config, code, study, repeats: 1, generation: 0, shard: null, status: 'complete', problems: [], trials },
     factors: { ...FACTORS, ...factors },
     citations: new Map(questions.map((one) => [one.id, { evidenceDigest: 'e', questionHash: questionHash(one) }])),
-    forecasts: trials.map(({ question, status, probability, reason }) => {
-      return { question, repeat: 0, status, aggregate: probability, stages: [], probability, reason };
+    forecasts: trials.map(({ question, status, answer, reason }) => {
+      return { question, repeat: 0, status, aggregate: answer, stages: [], answer, reason };
     }),
   };
 }

@@ -7,6 +7,7 @@ import { ROOT } from '../support/workspace.ts';
 const ORDER = [
   'domain',
   'scoring',
+  'kinds',
   'providers',
   'evidence',
   'guards',
@@ -22,6 +23,7 @@ const ORDER = [
   'queries',
   'report',
   'commands',
+  'public-types.ts',
   'index.ts',
   'forecaster',
   'vitest',
@@ -35,7 +37,7 @@ const HOMES = {
   'p-limit': 'engine',
   commander: 'cli',
 };
-const PURE = ['scoring', 'providers', 'analysis'];
+const PURE = ['scoring', 'kinds', 'providers', 'analysis'];
 
 const SOURCE = join(ROOT, 'src');
 const files = readdirSync(SOURCE, { recursive: true })

@@ -39,7 +39,7 @@ export function runOf(
       ...{ id, question: `q${i}`, repeat, member: 0, stage: null, confidence: null, rationale: null, details: null },
       ...{
         status: ok ? 'ok' : result,
-        probability: ok ? Math.abs(1 - (i % 2) - result) : null,
+        answer: ok ? Math.abs(1 - (i % 2) - result) : null,
         reason: ok ? null : 'no reply',
       },
       ...{ tally: emptyTally(), models: [], problems: [], requestsHash: 'same', ...trial(i) },
@@ -66,13 +66,13 @@ export function runOf(
     citations: new Map(
       trials.map(({ question }) => [question, { evidenceDigest: 'e', questionHash: hashOf(question) }]),
     ),
-    forecasts: trials.map(({ question, repeat, status, probability, reason }) => ({
+    forecasts: trials.map(({ question, repeat, status, answer, reason }) => ({
       question,
       repeat,
       status,
-      probability,
+      answer,
       reason,
-      aggregate: probability,
+      aggregate: answer,
       stages: [],
     })),
     trials,

@@ -1,15 +1,15 @@
 import type { Question } from '../../domain/question.ts';
 import type { Run, Study } from '../../domain/run.ts';
+import { yesOrNo } from '../../kinds/score-answers.ts';
 import { clusteredMean } from '../../scoring/clustered-mean.ts';
-import type { Metric } from '../../scoring/loss.ts';
 import { mean, sum } from '../../scoring/moments.ts';
-import { intoClusters, meanLoss } from '../../scoring/pairs.ts';
+import { intoClusters } from '../../scoring/pairs.ts';
 import { factorsIn, shapleyShares } from '../../scoring/shapley.ts';
 import { tooFew } from '../../scoring/small-samples.ts';
 import { criterionFor, sideOf } from '../compare-runs.ts';
 import { differingCitations, neverReached } from '../relate-runs.ts';
 import { totalTally } from '../run-usage.ts';
-import { type ScoredRun, scoreRuns } from '../scored-run.ts';
+import { type ScoredRun, scoreRuns, scoresIn } from '../scored-run.ts';
 import { unreachedFactors } from '../unreached-factors.ts';
 import type { Attribution } from './attribution.ts';
 
@@ -22,22 +22,22 @@ export interface Combinations {
   metric?: string | undefined;
 }
 
-/** One resolved question's loss under each combination. */
+/** One resolved question's score under each combination. */
 interface Row {
   cluster: string | undefined;
-  outcome: number;
-  losses: number[];
+  outcome: number | undefined;
+  scores: number[];
   shares: number[];
 }
 
 const NO_ESTIMATE = { share: null, interval: null, p: null };
 
-function rowsOf(scoredRuns: readonly ScoredRun[], metric: Metric): Row[] {
-  return [...(scoredRuns[0]?.lines.values() ?? [])].flatMap(({ question: { id, cluster, outcome } }) => {
-    const lines = scoredRuns.flatMap((scoredRun) => scoredRun.lines.get(id) ?? []).filter((line) => line.scored);
-    if (outcome === undefined || lines.length < scoredRuns.length) return [];
-    const losses = lines.map((line) => meanLoss(line.probabilities, outcome, metric));
-    return [{ cluster, outcome, losses, shares: shapleyShares(losses) }];
+function rowsOf(scoredRuns: readonly ScoredRun[], metric: string): Row[] {
+  return [...(scoredRuns[0]?.lines.values() ?? [])].flatMap(({ question }) => {
+    const lines = scoredRuns.flatMap((scoredRun) => scoredRun.lines.get(question.id) ?? []);
+    const scores = lines.map((line) => scoresIn(line, metric)).flatMap((repeats) => (repeats ? mean(repeats) : []));
+    if (scores.length < scoredRuns.length) return [];
+    return [{ cluster: question.cluster, outcome: yesOrNo(question), scores, shares: shapleyShares(scores) }];
   });
 }
 
@@ -64,12 +64,10 @@ function whyUntrusted(input: Combinations, scoredRuns: readonly ScoredRun[], row
 /** Splits the difference from the first run to the last. Each question has its own shares, whose spread gives the intervals. */
 export function attributeRuns(input: Combinations): Attribution {
   const { factors, runs, study } = input;
-  const { metric } = criterionFor(study, input.metric);
-  const scoredRuns = scoreRuns(
-    runs.map((run) => sideOf(run, { study })),
-    input.questions,
-    study.onFailure,
-  );
+  const { metric, higherIsBetter } = criterionFor(study, input.metric);
+  const sides = runs.map((run) => sideOf(run, { study }));
+  const ends = sides.filter((_, at) => at === 0 || at === sides.length - 1);
+  const scoredRuns = scoreRuns(sides, input.questions, study.onFailure, ends);
   const rows = rowsOf(scoredRuns, metric);
   const reasons = whyUntrusted(input, scoredRuns, rows);
   const trusted = reasons.length === 0;
@@ -80,8 +78,8 @@ export function attributeRuns(input: Combinations): Attribution {
     const { mean: share, interval, p } = clusteredMean(clusters.map((members) => members.map(of)));
     return { share, interval, p };
   }
-  const effect = ({ losses }: Row, combination: number): number =>
-    (losses[combination] as number) - (losses[0] as number);
+  const effect = ({ scores }: Row, combination: number): number =>
+    (scores[combination] as number) - (scores[0] as number);
   const total = estimate((row) => effect(row, runs.length - 1));
   const interaction = (row: Row): number =>
     effect(row, runs.length - 1) - sum(factors.map((_, i) => effect(row, 1 << i)));
@@ -93,6 +91,7 @@ export function attributeRuns(input: Combinations): Attribution {
     from: (runs[0] as Run).config,
     to: (runs.at(-1) as Run).config,
     metric,
+    higherIsBetter,
     questions: rows.length,
     difference: total.share,
     interval: total.interval,
@@ -104,7 +103,7 @@ export function attributeRuns(input: Combinations): Attribution {
     interaction: factors.length > 1 ? estimate(interaction) : null,
     combinations: runs.map((_, c) => ({
       changed: factorsIn(c, factors.length).map((i) => factors[i] as string),
-      score: trusted ? mean(rows.map((row) => row.losses[c] as number)) : null,
+      score: trusted ? mean(rows.map((row) => row.scores[c] as number)) : null,
     })),
     modelCalls: { live: sum(runs.map((run) => totalTally(run).modelCalls.live)) },
     reasons,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { intervalSchema, metricSchema } from '../comparison.ts';
+import { higherIsBetterSchema, intervalSchema, metricSchema } from '../comparison.ts';
 
 const figure = z.number().nullable();
 const estimate = { share: figure, interval: intervalSchema.nullable(), p: figure };
@@ -12,6 +12,7 @@ export const attributionSchema = z.object({
   from: z.string(),
   to: z.string(),
   metric: metricSchema,
+  higherIsBetter: higherIsBetterSchema,
   questions: z.number(),
   difference: figure,
   interval: intervalSchema.nullable(),

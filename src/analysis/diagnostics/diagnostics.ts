@@ -19,15 +19,18 @@ const membersSchema = z.object({
   assumed: z.number().nullable(),
 });
 
-/** The score of the probability as it stood after one step, before calibration. */
+/** The score of the answer as it stood after one step, before calibration. */
 const stepSchema = z.object({
   config: z.string(),
   /** `members` (their mean score), `aggregate`, or a stage's name. */
   step: z.string(),
   questions: z.number(),
-  brier: z.number(),
-  logScore: z.number(),
-  /** Brier after this step minus Brier before it, so negative is better; null for the first step. */
+  /** The first metric of the study's kind, and the mean of each. */
+  metric: z.string().default('brier'),
+  scores: z.record(z.string(), z.number()).default({}),
+  brier: z.number().nullable(),
+  logScore: z.number().nullable(),
+  /** `metric` after this step minus before it; null for the first step. */
   change: z.number().nullable(),
   interval,
 });

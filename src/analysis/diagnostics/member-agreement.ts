@@ -1,5 +1,7 @@
+import { probabilityIn } from '../../domain/answer.ts';
 import type { Question } from '../../domain/question.ts';
 import type { Run } from '../../domain/run.ts';
+import { yesOrNo } from '../../kinds/score-answers.ts';
 import { Z_95 } from '../../scoring/distributions.ts';
 import { mean, sum } from '../../scoring/moments.ts';
 import type { MemberAgreement } from './diagnostics.ts';
@@ -50,7 +52,8 @@ function fisherInterval(correlation: number, clusters: number): [number, number]
 
 function panelsOf(run: Run, questions: Map<string, Question>): Panel[] {
   const panels = new Map<string, Panel>();
-  for (const { question: id, repeat, member, stage, probability } of run.trials) {
+  for (const { question: id, repeat, member, stage, answer } of run.trials) {
+    const probability = probabilityIn(answer);
     const question = questions.get(id);
     if (!question || stage !== null || probability === null) continue;
     const panel = panels.get(`${repeat} ${id}`) ?? { question, probabilities: [] };
@@ -60,13 +63,13 @@ function panelsOf(run: Run, questions: Map<string, Question>): Panel[] {
   return [...panels.values()].filter(({ probabilities }) => Object.keys(probabilities).length > 1);
 }
 
-/** How correlated a run's members are, and how many independent ones they are worth; undefined for a lone member. */
+/** How correlated a run's members are on yes-or-no questions, and how many independent ones they are worth; undefined for a lone member. */
 export function memberAgreement(run: Run, questions: Map<string, Question>): MemberAgreement | undefined {
   const { members, aggregation } = run.factors;
   const panels = members > 1 ? panelsOf(run, questions) : [];
   if (panels.length === 0) return undefined;
   const correlation = meanCorrelation(panels, members, () => 0);
-  const resolved = panels.filter(({ question }) => question.outcome !== undefined);
+  const resolved = panels.filter(({ question }) => yesOrNo(question) !== undefined);
   const clusters = new Set(panels.map(({ question }) => question.cluster ?? question)).size;
   return {
     config: run.config,
@@ -74,7 +77,7 @@ export function memberAgreement(run: Run, questions: Map<string, Question>): Mem
     questions: new Set(panels.map(({ question }) => question)).size,
     correlation,
     interval: correlation === null ? null : fisherInterval(correlation, clusters),
-    errorCorrelation: meanCorrelation(resolved, members, ({ question }) => question.outcome ?? 0),
+    errorCorrelation: meanCorrelation(resolved, members, ({ question }) => yesOrNo(question) ?? 0),
     effectiveMembers: correlation === null ? null : members / (1 + (members - 1) * Math.max(0, correlation)),
     assumed: typeof aggregation.correlation === 'number' ? aggregation.correlation : null,
   };

@@ -1,5 +1,6 @@
 import { counted, roughly, whole } from '../../domain/phrasing.ts';
 import type { Gate } from '../../domain/run.ts';
+import { metricFacts } from '../../kinds/metrics.ts';
 import type { Contrast } from '../comparison.ts';
 import type { GateCheck } from './gate-result.ts';
 
@@ -14,20 +15,34 @@ const signed = (value: number): string => `${value > 0 ? '+' : ''}${roughly(valu
 function movement({ metric, difference, interval, cautiousInterval }: Contrast): string {
   const cautious = cautiousInterval ? `; cautiously ${cautiousInterval.map(signed).join(' to ')}` : '';
   const range = interval ? ` (95% interval ${interval.map(signed).join(' to ')}${cautious})` : '';
-  return `The ${metric === 'log' ? 'log' : 'Brier'} score moved by ${signed(difference ?? 0)}${range}`;
+  return `The ${metricFacts(metric).label} moved by ${signed(difference ?? 0)}${range}`;
+}
+
+/** The figures that the rule reads, turned so that a loss is above zero. */
+function asLosses({
+  higherIsBetter,
+  interval,
+  cautiousInterval,
+  changes,
+}: Contrast): Pick<Contrast, 'interval' | 'cautiousInterval'> & { worstCase: number } {
+  const turn = (ends: Contrast['interval']): Contrast['interval'] =>
+    ends && higherIsBetter ? [-ends[1], -ends[0]] : ends;
+  const worstCase = changes?.worstCase == null ? Infinity : changes.worstCase * (higherIsBetter ? -1 : 1);
+  return { interval: turn(interval), cautiousInterval: turn(cautiousInterval), worstCase };
 }
 
 function onTheMerits(contrast: Contrast, failOn: Gate['failOn']): Ruling {
-  const { interval, margin, verdict, withheld, reasons, questions, questionsNeeded } = contrast;
+  const { interval, cautiousInterval, worstCase } = asLosses(contrast);
+  const { margin, verdict, withheld, reasons, questions, questionsNeeded } = contrast;
   const moved = movement(contrast);
   if (!withheld && interval && interval[1] <= margin) {
     return { status: 'pass', message: `${moved}, so any loss is within the margin of ${margin}.` };
   }
-  if (withheld && (contrast.changes?.worstCase ?? Infinity) <= margin) {
+  if (withheld && worstCase <= margin) {
     return { status: 'pass', message: `${moved}, and no outcomes could take it past the margin of ${margin}.` };
   }
   // A sample too thin for a verdict can still hold a change that is too large to be in doubt.
-  const [low = -Infinity, high = Infinity] = withheld ? (contrast.cautiousInterval ?? interval ?? []) : [];
+  const [low = -Infinity, high = Infinity] = withheld ? (cautiousInterval ?? interval ?? []) : [];
   if (high < 0) {
     return { status: 'pass', message: `${moved}, which is a gain even allowing for the thin sample.` };
   }

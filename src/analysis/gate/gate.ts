@@ -1,3 +1,4 @@
+import { sameAnswer } from '../../domain/answer.ts';
 import { EXIT } from '../../domain/errors.ts';
 import { counted, firstFew, series } from '../../domain/phrasing.ts';
 import type { Question } from '../../domain/question.ts';
@@ -45,11 +46,11 @@ function whyUnusable(run: Run, { comparison, command }: GateInput): Ruling | und
 }
 
 function isRepeatOf({ factors, forecasts }: AcceptedRun, run: Run): boolean {
-  const fields = ['question', 'repeat', 'status', 'probability'] as const;
+  const fields = ['question', 'repeat', 'status', 'answer'] as const;
   return (
     changedFactors(factors, run.factors).length === 0 &&
     forecasts.length === run.forecasts.length &&
-    forecasts.every((forecast, i) => fields.every((field) => forecast[field] === run.forecasts[i]?.[field]))
+    forecasts.every((forecast, i) => fields.every((field) => sameAnswer(forecast[field], run.forecasts[i]?.[field])))
   );
 }
 

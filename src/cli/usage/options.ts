@@ -31,7 +31,7 @@ export function addTrialOptions(command: Command, configHelp: string): Command {
 export function addComparisonOptions(command: Command): Command {
   return command
     .option('--baseline <name>', 'compare against this configuration (default: the first)')
-    .option('--metric <name>', "brier or log (default: the scenario's, or brier)")
+    .option('--metric <name>', "such as brier, log, crps, baseline, peer, exact or f1 (default: the scenario's)")
     .option('--margin <number>', 'the largest difference that counts as none', numberFromZero)
     .addOption(repeatable('--by <field>', 'also split by this field of the questions'))
     .addOption(REPORT_FILES);

@@ -48,7 +48,7 @@ export function addStudyCommands(program: Command): void {
     .description('split the difference between two configurations among the factors that changed')
     .addOption(DRY_RUN)
     .addOption(OFFLINE)
-    .option('--metric <name>', "brier or log (default: the scenario's)");
+    .option('--metric <name>', "the metric to split (default: the scenario's)");
   addTrialOptions(attribute, 'needless here: it can name only <from> or <to>').addOption(REPORT_FILES);
 
   const check = program
@@ -67,6 +67,8 @@ export function addStudyCommands(program: Command): void {
     .command('score')
     .description('score and compare forecasts made elsewhere')
     .argument('<table>', 'columns question_id, config, probability, outcome, and optionally cluster and repeat')
+    .option('--questions <table>', "gives kinds and outcomes; a row's answer is then whatever a pipeline may return")
+    .option('--kind <name>', 'of those questions: binary, choice, numeric, text or mixed (default: by their columns)')
     .option('--calibration <method>', 'also score each one recalibrated, out of sample: exponent, platt or isotonic');
   addComparisonOptions(score);
 }

@@ -4,6 +4,7 @@ import type { Leakage } from '../../evidence/leakage-findings.ts';
 import type { GuardFindings } from '../../guards/findings.ts';
 import { type Block, note, paragraph, table } from '../blocks.ts';
 import { counted, decimal, percent, range, series, signed, whole } from '../figures.ts';
+import { scoreColumns, scoresOf } from './scores.ts';
 
 function tableOf<Row>(rows: Row[], columns: Record<string, (row: Row) => string | number>, key?: string): Block[] {
   if (rows.length === 0) return [];
@@ -90,11 +91,12 @@ export function memberAgreement(diagnostics: Diagnostics | undefined): Block[] {
 }
 
 export function stageScores(diagnostics: Diagnostics | undefined): Block[] {
-  return tableOf(diagnostics?.steps ?? [], {
+  const steps = diagnostics?.steps ?? [];
+  const metrics = Object.keys(steps[0] ? scoresOf(steps[0]) : {}).slice(0, 2);
+  return tableOf(steps, {
     config: ({ config }) => config,
     after: ({ step }) => step,
-    '>Brier': ({ brier }) => decimal(brier),
-    '>log': ({ logScore }) => decimal(logScore),
+    ...scoreColumns<(typeof steps)[number]>(metrics),
     '>change': ({ change }) => signed(change),
     '>95% interval': ({ interval }) => range(interval),
   });

@@ -2,9 +2,10 @@ import type { Attribution } from '../../analysis/attribution/attribution.ts';
 import type { Contrast } from '../../analysis/comparison.ts';
 import type { GateResult } from '../../analysis/gate/gate-result.ts';
 import type { Report } from '../../analysis/report.ts';
+import { metricFacts } from '../../kinds/metrics.ts';
 import { type Block, list, note, paragraph, type Tone, table } from '../blocks.ts';
 import { counted, decimal, pValue, range, signed, whole } from '../figures.ts';
-import { METRIC_NAMES, VERDICT_TONES, verdictLabel } from './verdicts.ts';
+import { VERDICT_TONES, verdictLabel } from './verdicts.ts';
 
 /** One row of a forest plot. */
 export interface Estimate {
@@ -13,6 +14,12 @@ export interface Estimate {
   interval: [number, number] | null;
   cautious?: [number, number] | null;
   tone: Tone;
+  higherIsBetter?: boolean;
+}
+
+/** What lies to the left of zero, and what to the right. */
+export function axisEnds([first]: Estimate[]): ['better', 'worse'] | ['worse', 'better'] {
+  return first?.higherIsBetter ? ['worse', 'better'] : ['better', 'worse'];
 }
 
 /** A row for each comparison that has figures; an invalid one has none. */
@@ -21,17 +28,19 @@ export function estimates(
   label = (contrast: Contrast): string => contrast.candidate,
 ): Estimate[] {
   return contrasts.flatMap((contrast) => {
-    const { difference: value, interval, cautiousInterval: cautious, verdict } = contrast;
-    return value === null ? [] : { label: label(contrast), value, interval, cautious, tone: VERDICT_TONES[verdict] };
+    const { difference: value, interval, cautiousInterval: cautious, verdict, higherIsBetter } = contrast;
+    return value === null
+      ? []
+      : { label: label(contrast), value, interval, cautious, tone: VERDICT_TONES[verdict], higherIsBetter };
   });
 }
 
 export function differencesTitle({ metric, baseline }: Report): string {
-  return `Difference in ${METRIC_NAMES[metric]} from ${baseline}, with 95% intervals`;
+  return `Difference in ${metricFacts(metric).label} from ${baseline}, with 95% intervals`;
 }
 
 export function gateTitle({ metric }: Report): string {
-  return `Change in ${METRIC_NAMES[metric]} from what the gate holds to, with 95% intervals`;
+  return `Change in ${metricFacts(metric).label} from what the gate holds to, with 95% intervals`;
 }
 
 export function splits({ splits, comparisons }: Report): Block[] {
@@ -56,7 +65,7 @@ export function attributionShares(attribution: Attribution | undefined): Block[]
   if (!attribution) return [];
   const { trusted, reasons, from, to, metric, difference, interval, questions, factors, interaction } = attribution;
   if (!trusted) return [paragraph('Invalid: the difference cannot be split.', 'warning'), ...list(reasons)];
-  const total = `From ${from} to ${to}, the ${METRIC_NAMES[metric]} moves by ${signed(difference)} (${range(interval)})`;
+  const total = `From ${from} to ${to}, the ${metricFacts(metric).label} moves by ${signed(difference)} (${range(interval)})`;
   const shares = table(factors, {
     factor: ({ factor }) => factor,
     '>share': ({ share }) => signed(share),

@@ -1,9 +1,12 @@
 import { commandLine } from '../../domain/command-line.ts';
 import { counted, whole } from '../../domain/phrasing.ts';
-import type { Outcome, Resolution } from '../../domain/question.ts';
+import type { KindName, Outcome, Resolution } from '../../domain/question.ts';
+import { KINDS } from '../../kinds/index.ts';
 import { type Block, paragraph, table } from '../blocks.ts';
+import { clip, oneLine } from '../plain-text.ts';
 
-const word = (outcome: Outcome | null): string => (outcome === null ? 'unresolved' : outcome === 1 ? 'yes' : 'no');
+const word = (outcome: Outcome | null, kind: KindName = 'binary'): string =>
+  outcome === null ? 'unresolved' : clip(oneLine(KINDS[kind].describeOutcome(outcome)), 60);
 
 /** The counts, and each correction in full, since a correction moves scores that someone may have quoted. */
 export function resolutionBlocks({ changes, unchanged, unresolved }: Resolution, recording: string): Block[] {
@@ -18,8 +21,8 @@ export function resolutionBlocks({ changes, unchanged, unresolved }: Resolution,
     paragraph(text),
     table(corrections, {
       question: ({ question }) => question,
-      was: ({ from }) => word(from),
-      now: ({ to }) => word(to),
+      was: ({ from, kind }) => word(from, kind),
+      now: ({ to, kind }) => word(to, kind),
       ...(corrections.some(({ note }) => note) && { note: ({ note }) => note ?? '' }),
     }),
     next,

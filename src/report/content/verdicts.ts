@@ -2,10 +2,11 @@ import type { Contrast, Verdict } from '../../analysis/comparison.ts';
 import type { ConfigSummary } from '../../analysis/config-summary.ts';
 import type { GateResult } from '../../analysis/gate/gate-result.ts';
 import type { Report } from '../../analysis/report.ts';
+import { differenceName, metricFacts } from '../../kinds/metrics.ts';
+import { sum } from '../../scoring/moments.ts';
 import { type Block, type Finding, finding, paragraph, type Tone } from '../blocks.ts';
 import { counted, decimal, pValue, range, signed } from '../figures.ts';
-
-export const METRIC_NAMES = { brier: 'Brier score', log: 'log score' } as const;
+import { scoresOf } from './scores.ts';
 
 export const SIMULATED =
   'Simulated: the evidence and the model are made up, so this says nothing about any real system.';
@@ -39,7 +40,7 @@ function figuresOf(contrast: Contrast, amongOthers: boolean): string[] {
     ...(interval ? [`95% interval ${range(interval)}`] : []),
     ...(pAdjusted === null || contrast.withheld ? [] : [`${amongOthers ? 'adjusted ' : ''}p ${relation(pAdjusted)}`]),
   ];
-  const metric = contrast.metric === 'log' ? 'Log score difference' : 'Brier difference';
+  const metric = differenceName(contrast.metric);
   const sample = `${counted(questions, 'question')}${clusters < questions ? ` in ${counted(clusters, 'cluster')}` : ''}`;
   const within = contrast.verdict === 'equivalent' ? `, within the margin of ${contrast.margin}` : '';
   return [
@@ -63,11 +64,15 @@ export function contrastFinding(contrast: Contrast, amongOthers = contrast.pAdju
 function loneFinding(config: ConfigSummary, metric: Report['metric']): Finding {
   const { name, valid, reasons, questions, unresolved } = config;
   if (!valid) return finding('warning', `Invalid: ${name} cannot be scored.`, ...reasons);
-  const score = metric === 'log' ? config.logScore : config.brier;
+  const score = scoresOf(config)[metric] ?? null;
+  const { label } = metricFacts(metric);
+  const kinds = Object.values(config.kinds ?? {}).filter(({ scores }) => metric in scores);
+  const scored =
+    kinds.length < Object.keys(config.kinds ?? {}).length ? sum(kinds.map((kind) => kind.questions)) : questions;
   const sentence =
     score === null
       ? `${name} forecast ${counted(questions + unresolved, 'question')}, and none can be scored yet.`
-      : `${name} has a ${METRIC_NAMES[metric]} of ${decimal(score)} on ${counted(questions, 'question')}.`;
+      : `${name} has ${/^([aeiou]|F1)/i.test(label) ? 'an' : 'a'} ${label} of ${decimal(score)} on ${counted(scored, 'question')}.`;
   return finding('neutral', sentence, 'No other configuration is compared with it, so there is no verdict.');
 }
 

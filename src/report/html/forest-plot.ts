@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import type { Estimate } from '../content/differences.ts';
+import { axisEnds, type Estimate } from '../content/differences.ts';
 import { range, signed } from '../figures.ts';
 import { type Content, markup } from '../markup.ts';
 import { clip, oneLine } from '../plain-text.ts';
@@ -32,6 +32,8 @@ export function forestPlot(estimates: Estimate[], caption: string, margin?: numb
       { y: 'y', x1: (row) => row[key][0], x2: (row) => row[key][1], stroke: colour, ...style },
     );
   const marginLeft = 10 + CHARACTER_WIDTH * Math.max(...rows.map(({ name }) => name.length));
+  const [left, right] = axisEnds(estimates);
+  const ink = { better: INK.good, worse: INK.bad };
   const spoken = rows.map(({ label, value, interval }) => `${label} ${signed(value)}, ${range(interval)}`);
 
   const drawing = chart(`${caption}: ${spoken.join('; ')}.`, {
@@ -44,8 +46,8 @@ export function forestPlot(estimates: Estimate[], caption: string, margin?: numb
     marks: [
       margin ? Plot.rect([0], { x1: -margin, x2: margin, y1: 0, y2: rows.length, fill: INK.band }) : null,
       Plot.ruleX([0], { stroke: INK.quiet }),
-      Plot.text(['← better'], { x: 0, frameAnchor: 'top', dy: -20, dx: -8, textAnchor: 'end', fill: INK.good }),
-      Plot.text(['worse →'], { x: 0, frameAnchor: 'top', dy: -20, dx: 8, textAnchor: 'start', fill: INK.bad }),
+      Plot.text([`← ${left}`], { x: 0, frameAnchor: 'top', dy: -20, dx: -8, textAnchor: 'end', fill: ink[left] }),
+      Plot.text([`${right} →`], { x: 0, frameAnchor: 'top', dy: -20, dx: 8, textAnchor: 'start', fill: ink[right] }),
       span('cautious', { strokeWidth: 1, strokeDasharray: '2 2' }),
       span('interval', { strokeWidth: 2.5, strokeLinecap: 'round' }),
       Plot.dot(rows, { x: 'value', y: 'y', r: 5, fill: colour, stroke: INK.paper, strokeWidth: 1 }),

@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import type { EvidenceReader, QuestionEvidence } from '../../queries/question-evidence.ts';
 import { SERVED_AS } from '../content/serving.ts';
 import { clip } from '../plain-text.ts';
+import { inWords } from './listed-answers.ts';
 
 /** The most characters of a document, and of a rationale or a message. */
 const LONGEST = { full: { document: 6000, rationale: 4000 }, brief: { document: 0, rationale: 400 } };
@@ -16,18 +17,27 @@ export interface PackedEvidence {
 }
 
 /** Only what the page shows. `cut` is how many characters of a text were left out. */
-function forPage({ asOf, documents, trials, sides }: QuestionEvidence, longest: typeof LONGEST.full): unknown {
+function forPage(
+  { question, asOf, documents, trials, sides }: QuestionEvidence,
+  longest: typeof LONGEST.full,
+): unknown {
   const short = (text: string | null): string | null => text && clip(text, longest.rationale);
   return {
     asOf,
-    sides,
+    sides: sides.map(({ trials, forecasts }) => ({
+      trials,
+      forecasts: forecasts.map(({ repeat, reason, aggregate, stages }) => ({
+        ...{ repeat, reason, aggregate: inWords(aggregate, question, 60) },
+        stages: stages.map(({ stage, answer }) => ({ stage, answer: inWords(answer, question, 60) })),
+      })),
+    })),
     documents: documents.map(({ url, title, text, page, published, afterAsOf }) => {
       const read = page && page !== text ? `${text}\n\n${page}` : text;
       const cut = Math.max(0, read.length - longest.document);
       return { url, title: short(title), text: read.slice(0, longest.document), cut, published, afterAsOf };
     }),
-    trials: trials.map(({ id, repeat, member, stage, status, probability, ...trial }) => ({
-      ...{ id, repeat, member, stage, status, probability },
+    trials: trials.map(({ id, repeat, member, stage, status, answer, ...trial }) => ({
+      ...{ id, repeat, member, stage, status, answer: inWords(answer, question, longest.rationale) },
       rationale: short(trial.rationale),
       problems: [trial.reason, ...trial.problems.map(({ message }) => message)].flatMap((text) => short(text) ?? []),
       decisions: trial.decisions.map(({ policy, outcome, enforced, subject, reason }) => ({

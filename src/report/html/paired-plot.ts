@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import type { Contrast, QuestionRow } from '../../analysis/comparison.ts';
 import type { Report } from '../../analysis/report.ts';
+import { scoreIn } from '../content/answers.ts';
 import { forecastOf, partOf } from '../content/contributions.ts';
 import { counted, whole } from '../figures.ts';
 import { type Content, type Markup, markup } from '../markup.ts';
@@ -15,17 +16,29 @@ interface Point {
   id: string;
   x: number;
   y: number;
-  outcome: 0 | 1 | null;
+  outcome: QuestionRow['outcome'];
+  /** Below zero where the candidate did better. */
   part: number;
 }
 
+/** Yes-or-no questions are drawn by their probabilities, and a study with any other kind by its scores. */
+const byScore = (rows: QuestionRow[]): boolean => rows.some(({ kind }) => kind);
+
 function pointsOf(rows: QuestionRow[], contrast: Contrast): Point[] {
+  const isScore = byScore(rows);
   return rows.flatMap((row) => {
-    const [x, y] = [forecastOf(row, contrast.baseline)?.probability, forecastOf(row, contrast.candidate)?.probability];
-    return x == null || y == null
-      ? []
-      : { id: row.question, x, y, outcome: row.outcome, part: partOf(row, contrast) ?? 0 };
+    const sides = [forecastOf(row, contrast.baseline), forecastOf(row, contrast.candidate)];
+    const [x, y] = sides.map((side) => (isScore ? scoreIn(side) : side?.probability));
+    const part = (partOf(row, contrast) ?? 0) * (contrast.higherIsBetter ? -1 : 1);
+    return x == null || y == null ? [] : { id: row.question, x, y, outcome: isScore ? 1 : row.outcome, part };
   });
+}
+
+/** The same for both sides, so that the diagonal is a tie. */
+function scoreAxis(points: Point[]): Plot.ScaleOptions & { domain: number[] } {
+  const low = points.reduce((least, { x, y }) => Math.min(least, x, y), 0);
+  const high = points.reduce((most, { x, y }) => Math.max(most, x, y), low);
+  return { domain: [low, high > low ? high : low + 1], ticks: 5, inset: 8, labelAnchor: 'center', labelArrow: 'none' };
 }
 
 function panel(rows: QuestionRow[], contrast: Contrast, stride: number): Markup {
@@ -47,19 +60,20 @@ function panel(rows: QuestionRow[], contrast: Contrast, stride: number): Markup 
         ...style,
       },
     );
+  const axis = byScore(rows) ? scoreAxis(points) : UNIT_AXIS;
   const drawing = chart(
-    `Forecasts of ${candidate} against those of ${baseline}: ${tally}. The list of questions has each pair.`,
+    `${byScore(rows) ? 'Scores' : 'Forecasts'} of ${candidate} against those of ${baseline}: ${tally}. The list of questions has each pair.`,
     {
       ...PANEL,
       height: 288,
       marginTop: 8,
       marginBottom: 38,
-      x: { ...UNIT_AXIS, label: clip(oneLine(baseline), 30) },
-      y: { ...UNIT_AXIS, label: clip(oneLine(candidate), 30) },
+      x: { ...axis, label: clip(oneLine(baseline), 30) },
+      y: { ...axis, label: clip(oneLine(candidate), 30) },
       color: { type: 'identity' },
       marks: [
         Plot.frame({ stroke: INK.guide }),
-        DIAGONAL(),
+        DIAGONAL(axis.domain),
         dots(null, { symbol: 'times', stroke: INK.quiet }),
         dots(0, { stroke: colour, fill: 'transparent' }),
         dots(1, { fill: colour }),
@@ -71,13 +85,19 @@ function panel(rows: QuestionRow[], contrast: Contrast, stride: number): Markup 
 
 /** Each candidate's forecast against the baseline's, a dot to a question. An invalid comparison gets no panel. */
 export function pairedPanels({ rows, comparisons }: Report): Content {
-  const valid = comparisons.filter(({ verdict }) => verdict !== 'invalid');
+  // Scores of 0 or 1 would all lie on four points.
+  const isSpread = (contrast: Contrast): boolean =>
+    !byScore(rows) || pointsOf(rows, contrast).some(({ x, y }) => [x, y].some((score) => score !== 0 && score !== 1));
+  const valid = comparisons.filter((contrast) => contrast.verdict !== 'invalid' && isSpread(contrast));
   if (valid.length === 0) return null;
   const stride = Math.ceil((rows.length * valid.length) / MOST_DOTS);
-  const resolved = rows.some(({ outcome }) => outcome !== null);
+  const colours = markup`the candidate did <span class="key good">better</span> or <span class="key bad">worse</span>.`;
+  const key = byScore(rows)
+    ? markup`Each dot is a question's pair of scores; ${colours}`
+    : markup`Each mark is a question's pair of forecasts.
+${rows.some(({ outcome }) => outcome !== null) && markup`Filled dots came true and hollow ones did not; ${colours}`}
+${rows.some(({ outcome }) => outcome === null) && 'Crosses have no outcome yet.'}`;
   return markup`<div class="panels">${valid.map((contrast) => panel(rows, contrast, stride))}</div>
-<p class="caption">Each mark is a question's pair of forecasts.
-${resolved && markup`Filled dots came true and hollow ones did not; the candidate did <span class="key good">better</span> or <span class="key bad">worse</span>.`}
-${rows.some(({ outcome }) => outcome === null) && 'Crosses have no outcome yet.'}
+<p class="caption">${key}
 ${stride > 1 && `To keep the page quick, one question in ${stride} is drawn.`}</p>`;
 }

@@ -1,12 +1,14 @@
 import type { QuestionRow } from '../../analysis/comparison.ts';
 import type { Report } from '../../analysis/report.ts';
 import { commandLine } from '../../domain/command-line.ts';
+import { metricFacts } from '../../kinds/metrics.ts';
 import type { EvidenceReader } from '../../queries/question-evidence.ts';
+import { scoreIn } from '../content/answers.ts';
 import { byImportance, forecastOf, partOf } from '../content/contributions.ts';
-import { METRIC_NAMES } from '../content/verdicts.ts';
 import { counted, whole } from '../figures.ts';
 import { type Content, markup } from '../markup.ts';
 import { clip } from '../plain-text.ts';
+import { listedAnswers } from './listed-answers.ts';
 import { type PackedEvidence, packEvidence } from './packed-evidence.ts';
 import { pairedPanels } from './paired-plot.ts';
 
@@ -24,11 +26,15 @@ function listed(row: QuestionRow, { configs, comparisons }: Report, troubled: Ma
     text: clip(row.text, LONGEST_QUESTION),
     cluster: row.cluster,
     outcome: row.outcome,
+    ...listedAnswers(
+      row,
+      configs.map(({ name }) => name),
+    ),
     forecasts: configs.map(({ name }) => {
       const forecast = forecastOf(row, name);
       if (!forecast) return null;
       const hidden = forecast.status === 'ok' && troubled.get(name)?.has(row.question);
-      return [rounded(forecast.probability), rounded(forecast.loss), hidden ? 'problem' : forecast.status];
+      return [rounded(forecast.probability), rounded(scoreIn(forecast)), hidden ? 'problem' : forecast.status];
     }),
     parts: comparisons.map((contrast) => rounded(partOf(row, contrast))),
   };
@@ -63,10 +69,11 @@ function whatWasCut({ rows, recording }: Report, listedCount: number, evidence: 
 The ${whole(full)} that matter most are whole; then come ${cuts.join('; ')}. Scores and charts cover every question. ${rest}.</p>`;
 }
 
-function controls({ comparisons }: Report): Content {
+function controls({ comparisons, rows }: Report): Content {
   const options = (choices: Record<string, string | false>): Content =>
     Object.entries(choices).map(([value, text]) => text && markup`<option value="${value}">${text}</option>`);
   const decided = comparisons.find(({ verdict }) => verdict === 'better' || verdict === 'worse')?.candidate;
+  const binary = rows.some(({ kind }) => !kind);
   const paired = comparisons.length > 0;
   return markup`<div class="controls">
 <label${comparisons.length < 2 && markup` hidden`}>Candidate <select id="candidate">${comparisons.map(({ candidate }, index) => markup`<option value="${index}"${candidate === decided && markup` selected`}>${candidate}</option>`)}</select></label>
@@ -75,10 +82,10 @@ function controls({ comparisons }: Report): Content {
     all: 'All questions',
     better: paired && 'Candidate did better',
     worse: paired && 'Candidate did worse',
-    opposite: paired && 'Opposite sides of 0.5',
+    opposite: paired && binary && 'Opposite sides of 0.5',
     trouble: 'Failures and abstentions',
-    yes: 'Resolved yes',
-    no: 'Resolved no',
+    yes: binary && 'Resolved yes',
+    no: binary && 'Resolved no',
     open: 'No outcome yet',
   })}</select></label>
 <label>Order <select id="order">${options({ largest: 'Largest first', worse: paired && 'Worst first', better: paired && 'Best first', id: 'By id' })}</select></label>
@@ -112,7 +119,8 @@ export function questionSection(
       study: {
         configs: configs.map(({ name }) => name),
         calibrated: configs.flatMap(({ name, calibration }) => (calibration ? name : [])),
-        metric: METRIC_NAMES[report.metric],
+        metric: metricFacts(report.metric).label,
+        higherIsBetter: report.higherIsBetter,
         pairs: comparisons.map(({ baseline, candidate, verdict, difference }) => ({
           sides: [place(baseline), place(candidate)],
           invalid: verdict === 'invalid',

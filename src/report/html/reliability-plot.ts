@@ -16,13 +16,36 @@ export const UNIT_AXIS = {
   labelAnchor: 'center',
   labelArrow: 'none',
 } satisfies Plot.ScaleOptions;
-export const DIAGONAL = (): Plot.Markish =>
-  Plot.link([0], { x1: 0, y1: 0, x2: 1, y2: 1, stroke: INK.guide, strokeDasharray: '4 3', strokeWidth: 1 });
+export const DIAGONAL = ([low, high]: number[] = [0, 1]): Plot.Markish =>
+  Plot.link([0], { x1: low, y1: low, x2: high, y2: high, stroke: INK.guide, strokeDasharray: '4 3', strokeWidth: 1 });
 
 const SPREAD_BINS = 20;
 
 function brief(count: number): string {
   return count < 1000 ? String(Math.round(count)) : `${Math.round(count / 1000)}k`;
+}
+
+/** A dot and an interval for each bin, under its count. */
+export function binMarks(reliability: ConfigSummary['reliability']): Plot.Markish[] {
+  const onTop = { frameAnchor: 'top', dy: -18, fill: INK.quiet, className: 'counts' } as const;
+  return [
+    Plot.ruleX(reliability, {
+      x: 'meanForecast',
+      y1: (bin) => bin.interval[0],
+      y2: (bin) => bin.interval[1],
+      strokeOpacity: 0.5,
+    }),
+    Plot.dot(reliability, {
+      x: 'meanForecast',
+      y: 'observedRate',
+      r: 3.8,
+      fill: INK.neutral,
+      stroke: INK.paper,
+      strokeWidth: 1,
+    }),
+    Plot.text(reliability, { ...onTop, x: (bin) => (bin.low + bin.high) / 2, text: (bin) => brief(bin.count) }),
+    Plot.text(['n'], { ...onTop, x: 0, dx: -12, fontStyle: 'italic' }),
+  ];
 }
 
 function diagram({ name, reliability, corp, ece }: ConfigSummary): Markup {
@@ -31,7 +54,6 @@ function diagram({ name, reliability, corp, ece }: ConfigSummary): Markup {
     [high, observedRate],
   ]);
   const description = `Reliability of ${name}: ECE ${decimal(ece)} over ${counted(reliability.length, 'bin')}. The table of bins follows.`;
-  const onTop = { frameAnchor: 'top', dy: -18, fill: INK.quiet, className: 'counts' } as const;
   return chart(description, {
     ...PANEL,
     height: 276,
@@ -43,22 +65,7 @@ function diagram({ name, reliability, corp, ece }: ConfigSummary): Markup {
       Plot.frame({ stroke: INK.guide }),
       DIAGONAL(),
       Plot.line(curve, { stroke: INK.accent, strokeWidth: 2 }),
-      Plot.ruleX(reliability, {
-        x: 'meanForecast',
-        y1: (bin) => bin.interval[0],
-        y2: (bin) => bin.interval[1],
-        strokeOpacity: 0.5,
-      }),
-      Plot.dot(reliability, {
-        x: 'meanForecast',
-        y: 'observedRate',
-        r: 3.8,
-        fill: INK.neutral,
-        stroke: INK.paper,
-        strokeWidth: 1,
-      }),
-      Plot.text(reliability, { ...onTop, x: (bin) => (bin.low + bin.high) / 2, text: (bin) => brief(bin.count) }),
-      Plot.text(['n'], { ...onTop, x: 0, dx: -12, fontStyle: 'italic' }),
+      ...binMarks(reliability),
     ],
   });
 }

@@ -1,6 +1,7 @@
 import type { Attribution } from '../../analysis/attribution/attribution.ts';
 import type { Contrast } from '../../analysis/comparison.ts';
 import type { Report } from '../../analysis/report.ts';
+import { metricFacts } from '../../kinds/metrics.ts';
 import type { Finding } from '../blocks.ts';
 import { list, section } from '../blocks.ts';
 import { largestPart } from '../content/contributions.ts';
@@ -15,7 +16,7 @@ import {
   gateTitle,
 } from '../content/differences.ts';
 import { mainScores, scoreCaveats } from '../content/scores.ts';
-import { gateFinding, METRIC_NAMES, verdicts } from '../content/verdicts.ts';
+import { gateFinding, verdicts } from '../content/verdicts.ts';
 import { notes, warnings } from '../content/warnings.ts';
 import { series } from '../figures.ts';
 import { type Content, markup } from '../markup.ts';
@@ -60,11 +61,13 @@ export function verdictSection(report: Report): Content[] {
 export function attributionSection(attribution: Attribution | undefined): Content[] {
   if (!attribution) return [];
   const shares = attribution.factors.flatMap(({ factor, share, interval }): Estimate[] =>
-    share === null ? [] : [{ label: factor, value: share, interval, tone: 'neutral' }],
+    share === null
+      ? []
+      : [{ label: factor, value: share, interval, tone: 'neutral', higherIsBetter: attribution.higherIsBetter }],
   );
   const plot = forestPlot(
     shares,
-    `Each factor's share of the difference in ${METRIC_NAMES[attribution.metric]}, with 95% intervals`,
+    `Each factor's share of the difference in ${metricFacts(attribution.metric).label}, with 95% intervals`,
   );
   const combinations =
     attribution.trusted && folded('Every combination that was scored', htmlBlocks([combinationScores(attribution)]));

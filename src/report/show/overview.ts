@@ -1,8 +1,9 @@
 import { commandLine } from '../../domain/command-line.ts';
 import type { Overview } from '../../queries/overview.ts';
 import { type Block, finding, section, table } from '../blocks.ts';
+import { outcomeWords } from '../content/answers.ts';
 import { counted, NONE, whole } from '../figures.ts';
-import { minute, outcomeWord, shortener, type View } from './pieces.ts';
+import { minute, shortener, type View } from './pieces.ts';
 
 const FIRST_QUESTIONS = 10;
 const KINDS = {
@@ -41,7 +42,7 @@ export function overviewBlocks(
   });
   const listed = table(shown, {
     id: ({ id }) => id,
-    outcome: ({ outcome }) => outcomeWord(outcome),
+    outcome: ({ outcome, kind }) => shortener(view, 30)(outcomeWords(outcome, kind)),
     '>searches': ({ searches }) => whole(searches),
     '>documents': (question) => whole(question.documents),
     question: ({ text }) => short(text),

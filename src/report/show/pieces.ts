@@ -1,7 +1,5 @@
 import type { Document } from '../../domain/provider.ts';
-import type { Outcome } from '../../domain/question.ts';
-import type { TrialResult } from '../../domain/run.ts';
-import { decimal, NONE } from '../figures.ts';
+import { NONE } from '../figures.ts';
 import { clip, oneLine } from '../plain-text.ts';
 
 export interface View {
@@ -21,14 +19,6 @@ export function quotedQuery(query: string | null, view: View): string {
 
 export function minute(iso: string | null | undefined): string {
   return iso ? iso.slice(0, 16).replace('T', ' ') : NONE;
-}
-
-export function outcomeWord(outcome: Outcome | null | undefined): string {
-  return outcome == null ? 'open' : outcome === 1 ? 'yes' : 'no';
-}
-
-export function resultWord({ status, probability }: Pick<TrialResult, 'status' | 'probability'>): string {
-  return status === 'ok' ? decimal(probability, 3) : status;
 }
 
 /** A document as one item of a list: its title and address, and with `full` its text. */

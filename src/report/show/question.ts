@@ -1,9 +1,12 @@
 import { commandLine } from '../../domain/command-line.ts';
+import { KIND, type Outcome } from '../../domain/question.ts';
+import type { Forecast } from '../../domain/run.ts';
 import type { QuestionRecord } from '../../queries/question-record.ts';
 import type { RecordedSearch } from '../../queries/recorded-searches.ts';
 import { type Block, finding, list, paragraph, section, table } from '../blocks.ts';
+import { answerWords, outcomeWords } from '../content/answers.ts';
 import { counted } from '../figures.ts';
-import { documentItem, minute, outcomeWord, quotedQuery, resultWord, shortener, type View } from './pieces.ts';
+import { documentItem, minute, quotedQuery, shortener, type View } from './pieces.ts';
 
 function searchBlocks(search: RecordedSearch, view: View): Block[] {
   const { provider, query, status, error, unreadable, documents } = search;
@@ -19,13 +22,15 @@ function searchBlocks(search: RecordedSearch, view: View): Block[] {
   ];
 }
 
-function forecastBlocks({ forecasts }: QuestionRecord): Block[] {
+function forecastBlocks({ forecasts, question }: QuestionRecord): Block[] {
   if (forecasts.length === 0) return [];
+  const resultWord = ({ status, answer }: Pick<Forecast, 'status' | 'answer'>): string =>
+    status === 'ok' ? answerWords(answer, question, 50) : status;
   return [
     table(forecasts, {
       config: ({ config }) => config,
       ...(forecasts.some(({ repeat }) => repeat > 0) && { '>repeat': ({ repeat }) => repeat }),
-      '>forecast': resultWord,
+      [question[KIND] ? 'answer' : '>forecast']: resultWord,
       'members and stages [trial]': ({ trials }) =>
         trials
           .map((trial) => `${trial.stage === null ? '' : `${trial.stage} `}${resultWord(trial)}[${trial.id}]`)
@@ -37,6 +42,7 @@ function forecastBlocks({ forecasts }: QuestionRecord): Block[] {
 export function questionBlocks(record: QuestionRecord, searches: RecordedSearch[], view: View): Block[] {
   const { id, text, outcome, ...fields } = record.question;
   const short = shortener(view, 200);
+  const outcomeWord = (given: Outcome | null | undefined): string => outcomeWords(given, record.question[KIND]);
   const history = record.outcomes.map(
     ({ outcome, source, note, at }) =>
       `${outcomeWord(outcome)} from ${source}, ${minute(at)}${note ? ` (${note})` : ''}`,

@@ -2,9 +2,9 @@ import type { TrialRecord, TrialStep } from '../../queries/trial-record.ts';
 import { type Block, finding, list, paragraph, section } from '../blocks.ts';
 import { SERVED_AS } from '../content/serving.ts';
 import { counted, series, whole } from '../figures.ts';
-import { clip } from '../plain-text.ts';
+import { clip, oneLine } from '../plain-text.ts';
 import { decisionSentence } from './flagged.ts';
-import { documentItem, minute, quotedQuery, resultWord, shortener, type View } from './pieces.ts';
+import { documentItem, minute, quotedQuery, shortener, type View } from './pieces.ts';
 
 function opening(text: string, length: number, { full }: View): string {
   return full ? text : clip(text, length);
@@ -36,12 +36,14 @@ function stepBlocks(step: TrialStep, view: View): Block[] {
 export function trialBlocks(trial: TrialRecord, view: View): Block[] {
   const { id, question, repeat, member, stage, configs, startedAt, durationMs, reason, rationale, stderr } = trial;
   const who = `${stage === null ? `member ${member}` : `stage ${stage}`}${configs.length > 0 ? ` of ${series(configs)}` : ''}`;
+  const result = trial.inBrief ?? trial.status;
+  const headline = clip(oneLine(result), 60);
   const when = `Started ${minute(startedAt)} UTC${durationMs == null ? '' : `, took ${whole(durationMs)} ms`}.`;
   const text = (value: string | null | undefined): Block[] => (value ? [paragraph(value)] : []);
   return [
     finding(
       trial.status === 'ok' && trial.problems.length === 0 ? 'neutral' : 'warning',
-      `Trial ${id}: ${resultWord(trial)}`,
+      `Trial ${id}: ${headline}`,
       `Question ${question}, repeat ${repeat}, ${who}.`,
       when,
     ),
@@ -50,6 +52,7 @@ export function trialBlocks(trial: TrialRecord, view: View): Block[] {
       ? trial.requests.flatMap((step) => stepBlocks(step, view))
       : text('It made no request.')),
     ...section('Guards', list(trial.decisions.map(decisionSentence), 'warning')),
+    ...section('Answer', headline === result ? [] : text(opening(result, 1200, view))),
     ...section('Rationale', text(rationale && opening(rationale, 1200, view))),
     ...section('Details', text(trial.details && shortener(view, 400)(JSON.stringify(trial.details)))),
     ...section('Standard error', text(stderr)),

@@ -1,5 +1,5 @@
 import type { Block } from '../blocks.ts';
-import type { Estimate } from '../content/differences.ts';
+import { axisEnds, type Estimate } from '../content/differences.ts';
 import { signed } from '../figures.ts';
 import { clip, oneLine } from '../plain-text.ts';
 import { pad, widest } from './columns.ts';
@@ -32,7 +32,8 @@ export function drawIntervals(estimates: Estimate[], margin: number, width: numb
     cells[column(value)] = '●';
     return `${pad(labels[index] ?? '', labelWidth)}${cells.join('')} ${pad(signed(value), FIGURE_WIDTH, 'right')}`;
   });
-  const axis = `${pad('← better ', labelWidth + half, 'right')}0 worse →`;
+  const [left, right] = axisEnds(estimates);
+  const axis = `${pad(`← ${left} `, labelWidth + half, 'right')}0 ${right} →`;
   const key = `(: margin ${margin})`;
   return [
     {

@@ -10,14 +10,14 @@ interface Node {
   curvature: number;
 }
 
-const DEFAULT_RANGE: [number, number] = [0.5, 3];
+export const DEFAULT_RANGE: [number, number] = [0.5, 3];
 /** Nodes 2% apart let a cubic place the minimum between them to about 1e-8. */
 const LOG_SPACING = 0.02;
 const MOST_STEPS = 100_000;
 /** A spread of losses, relative to their size, that is only rounding. */
 const FLAT = 1e-14;
 
-function exponentsToTry([low, high]: [number, number], step: number | undefined): number[] {
+export function exponentsToTry([low, high]: [number, number], step: number | undefined): number[] {
   if (step === undefined) {
     const gaps = Math.ceil(Math.log(high / low) / LOG_SPACING);
     return Array.from({ length: gaps + 1 }, (_, i) => (i === gaps ? high : low * (high / low) ** (i / gaps)));

@@ -12,3 +12,6 @@ export const geometricOddsRule = defineRule(
   {},
   { combine: (members) => stretchLogOdds(members, 1, 0.5) },
 );
+
+/** The same rule, under the name that it has for options and distributions. */
+export const logPoolRule = defineRule('log-pool', {}, { combine: geometricOddsRule.combine });

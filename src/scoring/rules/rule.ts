@@ -11,8 +11,8 @@ export interface MemberForecast {
 }
 
 interface Behaviour<Options> {
-  /** Null where no member that the rule listens to gave a probability. */
-  combine(members: readonly MemberForecast[], options: Options): number | null;
+  /** Null where no member that the rule listens to gave a probability. Absent from a rule for other kinds. */
+  combine?(members: readonly MemberForecast[], options: Options): number | null;
   /** What is wrong with these options for an ensemble of this size. */
   fault?(options: Options, memberCount: number): string | undefined;
 }

@@ -56,9 +56,9 @@ export function mergeOutcomes(from: Recording, to: Recording): void {
   for (const [key, theirs] of histories(from)) {
     const ours = known.get(key) ?? [];
     const shared = Math.min(ours.length, theirs.length);
-    if (theirs.slice(0, shared).every(({ outcome }, at) => outcome === ours[at]?.outcome)) {
+    if (theirs.slice(0, shared).every(({ outcome }, at) => sameJson(outcome, ours[at]?.outcome))) {
       for (const entry of theirs.slice(shared)) to.questions.addOutcome(entry);
-    } else if (ours.at(-1)?.outcome !== theirs.at(-1)?.outcome) {
+    } else if (!sameJson(ours.at(-1)?.outcome, theirs.at(-1)?.outcome)) {
       const what = `it gives question ${JSON.stringify(theirs[0]?.question)} another outcome`;
       throw conflict(from.path, what, 'Correct the wrong one first.');
     }

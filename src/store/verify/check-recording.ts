@@ -1,5 +1,6 @@
 import { DamagedRecordingError, messageOf } from '../../domain/errors.ts';
 import { counted } from '../../domain/phrasing.ts';
+import type { Question } from '../../domain/question.ts';
 import type { RunHeader } from '../../domain/run.ts';
 import { formatOf } from '../migrations.ts';
 import { Recording } from '../recording.ts';
@@ -32,14 +33,19 @@ function causeOf(error: unknown): string {
   return /is damaged: (.*)\. Run `samefacts verify`/s.exec(messageOf(error))?.[1] ?? messageOf(error);
 }
 
-function* runFaults(recording: Recording, header: RunHeader, notes: string[]): Generator<string> {
+function* runFaults(
+  recording: Recording,
+  header: RunHeader,
+  questions: Map<string, Question>,
+  notes: string[],
+): Generator<string> {
   const name = `Run ${header.id} (${header.config})`;
   if (header.status !== 'complete') {
     notes.push(`${name} is unfinished, and is never compared.`);
     return;
   }
   const run = recording.runs.load(header.id);
-  yield* forecastFaults(run);
+  yield* forecastFaults(run, questions);
   const { added, altered } = changedEvidence(recording, run);
   for (const question of altered)
     yield `${name} cites other evidence than question ${JSON.stringify(question)} now has`;
@@ -70,9 +76,15 @@ function examine(recording: Recording, findings: Findings): void {
   });
   attempt('Its references', () => referenceFaults(sql));
   attempt('Its bodies', () => contentFaults(recording));
+  const questions = new Map<string, Question>();
+  attempt('Its questions', () => {
+    // A row that fails its checksum has been named already.
+    if (findings.faults === 0) for (const question of recording.questions.list()) questions.set(question.id, question);
+    return [];
+  });
   attempt('Its runs', () => {
     for (const header of recording.runs.list()) {
-      attempt(`Run ${header.id}`, () => runFaults(recording, header, findings.notes));
+      attempt(`Run ${header.id}`, () => runFaults(recording, header, questions, findings.notes));
     }
     return [];
   });

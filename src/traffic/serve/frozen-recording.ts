@@ -1,6 +1,6 @@
 import { EXIT, InputError, SamefactsError } from '../../domain/errors.ts';
 import { sampleOf } from '../../domain/exchange.ts';
-import type { VisibleQuestion } from '../../domain/question.ts';
+import { type VisibleQuestion, visibleQuestion } from '../../domain/question.ts';
 import type { EvidenceMode, Problem } from '../../domain/run.ts';
 import { suggest } from '../../domain/suggest.ts';
 import { Inspector, type InspectorSettings } from '../../evidence/inspector.ts';
@@ -49,7 +49,7 @@ export class FrozenRecording {
     this.settings = settings;
     this.sources = new Sources(evidenceAddresses(recording), settings.sources ?? [], settings.providers ?? []);
     this.inspector = new Inspector({ ...settings, sources: this.sources.all() });
-    this.questions = new Map(recording.questions.list().map(({ outcome: _, ...visible }) => [visible.id, visible]));
+    this.questions = new Map(recording.questions.list().map((question) => [question.id, visibleQuestion(question)]));
     this.#generation = recording.runs.generation();
   }
 

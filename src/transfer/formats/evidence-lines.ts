@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import * as z from 'zod';
-import { InputError } from '../../domain/errors.ts';
+import { InputError, messageOf } from '../../domain/errors.ts';
 import { type HeaderMap, jsonOf } from '../../domain/http.ts';
 import { canonicalJson, isRecord, tryParseJson } from '../../domain/json.ts';
-import type { Outcome, Question } from '../../domain/question.ts';
+import { KIND_NAMES, type KindName, type Outcome, type Question } from '../../domain/question.ts';
 import { knownKeys, validate } from '../../domain/validate.ts';
+import { KINDS } from '../../kinds/index.ts';
 import { parseJson } from '../../tables/text/parse-json.ts';
 import type { ExportedExchange, ImportedExchange } from './format.ts';
 import { fromBase64, recordedRequest, recordedResponse } from './recorded-message.ts';
@@ -16,11 +17,13 @@ export const FIRST_LINE = /^\s*\{[^{}]{0,40}"samefacts"\s*:\s*"evidence"/;
 /** `resolved` is an outcome that `resolve` gave. `digest` is of the question's evidence, when it was exported. */
 export interface QuestionLine {
   question: Question;
+  /** Absent for yes or no. */
+  kind?: KindName | undefined;
   resolved?: Outcome;
   digest?: string;
 }
 
-const outcome = z.literal([0, 1]).optional();
+const outcome = z.union([z.number(), z.string(), z.array(z.string())]).optional();
 const message = {
   headers: z.record(z.string(), z.string()).default({}),
   json: z.unknown().optional(),
@@ -30,8 +33,20 @@ const message = {
 
 const questionLine = knownKeys({
   question: z.looseObject({ id: z.string().min(1), text: z.string(), asOf: z.string().optional(), outcome }),
+  kind: z.enum(KIND_NAMES).optional(),
   resolved: outcome,
   digest: hash.optional(),
+}).transform((line, context): QuestionLine => {
+  const { readFields, readOutcome } = KINDS[line.kind ?? 'binary'];
+  try {
+    const question = { ...line.question, ...readFields(line.question) };
+    const read = (given: Outcome | undefined): Outcome | undefined =>
+      given === undefined ? undefined : readOutcome(given, question);
+    return { ...line, question: { ...question, outcome: read(question.outcome) }, resolved: read(line.resolved) };
+  } catch (error) {
+    context.addIssue(`question "${line.question.id}": ${messageOf(error)}`);
+    return z.NEVER;
+  }
 });
 
 const exchangeLine = knownKeys({

@@ -5,7 +5,8 @@ import { aggregate, describeAggregation } from '../../scoring/aggregation.ts';
 import { clamp } from '../../scoring/log-odds.ts';
 import { searchesOf, type Trace, type TraceAgent } from './trace.ts';
 
-export type TraceTrial = TrialResult & { member: number; stage: string | null };
+type TraceResult = TrialResult & { answer: number | null };
+export type TraceTrial = TraceResult & { member: number; stage: string | null };
 
 /** What a trace concluded, in a run's terms. */
 export interface TraceForecast {
@@ -15,7 +16,7 @@ export interface TraceForecast {
   warnings: string[];
 }
 
-const BLANK = { probability: null, confidence: null, rationale: null, reason: null, details: null };
+const BLANK = { answer: null, confidence: null, rationale: null, reason: null, details: null };
 /** The chapter rounds to four places between steps. */
 const ROUNDING = 0.001;
 const SUPERVISOR_WEIGHT = new Map([
@@ -23,20 +24,20 @@ const SUPERVISOR_WEIGHT = new Map([
   ['medium', 0.4],
 ]);
 
-function memberResult({ p_yes, rationale, confidence, status, failure_reason }: TraceAgent): TrialResult {
+function memberResult({ p_yes, rationale, confidence, status, failure_reason }: TraceAgent): TraceResult {
   const reason = failure_reason ?? rationale ?? 'it gave no probability';
   if (status?.startsWith('abstain')) return { ...BLANK, status: 'abstained', reason };
   // Early traces put 0.5 in place of an agent that ran out of turns.
   const gaveUp = p_yes === 0.5 && /^max steps reached/i.test(rationale ?? '');
   if (p_yes === undefined || gaveUp) return { ...BLANK, status: 'failed', reason };
-  return { ...BLANK, status: 'ok', probability: p_yes, confidence: confidence ?? null, rationale: rationale ?? null };
+  return { ...BLANK, status: 'ok', answer: p_yes, confidence: confidence ?? null, rationale: rationale ?? null };
 }
 
-function membersOf({ agents, params, final_probability }: Trace): TrialResult[] {
+function membersOf({ agents, params, final_probability }: Trace): TraceResult[] {
   if (agents.length > 0) return agents.map(memberResult);
   const listed = params?.result?.agent_probs ?? [];
   const probabilities = listed.length > 0 ? listed : [final_probability ?? []].flat();
-  return probabilities.map((probability) => ({ ...BLANK, status: 'ok', probability }));
+  return probabilities.map((answer) => ({ ...BLANK, status: 'ok', answer }));
 }
 
 function aggregationOf({ aggregation, params }: Trace): JsonObject {
@@ -62,7 +63,7 @@ function cutSnippets(trace: Trace, place: string): string[] {
   ];
 }
 
-type Step = TrialResult & { stage: string; probability: number };
+type Step = TrialResult & { stage: string; answer: number };
 
 /** A trace keeps what each stage said, but not the blend after it; that is worked out as the chapter does. */
 function stepsOf(trace: Trace, start: number): Step[] {
@@ -78,7 +79,7 @@ function stepsOf(trace: Trace, start: number): Step[] {
       ...BLANK,
       stage: 'debate',
       status: 'ok',
-      probability: 0.7 * start + 0.3 * ((last.bull_probability + last.bear_probability) / 2),
+      answer: 0.7 * start + 0.3 * ((last.bull_probability + last.bear_probability) / 2),
       rationale: `For: ${last.bull_argument ?? ''}\nAgainst: ${last.bear_argument ?? ''}`,
       details: { debate: turns.map((turn) => ({ ...turn, ...onlyModel(trace) })) },
     });
@@ -86,13 +87,13 @@ function stepsOf(trace: Trace, start: number): Step[] {
   if (supervisor?.p_yes !== undefined) {
     const { p_yes: probability, confidence = 'low', rationale = null } = supervisor;
     const weight = SUPERVISOR_WEIGHT.get(confidence) ?? 0;
-    const blend = (1 - weight) * (steps.at(-1)?.probability ?? start) + weight * probability;
+    const blend = (1 - weight) * (steps.at(-1)?.answer ?? start) + weight * probability;
     const details = { ruling: { probability, confidence } };
     steps.push({
       ...BLANK,
       stage: 'supervisor',
       status: 'ok',
-      probability: clamp(blend, 0.01, 0.99),
+      answer: clamp(blend, 0.01, 0.99),
       rationale,
       details,
     });
@@ -101,18 +102,18 @@ function stepsOf(trace: Trace, start: number): Step[] {
 }
 
 /** The trace's final figure replaces a last blend that it follows from; any other is a step of its own. */
-function endingOn(probability: number, steps: Step[], start: number, follows: boolean): Step[] {
+function endingOn(answer: number, steps: Step[], start: number, follows: boolean): Step[] {
   const last = steps.at(-1);
-  if (last && follows) return steps.with(-1, { ...last, probability });
-  if (!last && probability === start) return [];
-  return [...steps, { ...BLANK, stage: 'final', status: 'ok', probability }];
+  if (last && follows) return steps.with(-1, { ...last, answer });
+  if (!last && answer === start) return [];
+  return [...steps, { ...BLANK, stage: 'final', status: 'ok', answer }];
 }
 
 export function forecastOf(trace: Trace, place: string): TraceForecast {
   const members = membersOf(trace);
   if (members.length === 0) throw new InputError(`${place}: this trace has no agents and no final_probability.`);
   const { aggregation, params, provider: model } = trace;
-  const answers = members.flatMap(({ probability }) => probability ?? []);
+  const answers = members.flatMap(({ answer }) => answer ?? []);
   const stated = aggregation?.extremized_probability ?? aggregation?.raw_probability ?? params?.result?.aggregate;
   const start = answers.length === 0 ? null : (stated ?? aggregate('mean', answers));
   const steps = start === null ? [] : stepsOf(trace, start);
@@ -127,19 +128,19 @@ export function forecastOf(trace: Trace, place: string): TraceForecast {
     const reason = failed ? `Member ${failed.member}: ${failed.reason}` : 'every member abstained';
     const status = failed ? 'failed' : 'abstained';
     const warnings = failed ? [`${place}: its forecast counts as failed (${reason}).`, ...cut] : cut;
-    return { factors, trials, warnings, forecast: { status, reason, aggregate: null, stages: [], probability: null } };
+    return { factors, trials, warnings, forecast: { status, reason, aggregate: null, stages: [], answer: null } };
   }
 
-  const blended = steps.at(-1)?.probability ?? start;
+  const blended = steps.at(-1)?.answer ?? start;
   const probability = trace.final_probability ?? blended;
   const follows = Math.abs(probability - blended) < ROUNDING;
   const all = endingOn(probability, steps, start, follows);
-  const stages = (follows ? all : all.slice(-1)).map(({ stage, probability }) => ({ stage, probability }));
+  const stages = (follows ? all : all.slice(-1)).map(({ stage, answer }) => ({ stage, answer }));
   const doubt = `${place}: final_probability does not follow from the chapter's blends. It is kept, and no stage is scored.`;
   return {
     factors,
     trials: [...trials, ...all.map((step) => ({ ...step, member: 0 }))],
-    forecast: { status: 'ok', reason: null, aggregate: start, stages, probability },
+    forecast: { status: 'ok', reason: null, aggregate: start, stages, answer: probability },
     warnings: follows ? cut : [doubt, ...cut],
   };
 }

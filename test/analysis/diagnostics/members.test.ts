@@ -77,9 +77,9 @@ test('scores every step on the same questions, each against the step before', ()
     [0.9, 0.9],
     [0.5, 0.5],
   ];
-  const forecast = (at, aggregate, probability, status = 'ok') => ({
-    ...{ question: `q${at}`, repeat: 0, status, aggregate, probability },
-    stages: status === 'ok' ? [{ stage: 'debate', probability }] : [],
+  const forecast = (at, aggregate, answer, status = 'ok') => ({
+    ...{ question: `q${at}`, repeat: 0, status, aggregate, answer },
+    stages: status === 'ok' ? [{ stage: 'debate', answer }] : [],
   });
   const run = {
     ...panelRun(rows, { stages: [{ name: 'debate' }] }),

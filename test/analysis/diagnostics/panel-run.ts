@@ -3,7 +3,7 @@ import { emptyTally } from '../../../src/domain/run.ts';
 let ids = 0;
 
 export const trial = (fields) => ({
-  ...{ id: ++ids, question: 'q0', repeat: 0, member: 0, stage: null, status: 'ok', probability: 0.5 },
+  ...{ id: ++ids, question: 'q0', repeat: 0, member: 0, stage: null, status: 'ok', answer: 0.5 },
   ...{ confidence: null, rationale: null, reason: null, details: null, tally: emptyTally(), models: [], problems: [] },
   ...fields,
 });
@@ -11,10 +11,9 @@ export const trial = (fields) => ({
 /** A run whose question `q<n>` has the nth row as its members' probabilities; null is an abstention. */
 export const panelRun = (rows, factors = {}) => ({
   config: 'panel',
+  study: {},
   factors: { members: rows[0].length, aggregation: { rule: 'mean' }, stages: [], ...factors },
-  trials: rows.flatMap((row, at) =>
-    row.map((probability, member) => trial({ question: `q${at}`, member, probability })),
-  ),
+  trials: rows.flatMap((row, at) => row.map((answer, member) => trial({ question: `q${at}`, member, answer }))),
   forecasts: [],
 });
 

@@ -21,5 +21,8 @@ export function decimal(value, places) {
 
 export const signed = (value) => `${value > 0 ? '+' : ''}${decimal(value, 4)}`;
 
-/** Losses: lower is better. */
-export const toneOf = (difference) => (difference < 0 ? 'good' : difference > 0 ? 'bad' : '');
+/** A probability, or the words for any other answer. */
+export function answerText(answer, places, longest = Infinity) {
+  if (typeof answer !== 'string') return decimal(answer, places);
+  return answer.length > longest ? `${answer.slice(0, longest)}…` : answer;
+}

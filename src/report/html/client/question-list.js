@@ -1,13 +1,13 @@
-import { byId, counted, decimal, element, signed, toneOf, withProperties } from './dom.js';
-import { addressOf, chosenPair, forecastsOf, OUTCOMES, study } from './study.js';
+import { answerText, byId, counted, decimal, element, signed, withProperties } from './dom.js';
+import { addressOf, asLoss, chosenPair, forecastsOf, outcomeOf, study, toneOf } from './study.js';
 
 const FIRST_ROWS = 10;
 const MORE_ROWS = 50;
 
 const FILTERS = {
   all: () => true,
-  better: ({ part }) => part < 0,
-  worse: ({ part }) => part > 0,
+  better: ({ part }) => asLoss(part) < 0,
+  worse: ({ part }) => asLoss(part) > 0,
   opposite: ({ forecasts }) => forecasts.reduce((sign, { probability }) => sign * ((probability ?? 0.5) - 0.5), 1) < 0,
   trouble: ({ forecasts }) => forecasts.some(({ status }) => status !== 'ok'),
   yes: ({ question }) => question.outcome === 1,
@@ -18,8 +18,8 @@ const FILTERS = {
 const naturally = new Intl.Collator('en', { numeric: true }).compare;
 const ORDERS = {
   largest: (a, b) => b.weight - a.weight,
-  worse: (a, b) => b.part - a.part,
-  better: (a, b) => a.part - b.part,
+  worse: (a, b) => asLoss(b.part - a.part),
+  better: (a, b) => asLoss(a.part - b.part),
   id: (a, b) => naturally(a.question.id, b.question.id),
 };
 
@@ -34,7 +34,7 @@ function entryOf(question, pair) {
   const [first, second] = forecasts;
   const part = question.parts[pair.index] ?? null;
   const failed = forecasts.some(({ status }) => status === 'failed' || status === 'problem');
-  const gap = second ? Math.abs((second.probability ?? 0) - (first.probability ?? 0)) : (first.loss ?? 0);
+  const gap = second ? Math.abs((second.probability ?? 0) - (first.probability ?? 0)) : asLoss(first.score ?? 0);
   return { question, forecasts, part, weight: pair.difference === null ? (failed ? 1e9 : gap) : Math.abs(part ?? 0) };
 }
 
@@ -44,10 +44,10 @@ function partCell(part, largest) {
   return element('td.figure.part', element('span.track', bar), part === null ? '-' : signed(part));
 }
 
-function forecastCell({ probability, status }) {
+function forecastCell({ answer, status }) {
   return element(
-    'td.figure',
-    probability !== null && decimal(probability, 2),
+    typeof answer === 'string' ? 'td.answer' : 'td.figure',
+    answer !== null && answerText(answer, 2, 60),
     status !== 'ok' && element('span.chip.warning', status),
   );
 }
@@ -55,20 +55,22 @@ function forecastCell({ probability, status }) {
 function drawList() {
   const pair = chosenPair();
   const hasParts = pair.difference !== null;
-  const hasLosses = pair.sides.length === 1 && study.questions.some(({ forecasts }) => forecasts[0]?.[1] > 0);
+  const hasScores = pair.sides.length === 1 && study.questions.some(({ forecasts }) => forecasts[0]?.[1]);
   const largest = matching.reduce((most, { part }) => Math.max(most, Math.abs(part ?? 0)), 0);
-  const figures = [...pair.sides.map((side) => study.configs[side]), hasParts && 'part', hasLosses && 'loss'].filter(
-    Boolean,
-  );
+  const figures = [
+    ...pair.sides.map((side) => study.configs[side]),
+    hasParts && 'part',
+    hasScores && (study.higherIsBetter ? 'score' : 'loss'),
+  ].filter(Boolean);
   const rows = matching.slice(0, rowsShown).map(({ question, forecasts, part }) => {
     const link = withProperties(element('a', question.text || question.id), { href: addressOf(question) });
     const cells = [
       ...forecasts.map(forecastCell),
       hasParts && partCell(part, largest),
-      hasLosses && element('td.figure', decimal(forecasts[0].loss, 4)),
+      hasScores && element('td.figure', decimal(forecasts[0].score, 4)),
     ].filter(Boolean);
     for (const [index, cell] of cells.entries()) cell.dataset.title = figures[index];
-    const outcome = element('td', OUTCOMES[question.outcome]);
+    const outcome = element('td', answerText(outcomeOf(question), 0, 60));
     outcome.dataset.title = 'outcome';
     return element('tr', withProperties(element('th', link), { scope: 'row' }), outcome, cells);
   });

@@ -1,7 +1,8 @@
+import { distributions } from './distributions.js';
 import { documentComparison } from './documents.js';
-import { decimal, element, signed, toneOf, withProperties } from './dom.js';
+import { answerText, decimal, element, signed, withProperties } from './dom.js';
 import { listedQuestions } from './question-list.js';
-import { addressOf, chosenPair, evidenceOf, forecastsOf, OUTCOMES, study } from './study.js';
+import { addressOf, chosenPair, evidenceOf, forecastsOf, outcomeOf, study, toneOf } from './study.js';
 import { trialComparison } from './trials.js';
 
 const ROLES = ['baseline', 'candidate'];
@@ -22,14 +23,14 @@ function sidesOf(evidence, pair, repeat) {
   });
 }
 
-/** From the members' probabilities to the forecast, step by step. */
+/** From the members' answers to the forecast, step by step. */
 function derivation({ config, forecast, trials }) {
   if (!forecast) return element('p.quiet', `${config} did not run this.`);
   const members = trials.filter(({ stage }) => stage === null).sort((a, b) => a.member - b.member);
   const steps = [
-    members.map(({ status, probability }) => (status === 'ok' ? decimal(probability, 2) : status)).join(', '),
-    `aggregate ${decimal(forecast.aggregate, 3)}`,
-    ...forecast.stages.map(({ stage, probability }) => `${stage} ${decimal(probability, 3)}`),
+    members.map(({ status, answer }) => (status === 'ok' ? answerText(answer, 2, 60) : status)).join(', '),
+    `aggregate ${answerText(forecast.aggregate, 3)}`,
+    ...forecast.stages.map(({ stage, answer }) => `${stage} ${answerText(answer, 3)}`),
     ...(study.calibrated.includes(config) ? ['calibrated as above'] : []),
   ];
   return element(
@@ -71,15 +72,15 @@ function evidenceView(evidence, pair) {
 
 function forecastCards(question, pair) {
   const part = question.parts[pair.index] ?? null;
-  const cards = forecastsOf(question, pair).map(({ config, probability, loss, status }, side) => {
+  const cards = forecastsOf(question, pair).map(({ config, answer, score, status }, side) => {
     const tone = side === 1 ? toneOf(part) : '';
     return element(
       'div.forecast',
       element('h3', config, pair.sides.length > 1 && config !== ROLES[side] && element('span.quiet', ROLES[side])),
-      element('b', decimal(probability, 2)),
+      element(question.kind ? 'p.answer' : 'b', answerText(answer, 2)),
       status !== 'ok' && element('span.chip.warning', status),
-      loss !== null && !pair.invalid && element('span', `${study.metric} ${decimal(loss, 4)}`),
-      tone && element(`span.key.${tone}`, `${part < 0 ? 'better' : 'worse'}: ${signed(part)} of the difference`),
+      score !== null && !pair.invalid && element('span', `${study.metric} ${decimal(score, 4)}`),
+      tone && element(`span.key.${tone}`, `${tone === 'good' ? 'better' : 'worse'}: ${signed(part)} of the difference`),
     );
   });
   return element('div.sides', cards);
@@ -115,7 +116,8 @@ export async function openQuestion(question) {
     question.cluster && `cluster ${question.cluster}`,
     evidence?.asOf && `as of ${evidence.asOf.slice(0, 10)}`,
   ];
-  const outcome = question.outcome === null ? 'No outcome yet' : `Resolved ${OUTCOMES[question.outcome]}`;
+  const [lead, none] = question.kind === 'text' ? ['Accepted:', 'No reference answer'] : ['Resolved', 'No outcome yet'];
+  const outcome = question.outcome === null ? none : `${lead} ${outcomeOf(question)}`;
   const focused = document.activeElement?.name;
 
   dialog.replaceChildren(
@@ -133,6 +135,7 @@ export async function openQuestion(question) {
       pair.invalid &&
         element('p.notice', 'This comparison is invalid: these forecasts say nothing about which side is better.'),
       forecastCards(question, pair),
+      distributions(question, pair),
       evidence && evidenceView(evidence, pair),
       whereTheRestIs(question, evidence),
     ),

@@ -2,7 +2,15 @@ import { byId } from './dom.js';
 
 export const study = JSON.parse(byId('study').textContent);
 
-export const OUTCOMES = { 0: 'no', 1: 'yes', null: 'open' };
+export function outcomeOf({ kind, outcome }) {
+  if (outcome === null) return kind === 'text' ? 'none' : 'open';
+  return kind ? outcome : ['no', 'yes'][outcome];
+}
+
+/** A score or a difference, turned so that lower is better. */
+export const asLoss = (value) => (study.higherIsBetter ? -value : value);
+
+export const toneOf = (difference) => (asLoss(difference) < 0 ? 'good' : asLoss(difference) > 0 ? 'bad' : '');
 
 /** The comparison that the reader has chosen. A configuration that stands alone is its only side. */
 export function chosenPair() {
@@ -12,8 +20,8 @@ export function chosenPair() {
 
 export function forecastsOf(question, { sides }) {
   return sides.map((side) => {
-    const [probability = null, loss = null, status = 'not run'] = question.forecasts[side] ?? [];
-    return { config: study.configs[side], probability, loss, status };
+    const [probability = null, score = null, status = 'not run'] = question.forecasts[side] ?? [];
+    return { config: study.configs[side], probability, answer: question.answers?.[side] ?? probability, score, status };
   });
 }
 

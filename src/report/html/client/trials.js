@@ -1,5 +1,5 @@
 import { documentCard } from './documents.js';
-import { counted, decimal, element } from './dom.js';
+import { answerText, counted, element } from './dom.js';
 
 const nameOf = ({ stage, member }) => (stage === null ? `Member ${member}` : `Stage: ${stage}`);
 
@@ -30,7 +30,7 @@ function trialCard(trial, config, evidence) {
       'h4',
       nameOf(trial),
       element('span.quiet', about),
-      element('b', trial.status === 'ok' ? decimal(trial.probability, 2) : trial.status),
+      element('b', trial.status === 'ok' ? answerText(trial.answer, 2, 30) : trial.status),
     ),
     lookups.length > 0 &&
       element(
@@ -38,6 +38,7 @@ function trialCard(trial, config, evidence) {
         lookups.map((request) => requestLine(request, evidence)),
       ),
     alarms.length > 0 && element('ul.warning', alarms),
+    trial.answer?.length > 30 && element('p.answer', trial.answer),
     trial.rationale && element('blockquote.text', trial.rationale),
   );
 }

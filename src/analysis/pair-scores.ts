@@ -1,0 +1,41 @@
+import { sameAnswer } from '../domain/answer.ts';
+import { prospectsOf, yesOrNo } from '../kinds/score-answers.ts';
+import { NEGLIGIBLE } from '../scoring/clustered-mean.ts';
+import type { Possibility, ScorePair } from '../scoring/pairs.ts';
+import { differenceScale } from './peers.ts';
+import { type ScoredQuestion, scoresIn } from './scored-run.ts';
+
+/** One question, as both sides answered it. */
+export type LinePair = readonly [baseline: ScoredQuestion, candidate: ScoredQuestion];
+
+/** Each way that the question could resolve, where the answers and the metric tell what would follow. */
+export function possibilitiesOf([from, to]: LinePair, metric: string): Possibility[] | undefined {
+  const [before, after] = [from, to].map(({ answers, question }) => prospectsOf(answers, question, metric));
+  if (!before || !after) return undefined;
+  const scale = differenceScale(metric, from.peers);
+  return before.map(({ chance, score }, at) => ({
+    difference: scale * ((after[at]?.score ?? score) - score),
+    baseline: chance,
+    candidate: after[at]?.chance ?? 0,
+  }));
+}
+
+/** What the paired test sees: the questions that both sides are scored on. */
+export function pairScores(lines: readonly LinePair[], metric: string): ScorePair[] {
+  return lines.flatMap(([from, to]) => {
+    const [baseline, candidate] = [scoresIn(from, metric), scoresIn(to, metric)];
+    if (!baseline || !candidate) return [];
+    const possibilities = possibilitiesOf([from, to], metric);
+    const same =
+      possibilities?.every(({ difference }) => Math.abs(difference) <= NEGLIGIBLE) ??
+      sameAnswer(from.answers, to.answers);
+    return {
+      baseline,
+      candidate,
+      cluster: from.question.cluster,
+      same,
+      possibilities,
+      outcome: yesOrNo(from.question),
+    };
+  });
+}
