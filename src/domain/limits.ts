@@ -1,4 +1,4 @@
-const MEGABYTE = 1024 * 1024;
+export const MEGABYTE: number = 1024 * 1024;
 
 /** Ceilings on input, set well above real use so that a hostile or broken file is refused before memory runs out. */
 export const LIMITS = {
@@ -14,6 +14,9 @@ export const LIMITS = {
   /** Recorded searches that one top-up asks again, once more than `sameTimeHours` have passed since they were. */
   rechecks: 20,
   sameTimeHours: 1,
+  /** What one trial sends and receives, unless its scenario says otherwise. */
+  trialRequests: 3000,
+  trialMegabytes: 1024,
 } as const;
 
 export function megabytes(bytes: number): string {

@@ -25,6 +25,8 @@ export interface Factors {
 export const FAILURE_POLICIES = ['invalid', 'half', 'worst', 'drop'] as const;
 export type FailurePolicy = (typeof FAILURE_POLICIES)[number];
 
+export const CLOCKS = ['real', 'recorded', 'asOf'] as const;
+
 export interface Gate {
   /** One of the kind's metrics, or a scorer's name. */
   metric: string;
@@ -58,6 +60,10 @@ export interface Study {
   cutoffs: Record<string, string>;
   /** What happens to documents dated after a question's `asOf`. */
   leakage: 'flag' | 'drop';
+  /** Absent for the real clock. */
+  clock?: (typeof CLOCKS)[number];
+  /** Absent unless trials were isolated. */
+  isolate?: true;
   allowProviderSearch: boolean;
   /** The evidence or the model is made up, and every report must say so. */
   simulated: boolean;

@@ -11,6 +11,7 @@ import type { QuestionTraffic } from '../traffic/gateway/question-traffic.ts';
 import type { Serving } from '../traffic/gateway/serving.ts';
 import { inContext } from '../traffic/trial-context.ts';
 import { TrialTraffic } from '../traffic/trial-traffic.ts';
+import type { Clocks } from './clock/clocks.ts';
 import type { EvidencePlan } from './evidence-plan.ts';
 import type { LoadedPipeline } from './load-pipeline.ts';
 import { failedResult, readResult } from './read-result.ts';
@@ -27,6 +28,7 @@ export interface TrialDependencies {
   generation: number;
   stores: boolean;
   evidence?: EvidencePlan;
+  clocks: Clocks;
   /** Fires when the trials that are running must be dropped. */
   halt: AbortSignal;
   running: Set<TrialTraffic>;
@@ -61,10 +63,12 @@ function invoke(
   const { repeat, member, stage } = job;
   const config = visibleConfig(job.config.factors, member, stage?.name);
   // Copies, so that what one trial does to its input reaches no other.
-  if (stage)
-    return session.scenario.stages.get(stage.name)?.(
-      structuredClone({ ...stage.input, question, config, repeat }) as StageInput,
-    );
+  if (stage) {
+    const input = structuredClone({ ...stage.input, question, config, repeat }) as StageInput;
+    return pipeline.runStage
+      ? pipeline.runStage(stage.name, input, traffic)
+      : session.scenario.stages.get(stage.name)?.(input);
+  }
   const input = structuredClone({ question, config, member, repeat });
   return pipeline.run(input, traffic, keepStderr);
 }
@@ -99,7 +103,12 @@ async function resultOf(
   };
   let called: Promise<TrialResult> | undefined;
   try {
-    return await withTimeLimit(() => (called = call()), seconds, dependencies.halt);
+    const start = (giveUp: (reason: string) => void): Promise<TrialResult> => {
+      traffic.onOverrun = giveUp;
+      called = call();
+      return called;
+    };
+    return await withTimeLimit(start, seconds, dependencies.halt);
   } catch (error) {
     traffic.abandon();
     // A command ends when it is abandoned, and hands over its standard error as it does.
@@ -125,6 +134,8 @@ export async function executeTrial(
   const traffic = new TrialTraffic(dependencies.serving, shared, {
     ...{ id, repeat, member, asOf: question.asOf, mode: job.config.factors.evidence, makeGuard: job.makeGuard },
     ...dependencies.evidence?.(question.id, job, job.storedFactors),
+    clock: dependencies.clocks.forTrial(question),
+    limits: scenario.settings.limits,
     identity: sha256(
       canonicalJson([visibleConfig(job.storedFactors, member, stage?.name), repeat, member, place.stage]),
     ),

@@ -11,6 +11,7 @@ import { redactFactors } from '../scenario/redact-factors.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { QuestionTraffic } from '../traffic/gateway/question-traffic.ts';
 import type { Serving } from '../traffic/gateway/serving.ts';
+import { Clocks } from './clock/clocks.ts';
 import type { EvidencePlan } from './evidence-plan.ts';
 import { type ExecutedTrial, executeTrial, type TrialDependencies } from './execute-trial.ts';
 import type { Session } from './session.ts';
@@ -22,6 +23,8 @@ export interface ExecutorOptions {
   stores: boolean;
   evidence?: EvidencePlan;
   topUp?: boolean | undefined;
+  /** A real clock shows tomorrow's date. */
+  triesTomorrow?: boolean;
   onLiveCall?(): void;
   onTrial?(trial: Trial): void;
 }
@@ -67,7 +70,9 @@ export class Executor {
         this.problems.some(({ message }) => message === problem.message) || this.problems.push(problem),
       stop: (error) => this.stop(error),
     };
-    this.#dependencies = { ...options, session, pipeline, serving, halt: this.#halting.signal, running: new Set() };
+    const clocks = new Clocks(session, { records: options.live === 'all', triesTomorrow: options.triesTomorrow });
+    const halt = this.#halting.signal;
+    this.#dependencies = { ...options, session, pipeline, serving, clocks, halt, running: new Set() };
   }
 
   /** Runs `work`. If anything stops it, this waits for the trials to end, keeps their exchanges, and throws why. */
@@ -76,8 +81,10 @@ export class Executor {
     const interrupt = (): void => this.stop(new InterruptedError(`Interrupted. ${RESUME}`));
     signal?.addEventListener('abort', interrupt);
     if (signal?.aborted) interrupt();
+    const restoreClock = this.#dependencies.clocks.install();
     const result = await work().catch((error: unknown) => this.stop(error));
     await Promise.allSettled(this.#inFlight);
+    restoreClock();
     signal?.removeEventListener('abort', interrupt);
     if (this.#stopped) throw this.#stopped.error;
     return result as Result;

@@ -11,9 +11,12 @@ function giveUpOnAll(): void {
   });
 }
 
-/** Settles as `work` does, or rejects with GivenUp once it runs out of time or can never end, or when `stop` fires. */
+/**
+ * Settles as `work` does, or rejects with GivenUp once it runs out of time or can never end, when `stop` fires,
+ * or when `work` calls the function that it is given.
+ */
 export function withTimeLimit<Result>(
-  work: () => Promise<Result>,
+  work: (giveUp: (reason: string) => void) => Promise<Result>,
   seconds: number,
   stop: AbortSignal,
 ): Promise<Result> {
@@ -37,6 +40,6 @@ export function withTimeLimit<Result>(
     };
     if (waiting.add(onStuck).size === 1) process.on('beforeExit', giveUpOnAll);
     stop.addEventListener('abort', onStop);
-    void work().then(resolve, reject).finally(cleanUp);
+    void work(giveUp).then(resolve, reject).finally(cleanUp);
   });
 }

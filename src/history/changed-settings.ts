@@ -31,5 +31,7 @@ export function changedSettings(
   if (mayHideEdit && aggregatesDifferently(config, run, questions)) changed.push('aggregation');
   if (run.repeats !== settings.repeats) changed.push('repeats');
   if (run.study.leakage !== settings.leakage) changed.push('leakage');
+  if ((run.study.clock ?? 'real') !== settings.clock) changed.push('clock');
+  if (Boolean(run.study.isolate) !== Boolean(settings.isolate)) changed.push('isolate');
   return changed;
 }

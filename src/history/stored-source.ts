@@ -32,7 +32,8 @@ export function storedSource(
     (run) =>
       sameJson(memberKeys(run.factors).slice(0, keys.length), keys) &&
       run.repeats >= settings.repeats &&
-      run.study.leakage === settings.leakage,
+      run.study.leakage === settings.leakage &&
+      (run.study.clock ?? 'real') === settings.clock,
   );
   const accepted = recording.runs.accepted();
   const held = runs.filter((run) => accepted.get(run.config)?.id === run.id);

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, extname, relative, resolve, sep } from 'node:path';
 import { typedPath } from '../domain/command-line.ts';
 import { InputError } from '../domain/errors.ts';
+import { sha256 } from '../domain/hash.ts';
 import { isRecord } from '../domain/json.ts';
 import type { Stage } from '../domain/pipeline.ts';
 import type { Question } from '../domain/question.ts';
@@ -71,7 +72,7 @@ async function readScenario(file: string, place: string): Promise<unknown> {
   );
 }
 
-function stagesOf({ stages }: ParsedScenario, place: string): Map<string, Stage> {
+export function stagesOf({ stages }: Pick<ParsedScenario, 'stages'>, place: string): Map<string, Stage> {
   if (!Array.isArray(stages)) return new Map(Object.entries(stages));
   const named = new Map(
     stages.map((stage, at) =>
@@ -139,9 +140,12 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
     modes: Object.fromEntries(configs.map(({ name, factors }) => [name, factors.evidence])),
     ...(kind !== 'binary' && { kind }),
     ...{ gate, onFailure, prices, cutoffs, leakage, allowProviderSearch, simulated },
+    ...(settings.clock !== 'real' && { clock: settings.clock }),
+    ...(settings.isolate && { isolate: true }),
   };
   const values = redact.values.filter((value) => value !== undefined);
   const inspector = new Inspector({ ...settings.evidence, redact: { ...redact, values } });
+  const code = codeHint(settings.pipeline, [...stages.values()], file, folder);
   return {
     file,
     folder,
@@ -152,7 +156,7 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
     questions: read?.questions,
     configs,
     stages,
-    code: codeHint(settings.pipeline, [...stages.values()], file, folder),
+    code: code && settings.revision !== undefined ? sha256(`${code} ${settings.revision}`) : code,
     study,
     inspector,
     warnings: read?.warnings ?? [],

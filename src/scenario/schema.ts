@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { isRecord } from '../domain/json.ts';
+import { LIMITS } from '../domain/limits.ts';
 import type { AnswerOf, Pipeline, PipelineResult, Stage } from '../domain/pipeline.ts';
 import type { SearchProvider } from '../domain/provider.ts';
 import { SCENARIO_KINDS, type ScenarioKind } from '../domain/question.ts';
-import { EVIDENCE_MODES, FAILURE_POLICIES } from '../domain/run.ts';
+import { CLOCKS, EVIDENCE_MODES, FAILURE_POLICIES } from '../domain/run.ts';
 import { functionOf, knownKeys, oneOf } from '../domain/validate.ts';
 import { guardsSchema } from '../guards/guards-schema.ts';
 import { type Aggregation, aggregationSchema, type NamedRule } from '../scoring/aggregation.ts';
@@ -101,6 +102,23 @@ export const scenarioSchema = knownKeys({
     .refine((configs) => Object.keys(configs).length > 0, 'add at least one, such as { baseline: {} }'),
   repeats: count.default(1),
   timeout: amount.max(1_000_000).default(600).describe('Seconds that one trial may take.'),
+  limits: knownKeys({
+    requests: count.default(LIMITS.trialRequests),
+    megabytes: amount.default(LIMITS.trialMegabytes),
+  })
+    .prefault({})
+    .describe('What one trial may send and receive before it fails.'),
+  isolate: z
+    .union([z.boolean(), knownKeys({ packages: texts })], "give true, or { packages: ['my-agent'] }")
+    .default(false)
+    .describe(
+      'Each trial gets its own copy of your modules, and of the packages named, so no state passes between trials.',
+    ),
+  clock: oneOf('clock', CLOCKS).default('real').describe('What time a trial is told that it is.'),
+  revision: z
+    .union([text, z.number()], 'give a number or a name')
+    .optional()
+    .describe('Change it to say that the pipeline has changed, where its files do not show that.'),
   evidence: evidenceSchema.prefault({}),
   live: knownKeys({
     routes: z.record(origin, origin).optional(),

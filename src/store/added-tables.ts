@@ -32,6 +32,15 @@ export const ADDED_TABLES: Record<string, AddedTable> = {
     ],
     key: 'run, question, repeat',
   },
+  question_clocks: {
+    columns: ['question TEXT NOT NULL REFERENCES questions', 'at TEXT NOT NULL'],
+    key: 'question',
+    onConflict: 'keep-first',
+  },
+  misfiled_exchanges: {
+    columns: ['exchange INTEGER NOT NULL REFERENCES exchanges'],
+    key: 'exchange',
+  },
 };
 
 export function createAddedTables(schema: 'main' | 'temp'): string {

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Bodies } from './bodies.ts';
+import { Clocks } from './clocks.ts';
 import { Connection } from './connection.ts';
 import { evidenceDigest, questionDigest } from './digests.ts';
 import { Documents } from './documents.ts';
@@ -27,6 +28,7 @@ export class Recording {
   readonly trials: Trials;
   readonly forecasts: Forecasts;
   readonly runs: Runs;
+  readonly clocks: Clocks;
   readonly #file: OpenFile;
   #committing: Promise<void> | undefined;
 
@@ -46,6 +48,7 @@ export class Recording {
     this.trials = new Trials(this.sql, this.bodies);
     this.forecasts = new Forecasts(this.sql, this.bodies);
     this.runs = new Runs(this.sql, this.trials, this.forecasts);
+    this.clocks = new Clocks(this.sql);
   }
 
   questionDigest(question: string): string {

@@ -1,12 +1,27 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { TrialGuard } from '../domain/guard.ts';
+import type { HttpRequest } from '../domain/http.ts';
 import type { Problem } from '../domain/run.ts';
 import type { Responder } from './responder.ts';
+
+/** The time that one trial is told, under `clock: 'recorded'` or `'asOf'`. Times are milliseconds since 1970. */
+export interface TrialClock {
+  /** What its calendar says, in UTC, from the trial's start to its end. A child process is handed this. */
+  readonly startsAt: number;
+  /** The time as a number, which runs on from `startsAt`. */
+  now(): number;
+  /** A time that was worked out from `now`, as it would be had the clock stood still; any other as it is. */
+  calendarTime(time: number): number;
+  /** The request with such times in it stood still, for recording and matching. */
+  steady(request: HttpRequest): HttpRequest;
+}
 
 /** Handles the traffic of the code that is running now. */
 export interface TrialContext {
   respond: Responder;
   guard?: TrialGuard;
+  /** Undefined for the real clock. */
+  clock?: TrialClock | undefined;
   /** Whether a connection that we cannot read may be opened to this host. A refusal is reported as a problem. */
   admitSocket(host: string, port: number | undefined): boolean;
   report(problem: Problem): void;

@@ -8,7 +8,7 @@ const IF_NOT_EVIDENCE = 'If it is not evidence (tracing, a database), list the h
 
 /** Only the origin is named, since the rest has not been redacted. */
 export function refusedRequest({ method, url }: HttpRequest, when: string): Problem {
-  const message = `A ${method} request to ${new URL(url).origin} was made ${when}, so it was refused. Make it, and await it, inside the pipeline. ${IF_NOT_EVIDENCE}`;
+  const message = `A ${method} request to ${new URL(url).origin} was made ${when}, so it was refused. Make it, and await it, inside the pipeline. If a queue that trials share made it, set \`isolate: true\`. ${IF_NOT_EVIDENCE}`;
   return { kind: 'escape', message };
 }
 

@@ -55,7 +55,7 @@ export class Gateway {
   /** `onRelay` gets a live stream's reply early; the result still waits for the stream's end. */
   async serve(raw: HttpRequest, options: RespondOptions, onRelay: (reply: Reply) => void): Promise<Reply> {
     const { live } = this.#serving;
-    const inspected = this.#question.inspector.inspect(raw, () =>
+    const inspected = this.#question.inspector.inspect(this.#trial.clock?.steady(raw) ?? raw, () =>
       live === 'all' ? new Date() : this.#question.capturedAt(),
     );
     const seen = interpret(inspected, this.#question, this.#trial);

@@ -4,6 +4,7 @@ import type { EvidenceMode, Problem } from '../../domain/run.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
 import type { LiveClient } from '../live/live-client.ts';
 import type { RespondOptions } from '../responder.ts';
+import type { TrialClock } from '../trial-context.ts';
 import type { BorrowedResults } from './borrowed-results.ts';
 import type { IgnoredHosts } from './ignored-hosts.ts';
 import type { Slot } from './question-traffic.ts';
@@ -33,6 +34,11 @@ export interface Serving {
   stop(error: unknown): void;
 }
 
+export interface TrialLimits {
+  requests: number;
+  megabytes: number;
+}
+
 /** The trial whose requests are being served. */
 export interface ServedTrial {
   id: number;
@@ -52,6 +58,8 @@ export interface ServedTrial {
   topUp?: Rechecks | undefined;
   /** Given where its searches are answered with what another trial found. */
   borrowed?: BorrowedResults | undefined;
+  clock?: TrialClock | undefined;
+  limits?: TrialLimits | undefined;
   /** Makes guards with fresh per-trial counts. */
   makeGuard?: (() => TrialGuard) | undefined;
   /** Called before each exchange is stored for it. */
