@@ -27,10 +27,17 @@ function readClientRequest(request: Request): Promise<HttpRequest> {
   const client = getRawRequest(request);
   if (!(client instanceof RealClientRequest)) return readRequest(request);
   // Such a client holds its body back until it is told to go on.
-  if (headers.get('expect')?.toLowerCase() === '100-continue') client.emit('continue');
+  if (headers.get('expect')?.toLowerCase() === '100-continue') setImmediate(() => client.emit('continue'));
   // A Request drops the body of a GET, which is where Elasticsearch has the query.
   const hasBody = headers.has('content-length') || headers.has('transfer-encoding');
   return readRequest({ method, url, headers, body: body ?? (hasBody ? getClientRequestBodyStream(request) : null) });
+}
+
+/** The interceptor ends a body by closing the connection, so a client that asked to keep it open would wait for ever. */
+function framed(response: Response, { headers }: Request): Response {
+  if (headers.get('connection')?.toLowerCase() !== 'close' && response.body)
+    response.headers.set('transfer-encoding', 'chunked');
+  return response;
 }
 
 /**
@@ -47,7 +54,7 @@ export const interceptNodeHttp: Interceptor = (contextOf) => {
     const answered = readClientRequest(request).then((read) => answer(read, context.respond, signal));
     context.track(answered);
     await answered.then(
-      (response) => controller.respondWith(response),
+      (response) => controller.respondWith(framed(response, request)),
       (error: Error) => controller.errorWith(error),
     );
   });
