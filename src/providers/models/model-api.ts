@@ -20,7 +20,7 @@ interface Definition {
 const MOST_BROKEN_LINES = 100;
 
 /** The JSON objects in a body: one, an array, server-sent events, or one to a line. */
-function eventsOf(body: Buffer): Fields[] {
+export function eventsOf(body: Buffer): Fields[] {
   const whole = jsonOf(body);
   if (whole !== undefined) return recordsOf(Array.isArray(whole) ? whole : [whole]);
   let broken = 0;
