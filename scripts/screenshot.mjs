@@ -1,4 +1,4 @@
-// Remakes docs/report.png from the demo's recording. Build first. The page prefers the Inter typeface.
+// Remakes docs/report.png and docs/transcript.png from the demo's recording. Build first. The page prefers the Inter typeface.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -27,7 +27,10 @@ try {
     fullPage: true,
     clip: { x: 0, y: 0, width: WIDTH, height: y + height + 16 },
   });
-  console.log('Wrote docs/report.png');
+  await page.setViewportSize({ width: WIDTH, height: 1100 });
+  await page.locator('.verdict.good a').last().click();
+  await page.locator('dialog').screenshot({ path: join(root, 'docs/transcript.png') });
+  console.log('Wrote docs/report.png and docs/transcript.png');
 } finally {
   await browser.close();
   rmSync(dir, { recursive: true, force: true });

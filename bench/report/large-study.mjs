@@ -40,7 +40,29 @@ function addSearch(recording, question) {
   });
 }
 
-function addTrial(recording, { id, lean, searches }, config, member) {
+const PREAMBLE = words(200);
+
+/** The model is told the question and the opening of each search's results, and replies with its rationale. */
+function addModelCall(recording, question, config, rationale) {
+  const messages = [
+    { role: 'system', content: `${PREAMBLE} Be ${config}.` },
+    { role: 'user', content: `${question.text}\n\n${question.brief}` },
+  ];
+  const usage = { input: 900, cachedInput: 0, output: 150 };
+  const [method, url, provider] = ['POST', 'https://api.openai.com/v1/chat/completions', 'openai-chat'];
+  const { id } = recording.exchanges.add({
+    ...{ question: question.id, trial: null, kind: 'model', key: sha256(rationale), sample: '0/0/0', query: null },
+    ...{ method, url, provider, status: 200, requestHeaders: {}, responseHeaders: {}, documents: [] },
+    model: { requested: 'stand-in', answeredAs: 'stand-in', usage, providerSearches: [] },
+    ...{ failure: null, capturedAt: NOW, durationMs: 1 },
+    requestBody: Buffer.from(JSON.stringify({ model: 'stand-in', messages })),
+    responseBody: Buffer.from(JSON.stringify({ choices: [{ message: { role: 'assistant', content: rationale } }] })),
+  });
+  return { kind: 'model', served: 'exact', method, url, provider, query: null, exchange: id, documents: null, at: 1 };
+}
+
+function addTrial(recording, question, config, member) {
+  const { id, lean, searches } = question;
   const chance = chanceFor(id, config, member);
   const served = config === 'careful' ? 'exact' : 'pool';
   const pooled = () => Array.from({ length: RESULTS }, (_, rank) => [chance.pick(searches).id, rank]);
@@ -58,11 +80,12 @@ function addTrial(recording, { id, lean, searches }, config, member) {
     answer: 1 / (1 + Math.exp(-CONFIGS[config] * lean - chance.normal())),
     rationale: words(120),
   };
+  requests.push(addModelCall(recording, question, config, trial.rationale));
   recording.trials.finish(trial, { requests, decisions: [] }, { startedAt: NOW, durationMs: 1, stderr: null });
   return trial;
 }
 
-/** Four configurations of three members; each member makes three searches for ten documents of about 1,500 characters. */
+/** Four configurations of three members; each member makes three searches for ten documents of about 1,500 characters, and one model call. */
 export function writeLargeStudy(recording, size) {
   const study = { ...DEFAULT_STUDY, configs: Object.keys(CONFIGS), simulated: true };
   const drawn = Array.from({ length: size }, (_, index) => {
@@ -81,6 +104,7 @@ export function writeLargeStudy(recording, size) {
   );
   const questions = drawn.map((question) => ({
     ...question,
+    brief: words(500),
     searches: Array.from({ length: SEARCHES }, () => addSearch(recording, question.id)),
   }));
   const citations = new Map(
@@ -88,10 +112,9 @@ export function writeLargeStudy(recording, size) {
       .list()
       .map((one) => [one.id, { evidenceDigest: recording.questionDigest(one.id), questionHash: questionHash(one) }]),
   );
-  const preamble = words(200);
   for (const config of study.configs) {
     const factors = {
-      ...{ model: 'stand-in', prompt: `${preamble} ${words(20)}`, params: {}, members: MEMBERS, stages: [] },
+      ...{ model: 'stand-in', prompt: `${PREAMBLE} Be ${config}.`, params: {}, members: MEMBERS, stages: [] },
       ...{ aggregation: { rule: 'mean' }, calibration: null, evidence: 'pool', guards: null },
     };
     const header = recording.runs.start({

@@ -9,6 +9,7 @@ import type { Recording } from '../store/recording.ts';
 import { auditEvidence } from './audit-evidence.ts';
 import { diagnose } from './diagnose.ts';
 import { nextSteps } from './next-steps.ts';
+import { keepUnstoredRuns } from './question-evidence.ts';
 import { type Compared, studyCommands } from './study-commands.ts';
 
 export interface ReportSource extends Compared {
@@ -53,6 +54,7 @@ export function buildReport(source: ReportSource): Report {
   const commands = studyCommands(source);
   // A recording that was named alone may be a published one, so no next step runs its scenario or adds a run to it.
   const onScenario = source.options && commands.onScenario;
+  keepUnstoredRuns(comparison.configs, source.recording, runs);
   const findings = source.audits === false ? {} : audit(source);
   return {
     ...comparison,

@@ -1,6 +1,5 @@
 import type { Report } from '../analysis/report.ts';
-import type { EvidenceReader } from '../queries/question-evidence.ts';
-import { type Block, section } from './blocks.ts';
+import { type Block, list, section } from './blocks.ts';
 import {
   debateConduct,
   guardDecisions,
@@ -12,6 +11,7 @@ import {
   stageScores,
 } from './content/audits.ts';
 import { calibrationFits } from './content/calibration-fits.ts';
+import { confidenceSentences } from './content/confidence.ts';
 import { splits } from './content/differences.ts';
 import { allScores, scoreCaveats } from './content/scores.ts';
 import { cost, serving } from './content/serving.ts';
@@ -20,12 +20,23 @@ import { htmlBlocks, tiles } from './html/blocks.ts';
 import { calibrationPanels } from './html/calibration-plots.ts';
 import { configurations } from './html/configurations.ts';
 import { htmlPage } from './html/page.ts';
-import { BUDGET, questionSection } from './html/question-section.ts';
+import { BUDGET, type EvidenceSource, questionSection } from './html/question-section.ts';
 import { reliabilityPanels } from './html/reliability-plot.ts';
-import { attributionSection, verdictSection } from './html/verdict-section.ts';
-import { type Content, markup } from './markup.ts';
+import { attributionSection, remarks, verdictSection } from './html/verdict-section.ts';
+import { type Content, Markup, markup } from './markup.ts';
 
-const SCRIPTS = ['dom', 'study', 'question-list', 'documents', 'trials', 'distributions', 'question-view', 'routes'];
+const SCRIPTS = [
+  ...['address', 'study', 'question-list', 'documents', 'text-diff', 'texts', 'align', 'trials', 'question-view'],
+  ...['distributions', 'audits', 'routes'],
+];
+
+export interface PageOptions {
+  budget?: typeof BUDGET;
+  /** What a shell's `cd` takes to reach the folder that the report's commands run in. */
+  folder?: string;
+  /** The audits are still to come, from the page's server. */
+  auditing?: boolean;
+}
 
 function scores(report: Report): Content[] {
   return tiles(
@@ -40,6 +51,10 @@ function scores(report: Report): Content[] {
   );
 }
 
+function confidence({ configs, rows }: Report): Content[] {
+  return htmlBlocks(list(configs.flatMap((config) => confidenceSentences(rows, config))));
+}
+
 function evidence(report: Report): Content[] {
   return tiles(
     section('How it was served', [...serving(report), ...overlap(report.fairness)]),
@@ -50,7 +65,16 @@ function evidence(report: Report): Content[] {
   );
 }
 
-function provenance({ recording, reproduce, configs }: Report): Block[] {
+/** The output has a name of its own, so that it can be held against this page. */
+function reproduction(reproduce: string, folder: string | undefined): Block {
+  const command = `${folder ? `cd ${folder} && ` : ''}npx ${reproduce} --output reproduced.html`;
+  const why = /^samefacts compare .* --run /.test(reproduce)
+    ? 'This command gives the result again from the same stored runs, and changes nothing:'
+    : 'This command gives the result again, for as long as its inputs stay as they are:';
+  return { kind: 'command', why, command };
+}
+
+function provenance({ recording, reproduce, configs }: Report, folder: string | undefined): Block[] {
   const runs = configs.flatMap(({ name, run }) => (run ? `${name}: run ${run}` : []));
   const rows: [string, string][] = recording
     ? [
@@ -61,34 +85,54 @@ function provenance({ recording, reproduce, configs }: Report): Block[] {
   if (runs.length > 0) rows.push(['Runs', runs.join(', ')]);
   return [
     ...(rows.length > 0 ? [{ kind: 'facts', rows } as const] : []),
-    ...(reproduce
-      ? [{ kind: 'command', why: 'This command gives the result again:', command: reproduce } as const]
-      : []),
+    ...(reproduce ? [reproduction(reproduce, folder)] : []),
   ];
 }
 
-/** One self-contained page. `read` is asked only for as much evidence as fits. */
-export function renderHtml(report: Report, read: EvidenceReader | null, budget = BUDGET): string {
+/** The parts of the page that the audits add to, by the ids of their elements. */
+export function auditedParts(report: Report): Record<'remarks' | 'score-tiles' | 'evidence-tiles', string> {
+  const text = (content: Content): string => markup`${content}`.text;
+  return {
+    remarks: text(remarks(report)),
+    'score-tiles': text(scores(report)),
+    'evidence-tiles': text(evidence(report)),
+  };
+}
+
+/** One self-contained page. A reader is asked only for as much evidence as fits. */
+export function renderHtml(report: Report, source: EvidenceSource, options: PageOptions = {}): string {
+  const { budget = BUDGET, folder, auditing } = options;
+  const parts = auditedParts(report);
+  const part = (id: keyof typeof parts, notice?: Content): Content =>
+    (parts[id] || auditing) && markup`<div class="flow" id="${id}">${notice}${new Markup(parts[id])}</div>`;
+  const pending =
+    auditing &&
+    markup`<p class="notice" id="auditing" role="status">Still checking the evidence for leakage and fairness. More warnings may follow.</p>`;
   const factors = configurations(report);
   // Many long prompts take their room from the questions.
   const data = Math.max(0, budget.data - Buffer.byteLength(markup`${factors}`.text));
-  const questions = questionSection(report, read, { list: Math.min(budget.list, data), data });
+  const questions = questionSection(report, source, { list: Math.min(budget.list, data), data });
   const [first] = report.gate ? [gateFinding(report.gate)] : verdicts(report);
   return htmlPage({
     title: `${report.simulated ? 'Simulated: ' : ''}${first?.text ?? ''} (samefacts)`,
     subject: report.recording?.path.split('/').at(-1) ?? 'scored forecasts',
     notice: report.simulated ? SIMULATED : undefined,
     sections: [
-      { id: 'verdict', title: 'Verdict', body: verdictSection(report) },
+      { id: 'verdict', title: 'Verdict', body: [verdictSection(report), part('remarks', pending)] },
       { id: 'attribution', title: 'Attribution', body: attributionSection(report.attribution) },
       { id: 'questions', title: 'Questions', body: questions.body },
       { id: 'configurations', title: 'Configurations', body: factors },
-      { id: 'scores', title: 'Scores', body: scores(report) },
-      { id: 'reliability', title: 'Reliability', body: [...reliabilityPanels(report), ...calibrationPanels(report)] },
-      { id: 'audit', title: 'Evidence', body: evidence(report) },
-      { id: 'reproduce', title: 'Reproduce', body: htmlBlocks(provenance(report)) },
+      { id: 'scores', title: 'Scores', body: [part('score-tiles')] },
+      {
+        id: 'reliability',
+        title: 'Reliability',
+        body: [confidence(report), reliabilityPanels(report), calibrationPanels(report)],
+      },
+      { id: 'audit', title: 'Evidence', body: [part('evidence-tiles')] },
+      { id: 'reproduce', title: 'Reproduce', body: htmlBlocks(provenance(report, folder)) },
     ],
     scripts: SCRIPTS,
+    served: source !== null && 'served' in source,
     data: questions.data,
   });
 }

@@ -111,7 +111,7 @@ describe('show', () => {
     expect(await show({ question: 'q7' })).toContain(`0.050[${id}]`);
     const timeline = (await show({ trial: id })).replace(/\s+/g, ' ');
     expect(timeline).toMatch(
-      /member 0 of hasty.*search "q7 rumour" \(tavily\): as recorded, 3 documents.*Rumour on q7.*model stand-in.*- 0\.0.*Guards.*Rationale I read/,
+      /member 0 of hasty.*search "q7 rumour" \(tavily\): as recorded, 3 documents.*Rumour on q7.*model stand-in.*user The vote is surely off.*reply 0\.0.*Guards.*Rationale I read/,
     );
   });
 
@@ -185,7 +185,7 @@ describe('the report of a recorded study', () => {
   test('keeps the evidence that matters most within its budget, and says what it cut', async () => {
     const report = { ...study.report, recording: { ...study.report.recording, path: study.path('study.db') } };
     const budget = { list: 12_000, data: 22_000 };
-    const { document } = parseHTML(await withEvidence(report, (read) => renderHtml(report, read, budget)));
+    const { document } = parseHTML(await withEvidence(report, (read) => renderHtml(report, read, { budget })));
     const [list, packs] = ['study', 'evidence'].map((id) => JSON.parse(document.getElementById(id).textContent));
     const textOf = (pack) =>
       JSON.parse(gunzipSync(Buffer.from(pack, 'base64')))
@@ -198,7 +198,7 @@ describe('the report of a recorded study', () => {
     expect(packs.join('').length + JSON.stringify(list.questions).length).toBeLessThan(budget.data + 100);
     expect(document.getElementById('cut').textContent).toMatch(
       new RegExp(
-        `The ${list.full} that matter most.* ${packs.length - list.full} questions? with titles.* ${24 - packs.length} with forecasts only`,
+        `The ${list.full} that matter most.* ${packs.length - list.full} questions? with queries.* ${24 - packs.length} with forecasts only`,
       ),
     );
   });

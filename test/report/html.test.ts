@@ -5,7 +5,7 @@ import { renderHtml } from '../../src/report/html.ts';
 import { plainText } from '../../src/report/plain-text.ts';
 import { everyVerdict, sampleReport, TRICKY, trickyReport, withGate } from './sample-reports.ts';
 
-const pageOf = (report, budget) => parseHTML(renderHtml(report, null, budget)).document;
+const pageOf = (report, budget) => parseHTML(renderHtml(report, null, { budget })).document;
 const texts = (page, selector) => [...page.querySelectorAll(selector)].map(({ textContent }) => textContent);
 const page = pageOf(everyVerdict());
 
@@ -80,7 +80,7 @@ test('a question whose miss the pipeline swallowed leads an invalid report, mark
 test('text stays text, in the markup, the charts and the data', () => {
   const tricky = pageOf(trickyReport());
   expect(tricky.querySelectorAll('img, [onerror]')).toHaveLength(0);
-  expect(tricky.querySelectorAll('script')).toHaveLength(3);
+  expect(tricky.querySelectorAll('script')).toHaveLength(4);
   expect(texts(tricky, '.prompt')[0]).toBe(plainText(TRICKY));
   expect(JSON.parse(tricky.getElementById('study').textContent).questions[0].text).toBe(TRICKY);
 });

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import axe from 'axe-core';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.mjs';
 import { renderHtml } from '../../src/report/html.ts';
 import { recordedStudy } from '../report/recorded-study.ts';
 import { everyVerdict, sampleReport, trickyReport } from '../report/sample-reports.ts';
 import { ROOT } from '../support/workspace.ts';
+import { expectUsable, openPage, tabTo } from './browser.ts';
 
 let browser;
 let study;
@@ -18,37 +18,8 @@ beforeAll(async () => {
   };
 });
 
-/** Opens a page offline. The test fails if it asks for anything but itself, or writes to the console. */
-async function open({ path = study.path('report.html'), hash = '', width = 1400, ...options } = {}) {
-  const page = await browser.newPage({ viewport: { width, height: 900 }, offline: true, ...options });
-  const address = pathToFileURL(path).href;
-  const faults = [];
-  page.on(
-    'request',
-    (request) => request.url().split('#')[0] === address || faults.push(`request for ${request.url()}`),
-  );
-  page.on('console', (message) => faults.push(message.text()));
-  page.on('pageerror', (error) => faults.push(error.message));
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(address + hash);
-  await page.locator('#list table').waitFor();
-  return page;
-}
-
-async function expectUsable(page) {
-  await page.evaluate(axe.source);
-  const { violations, passes } = await page.evaluate('axe.run({ preload: false })');
-  expect(passes.map(({ id }) => id)).toContain('color-contrast');
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-  const overflow = await page
-    .locator('html, dialog[open]')
-    .evaluateAll((all) => all.map((box) => box.scrollWidth - box.clientWidth));
-  expect(Math.max(...overflow)).toBe(0);
-}
+const open = ({ path = study.path('report.html'), hash = '', ...options } = {}) =>
+  openPage(browser, pathToFileURL(path).href + hash, { offline: true, ...options });
 
 const rowsOf = (page) => page.locator('#list tbody th').allTextContents();
 
@@ -62,7 +33,7 @@ test('two clicks lead from the verdict to the document behind it', async () => {
   expect(await onlyHasty.innerText()).toMatch(/Only hasty saw: 2.*after asOf.*The vote is surely off/s);
   expect(await onlyCareful.innerText()).toMatch(/Only careful saw: 1\s+Official figures on q7/);
   expect(await page.locator('dialog').innerText()).toMatch(
-    /Resolved yes.*hasty 0\.05, 0\.06 → aggregate 0\.055.*q7 rumour.*as recorded.*I read Rumour on q7/s,
+    /Resolved yes.*hasty 0\.05, 0\.06 → aggregate 0\.055.*as recorded.*q7 rumour.*I read Rumour on q7/s,
   );
   await page.getByLabel('Repeat').selectOption('1');
   expect(await page.locator('dialog').innerText()).toContain('hasty 0.07, 0.08');
@@ -75,7 +46,7 @@ test("the demo's report leads from its verdict to a document too", async () => {
   const { code } = await study.run(['compare', join(ROOT, 'recordings/demo.db'), '--output', 'demo.html']);
   expect(code).toBe(0);
   const page = await open({ path: study.path('demo.html') });
-  expect(await page.locator('.notice').innerText()).toContain('Simulated');
+  expect(await page.locator('main > .notice').innerText()).toContain('Simulated');
   await expectUsable(page);
   await page.locator('.verdict.good a').last().click();
   await page.locator('dialog .document summary').first().click();
@@ -84,24 +55,12 @@ test("the demo's report leads from its verdict to a document too", async () => {
 
 test('the same path works from the keyboard alone', async () => {
   const page = await open();
-  const tabTo = async (text) => {
-    for (let presses = 0; presses < 40; presses++) {
-      if (
-        (
-          await page.evaluate('document.activeElement.matches("a, summary") ? document.activeElement.textContent : ""')
-        ).includes(text)
-      )
-        return;
-      await page.keyboard.press('Tab');
-    }
-    throw new Error(`Tab never reached "${text}"`);
-  };
-  await tabTo('See the questions');
+  await tabTo(page, 'See the questions');
   await page.keyboard.press('Enter');
   await page.locator('#list a:focus').waitFor();
   await page.keyboard.press('Enter');
   await page.locator('dialog').waitFor();
-  await tabTo('Rumour on q7');
+  await tabTo(page, 'Rumour on q7');
   await page.keyboard.press('Enter');
   expect(await page.locator('dialog').innerText()).toContain('The vote is surely off');
   await page.keyboard.press('Escape');
@@ -191,4 +150,93 @@ test.each([
   const page = await open({ path: study.write(`counts-${width}.html`, renderHtml(report, null)), width });
   const scores = page.locator('.scroll', { hasText: 'failed' }).first();
   expect(await scores.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+});
+
+const controlsOf = (page) =>
+  page.locator('.controls :is(select, input)').evaluateAll((all) => all.map(({ value }) => value));
+
+test('a link keeps the candidate, search, filter, order, repeat and trial, and so does a jump to a section', async () => {
+  const page = await open();
+  await page.locator('#candidate').selectOption('bold');
+  await page.getByLabel('Search').fill('motion 2');
+  await page.locator('#filter').selectOption('yes');
+  await page.locator('#order').selectOption('id');
+  await page.getByRole('navigation').getByText('Scores').click();
+  await page.locator('#list a').first().click();
+  await page.getByLabel('Repeat').selectOption('1');
+  await page.locator('.trial > summary', { hasText: 'Member 1' }).click();
+
+  const linked = await open({ hash: new URL(page.url()).hash });
+  await linked.locator('dialog').waitFor();
+  expect(await controlsOf(linked)).toEqual(['bold', 'motion 2', 'yes', 'id']);
+  expect(await rowsOf(linked)).toEqual(['Will motion 21 pass?', 'Will motion 23 pass?']);
+  expect(await linked.getByLabel('Repeat').inputValue()).toBe('1');
+  expect(await linked.locator('.trial[open] .name').allTextContents()).toEqual(['Member 1']);
+  await linked.keyboard.press('Escape');
+  await expect.poll(() => linked.url()).not.toContain('question');
+  expect(await controlsOf(linked)).toEqual(['bold', 'motion 2', 'yes', 'id']);
+});
+
+test('typing, stepping and closing leave nothing for Back to step through', async () => {
+  const page = await open();
+  await page.getByLabel('Search').pressSequentially('motion');
+  for (const close of [
+    () => page.keyboard.press('Escape'),
+    () => page.getByRole('button', { name: 'Close' }).click(),
+  ]) {
+    await page.locator('#list a').first().click();
+    await page.getByRole('button', { name: 'Next' }).click();
+    await page.getByRole('heading', { name: 'Will motion 22 pass?' }).waitFor();
+    await close();
+    await expect.poll(() => page.url()).not.toContain('question');
+  }
+  await page.goForward();
+  await page.getByRole('heading', { name: 'Will motion 22 pass?' }).waitFor();
+  await page.goBack();
+  await page.goBack();
+  expect(page.url()).toBe('about:blank');
+});
+
+test('a link to a question or a candidate that does not exist says so', async () => {
+  const page = await open({ hash: '#candidate=<b>gone&question=q99' });
+  expect(await page.locator('dialog h2').textContent()).toBe('This report has no question “q99”.');
+  await page.keyboard.press('Escape');
+  expect(await page.getByRole('alert').textContent()).toBe(
+    'This report has no candidate “<b>gone”, so it shows hasty.',
+  );
+});
+
+test('a printed page says that a filter is on, and the theme outlasts a reload', async () => {
+  const page = await open({ hash: '#search=motion+2&show=yes', colorScheme: 'light' });
+  await page.getByRole('button', { name: 'Dark' }).click();
+  await page.reload();
+  expect(await page.evaluate('getComputedStyle(document.body).backgroundColor')).toBe('rgb(20, 23, 28)');
+  await page.emulateMedia({ media: 'print' });
+  expect(await page.locator('#questions').innerText()).toContain(
+    'Filtered by the search “motion 2” and “Resolved yes”, from 24 in all.',
+  );
+});
+
+test('every plot has tooltips, and the reliability is also in words', async () => {
+  const page = await open();
+  const tipOn = async (selector) => {
+    await page.locator(selector).first().scrollIntoViewIfNeeded();
+    await page.evaluate('new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))');
+    await page.locator(selector).first().hover({ force: true });
+    return page.getByRole('tooltip').textContent();
+  };
+  expect(await tipOn('.forest circle')).toMatch(/^hasty: \+0\.\d+\n95% interval/);
+  expect(await tipOn('[data-candidate=hasty] [aria-label=q7]')).toMatch(
+    /^Will motion 7 pass\?\ncareful: 0.73\nhasty: 0.0\d\noutcome: yes$/,
+  );
+  expect(await tipOn('#reliability circle')).toMatch(/forecasts? of 0\.\d+ on average\n0% came true/);
+  expect(await page.locator('#reliability').innerText()).toMatch(
+    /careful is under-confident.*hasty is over-confident/s,
+  );
+});
+
+test('a page from check has its searches and transcripts', async () => {
+  await study.run(['check', 'study.mjs', '--output', 'check.html']);
+  const page = await open({ path: study.path('check.html'), hash: '#candidate=hasty&question=q7' });
+  expect(await page.locator('dialog .trial[open]').innerText()).toMatch(/q7 official.*q7 rumour.*Reply.*0\.7175/s);
 });

@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot';
 import type { Report } from '../../analysis/report.ts';
 import type { KindSummary } from '../../kinds/summary.ts';
 import { intervalCoverage } from '../content/scores.ts';
-import { decimal, percent } from '../figures.ts';
+import { decimal, percent, range } from '../figures.ts';
 import { type Content, type Markup, markup } from '../markup.ts';
 import { clip, oneLine } from '../plain-text.ts';
 import { folded, htmlBlocks } from './blocks.ts';
@@ -44,6 +44,8 @@ function pitHistogram(name: string, pit: number[], highest: number): Markup {
           x1: (_, bin) => bin * even,
           x2: (_, bin) => (bin + 1) * even,
           y: (share) => share,
+          title: (share, bin) =>
+            `${percent(share)} of outcomes fell between ${percent(bin * even)} and ${percent((bin + 1) * even)}`,
           fill: INK.accent,
           insetLeft: 1,
           insetRight: 1,
@@ -54,6 +56,10 @@ function pitHistogram(name: string, pit: number[], highest: number): Markup {
     },
   );
   return figure(name, 'PIT histogram', drawing);
+}
+
+function coverageTip({ level, observed, interval }: NonNullable<KindSummary['intervalCoverage']>[number]): string {
+  return `Its ${percent(level)} intervals held ${percent(observed)} of outcomes (95% interval ${range(interval, percent)})`;
 }
 
 function coveragePlot(name: string, levels: NonNullable<KindSummary['intervalCoverage']>): Markup {
@@ -71,7 +77,15 @@ function coveragePlot(name: string, levels: NonNullable<KindSummary['intervalCov
         y2: ({ interval }) => interval[1],
         strokeOpacity: 0.5,
       }),
-      Plot.dot(levels, { x: 'level', y: 'observed', r: 3.8, fill: INK.neutral, stroke: INK.paper, strokeWidth: 1 }),
+      Plot.dot(levels, {
+        title: coverageTip,
+        x: 'level',
+        y: 'observed',
+        r: 3.8,
+        fill: INK.neutral,
+        stroke: INK.paper,
+        strokeWidth: 1,
+      }),
     ],
   });
   return figure(name, 'interval coverage', drawing);

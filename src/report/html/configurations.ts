@@ -1,20 +1,35 @@
-import { type Change, diffLines, diffWordsWithSpace } from 'diff';
 import type { ConfigSummary } from '../../analysis/config-summary.ts';
 import type { Report } from '../../analysis/report.ts';
+import { isRecord, type Json } from '../../domain/json.ts';
 import { describeFactor, factorNames, sameFactor } from '../content/factors.ts';
 import { counted } from '../figures.ts';
 import { type Content, markup } from '../markup.ts';
 import { clip } from '../plain-text.ts';
 import { folded, htmlTable } from './blocks.ts';
+import { differInSpaceOnly, diffTexts, nearChanges, type Piece } from './client/text-diff.js';
 
-const CONTEXT = 160;
 const LONGEST_PROMPT = 50_000;
 const LONGEST_VALUE = 600;
-/** The diff takes time quadratic in its edits; prompts further apart than this are compared by line. */
-const MOST_EDITS = 1000;
 
-function promptOf({ factors }: ConfigSummary): string {
-  return typeof factors?.prompt === 'string' ? factors.prompt : '';
+/** The pipeline's prompt, or a stage's. */
+interface Prompt {
+  title: string;
+  of(config: ConfigSummary): string;
+}
+
+const textIn = (value: Json | undefined): string => (typeof value === 'string' ? value : '');
+
+function stagesOf({ factors }: ConfigSummary): Record<string, Json>[] {
+  return Array.isArray(factors?.stages) ? factors.stages.flatMap((stage) => (isRecord(stage) ? [stage] : [])) : [];
+}
+
+function promptsOf(configs: ConfigSummary[]): Prompt[] {
+  const stages = new Set(configs.flatMap(stagesOf).map(({ name }) => textIn(name)));
+  const ofStage = (stage: string): Prompt => ({
+    title: `${stage} prompt`,
+    of: (config) => textIn(stagesOf(config).find(({ name }) => name === stage)?.prompt),
+  });
+  return [{ title: 'prompt', of: ({ factors }) => textIn(factors?.prompt) }, ...[...stages].map(ofStage)];
 }
 
 function skipped(characters: number, why: string): Content {
@@ -27,34 +42,51 @@ function bounded(text: string): Content {
     : text;
 }
 
-function changesBetween(before: string, after: string): Pick<Change, 'value' | 'added' | 'removed'>[] {
-  return (
-    diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS }) ??
-    diffLines(before, after, { maxEditLength: MOST_EDITS }) ?? [
-      { value: before, removed: true, added: false },
-      { value: after, removed: false, added: true },
-    ]
-  );
-}
-
-function unchanged(text: string): Content {
-  if (text.length < 3 * CONTEXT) return text;
-  return [text.slice(0, CONTEXT), skipped(text.length - 2 * CONTEXT, 'unchanged'), text.slice(-CONTEXT)];
-}
-
-function promptDiff(baseline: ConfigSummary, candidate: ConfigSummary): Content {
-  const changes = changesBetween(promptOf(baseline), promptOf(candidate));
-  const side = (name: string, hidden: 'added' | 'removed'): Content => {
-    const own = changes.filter((change) => !change[hidden]);
-    const isEdit = (index: number): boolean => Boolean(own[index]?.added || own[index]?.removed);
-    const pieces = own.map(({ value }, index) => {
-      // A space between two edited words joins them into one mark.
-      if (!isEdit(index) && !(value === ' ' && isEdit(index - 1) && isEdit(index + 1))) return unchanged(value);
-      return hidden === 'added' ? markup`<del>${bounded(value)}</del>` : markup`<ins>${bounded(value)}</ins>`;
+function promptDiff(prompt: Prompt, baseline: ConfigSummary, candidate: ConfigSummary): Content {
+  const [before, after] = [prompt.of(baseline), prompt.of(candidate)];
+  const [left, right] = diffTexts(before, after);
+  const side = (name: string, pieces: Piece[], mark: (text: Content) => Content): Content => {
+    const shown = nearChanges(pieces).map(({ text, changed, skipped: count }) => {
+      if (count) return skipped(count, 'unchanged');
+      return changed ? mark(bounded(text)) : text;
     });
-    return markup`<figure><figcaption><b>${name}</b></figcaption><pre class="prompt">${pieces}</pre></figure>`;
+    return markup`<figure><figcaption><b>${name}</b>${pieces.length === 0 && ' has none'}</figcaption><pre class="prompt">${shown}</pre></figure>`;
   };
-  return markup`<div class="sides">${side(baseline.name, 'added')}${side(candidate.name, 'removed')}</div>`;
+  return [
+    markup`<div class="sides">${side(baseline.name, left, (text) => markup`<del>${text}</del>`)}${side(candidate.name, right, (text) => markup`<ins>${text}</ins>`)}</div>`,
+    differInSpaceOnly(before, after) &&
+      markup`<p class="caption">Only white space differs: · is a space, → a tab, ↵ a line feed and ␍ a carriage return.</p>`,
+  ];
+}
+
+/** Each wording beside the baseline's, and then whole where that diff does not already show all of it. */
+function promptSection(prompt: Prompt, baseline: ConfigSummary, configs: ConfigSummary[]): Content {
+  const distinct = configs.filter(
+    (config, index) => configs.findIndex((other) => prompt.of(other) === prompt.of(config)) === index,
+  );
+  const reworded = distinct.slice(1);
+  const isAbridged = (text: string): boolean => reworded.length === 0 || nearChanges([{ text }]).length > 1;
+  return [
+    reworded.length > 0 && markup`<h3>What changed in the ${prompt.title}</h3>`,
+    reworded.map((config) => promptDiff(prompt, baseline, config)),
+    distinct
+      .filter((config) => prompt.of(config) && isAbridged(prompt.of(config)))
+      .map((config) =>
+        folded(
+          `The whole ${prompt.title} of ${config.name}`,
+          markup`<pre class="prompt">${bounded(prompt.of(config))}</pre>`,
+        ),
+      ),
+  ];
+}
+
+/** A prompt is counted here, and shown under the table. */
+function cell(name: string, config: ConfigSummary): string {
+  const brief = (prompt: Json | undefined): string => counted(textIn(prompt).match(/\S+/g)?.length ?? 0, 'word');
+  const value = config.factors?.[name];
+  if (name === 'prompt' && value) return brief(value);
+  const stages = stagesOf(config).map((stage) => (stage.prompt ? { ...stage, prompt: brief(stage.prompt) } : stage));
+  return clip(describeFactor(name === 'stages' ? stages : value), LONGEST_VALUE);
 }
 
 /** The factors side by side, with those that differ from the baseline's marked, and the prompts' differences. */
@@ -64,10 +96,6 @@ export function configurations({ configs }: Report): Content[] {
   const names = factorNames(configs);
   const differs = (name: string | undefined, config: ConfigSummary | undefined): boolean =>
     name !== undefined && config !== undefined && !sameFactor(name, baseline, config);
-  const cell = (name: string, config: ConfigSummary): string => {
-    if (name !== 'prompt' || !promptOf(config)) return clip(describeFactor(config.factors?.[name]), LONGEST_VALUE);
-    return counted(promptOf(config).trim().split(/\s+/).length, 'word');
-  };
   const factors = htmlTable(
     {
       kind: 'table',
@@ -76,23 +104,9 @@ export function configurations({ configs }: Report): Content[] {
     },
     (row, column) => (differs(names[row], configs[column - 1]) ? 'changed' : ''),
   );
-  const reworded = configs.filter(
-    (config, index) =>
-      differs('prompt', config) && configs.findIndex((other) => promptOf(other) === promptOf(config)) === index,
-  );
-  // A diff already shows a short prompt whole.
-  const whole = [baseline, ...reworded].filter(
-    (config) => promptOf(config).length >= (reworded.length > 0 ? 3 * CONTEXT : 1),
-  );
   return [
     factors,
     configs.length > 1 && markup`<p class="caption">Marked values differ from the baseline's, in the first column.</p>`,
-    reworded.length > 0 && [
-      markup`<h3>What changed in the prompt</h3>`,
-      reworded.map((config) => promptDiff(baseline, config)),
-    ],
-    whole.map((config) =>
-      folded(`The whole prompt of ${config.name}`, markup`<pre class="prompt">${bounded(promptOf(config))}</pre>`),
-    ),
+    promptsOf(configs).map((prompt) => promptSection(prompt, baseline, configs)),
   ];
 }

@@ -26,10 +26,18 @@ export function forestPlot(estimates: Estimate[], caption: string, margin?: numb
     name: clip(oneLine(estimate.label), 20),
   }));
   const colour = ({ tone }: Estimate): string => INK[tone];
+  const tip = ({ label, value, interval, cautious }: Estimate): string =>
+    [
+      `${oneLine(label)}: ${signed(value)}`,
+      interval && `95% interval ${range(interval)}`,
+      cautious && `cautious ${range(cautious)}`,
+    ]
+      .filter(Boolean)
+      .join('\n');
   const span = (key: 'interval' | 'cautious', style: Plot.RuleYOptions): Plot.Markish =>
     Plot.ruleY(
       rows.filter((row) => row[key]),
-      { y: 'y', x1: (row) => row[key][0], x2: (row) => row[key][1], stroke: colour, ...style },
+      { y: 'y', x1: (row) => row[key][0], x2: (row) => row[key][1], stroke: colour, title: tip, ...style },
     );
   const marginLeft = 10 + CHARACTER_WIDTH * Math.max(...rows.map(({ name }) => name.length));
   const [left, right] = axisEnds(estimates);
@@ -50,7 +58,7 @@ export function forestPlot(estimates: Estimate[], caption: string, margin?: numb
       Plot.text([`${right} →`], { x: 0, frameAnchor: 'top', dy: -20, dx: 8, textAnchor: 'start', fill: ink[right] }),
       span('cautious', { strokeWidth: 1, strokeDasharray: '2 2' }),
       span('interval', { strokeWidth: 2.5, strokeLinecap: 'round' }),
-      Plot.dot(rows, { x: 'value', y: 'y', r: 5, fill: colour, stroke: INK.paper, strokeWidth: 1 }),
+      Plot.dot(rows, { title: tip, x: 'value', y: 'y', r: 5, fill: colour, stroke: INK.paper, strokeWidth: 1 }),
       Plot.text(rows, { y: 'y', text: 'name', frameAnchor: 'left', dx: -marginLeft, fontWeight: 600 }),
       Plot.text(rows, {
         y: 'y',

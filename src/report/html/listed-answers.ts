@@ -10,8 +10,8 @@ import { clip } from '../plain-text.ts';
 const LONGEST = 300;
 
 /** For the page, which shows a probability itself. */
-export function inWords(answer: AnswerValue | null, question: Question, longest = LONGEST): string | number | null {
-  return answer === null || typeof answer === 'number' ? answer : clip(describeAnswer(answer, question), longest);
+function inWords(answer: AnswerValue | null, question: Question): string | number | null {
+  return answer === null || typeof answer === 'number' ? answer : clip(describeAnswer(answer, question), LONGEST);
 }
 
 /** By configuration, each answer in words and as bars. */

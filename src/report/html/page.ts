@@ -1,5 +1,7 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import { type Content, Markup, markup } from '../markup.ts';
 
 export interface Section {
@@ -18,19 +20,30 @@ export interface Page {
   sections: Section[];
   /** Files of client/, each after those that it imports. */
   scripts?: string[];
+  /** It may ask its own server for more. */
+  served?: boolean;
   /** For the scripts, by the id of the element that holds it. */
   data?: Record<string, unknown>;
 }
 
-const STYLES = ['theme', 'layout', 'tables', 'verdicts', 'question-list', 'question-view', 'print'];
+const STYLES = ['theme', 'layout', 'tables', 'verdicts', 'question-list', 'question-view', 'transcript', 'print'];
 
-function asset(path: string): string {
+function asset(path: string | URL): string {
   return readFileSync(new URL(path, import.meta.url), 'utf8').replaceAll('\r\n', '\n');
+}
+
+/** The `diff` package's build for browsers, under its licence. */
+function diffLibrary(): string {
+  const manifest = pathToFileURL(createRequire(import.meta.url).resolve('diff/package.json'));
+  const [licence, code] = ['LICENSE', 'dist/diff.min.js'].map((name) => asset(new URL(name, manifest)));
+  return `/*! jsdiff\n${licence}*/\n${code};\nconst { diffArrays, diffLines, diffWordsWithSpace } = Diff;`;
 }
 
 /** The modules as one, for a page that may load nothing. */
 function bundle(scripts: string[]): string {
-  return scripts.map((name) => asset(`client/${name}.js`).replace(/^import [^;]+;\n|^export /gm, '')).join('\n');
+  const modules = scripts.map((name) => asset(`client/${name}.js`)).join('\n');
+  const library = scripts.includes('text-diff') ? diffLibrary() : '';
+  return `${library}\n${modules.replace(/^import [^;]+;\n|^export /gm, '')}`;
 }
 
 function dataElement([id, value]: [string, unknown]): Markup {
@@ -38,10 +51,11 @@ function dataElement([id, value]: [string, unknown]): Markup {
   return markup`<script type="application/json" id="${id}">${json}</script>\n`;
 }
 
-/** One file that works offline. Its policy lets only its own script run, and lets nothing be fetched. */
-export function htmlPage({ title, subject, notice, sections, scripts = [], data = {} }: Page): string {
-  const script = bundle(['theme', ...scripts]);
-  const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; script-src 'sha256-${hash('sha256', script, 'base64')}'`;
+/** One file that works offline. Its policy lets only its own script run, and lets nothing be fetched from elsewhere. */
+export function htmlPage({ title, subject, notice, sections, scripts = [], data = {}, served }: Page): string {
+  const [theme, script] = [asset('client/theme.js'), bundle(['dom', 'tooltips', 'copy', ...scripts])];
+  const hashes = [theme, script].map((code) => `'sha256-${hash('sha256', code, 'base64')}'`).join(' ');
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; script-src ${hashes}${served ? "; connect-src 'self'" : ''}`;
   const shown = sections.filter(({ body }) => markup`${body}`.text !== '');
   return markup`<!doctype html>
 <html lang="en">
@@ -53,6 +67,7 @@ export function htmlPage({ title, subject, notice, sections, scripts = [], data 
 <link rel="icon" href="data:,">
 <title>${title}</title>
 <style>${new Markup(STYLES.map((name) => asset(`styles/${name}.css`)).join('\n'))}</style>
+<script>${new Markup(theme)}</script>
 </head>
 <body>
 <header class="masthead">
@@ -62,7 +77,7 @@ export function htmlPage({ title, subject, notice, sections, scripts = [], data 
 </header>
 <main>
 ${notice && markup`<p class="notice">${notice}</p>`}
-${shown.map(({ id, title, body }) => markup`<section id="${id}" aria-labelledby="${id}-title"><h2 id="${id}-title">${title}</h2>${body}</section>\n`)}
+${shown.map(({ id, title, body }) => markup`<section id="${id}" aria-labelledby="${id}-title"><h2 id="${id}-title" tabindex="-1">${title}</h2>${body}</section>\n`)}
 </main>
 ${Object.entries(data).map(dataElement)}<script type="module">${new Markup(script)}</script>
 </body>

@@ -53,20 +53,23 @@ function listWithin(rows: QuestionRow[], report: Report, budget: number): { ques
   return { questions, size };
 }
 
-function whatWasCut({ rows, recording }: Report, listedCount: number, evidence: PackedEvidence | null): Content {
+function whatWasCut(
+  { rows }: Report,
+  listedCount: number,
+  evidence: PackedEvidence | null,
+  view: string | null,
+): Content {
   const [full, packed] = evidence ? [evidence.full, evidence.packs.length] : [listedCount, listedCount];
   const cuts = [
     packed > full &&
-      `${counted(packed - full, 'question')} with titles and links but no document text, and shortened rationales`,
+      `${counted(packed - full, 'question')} with queries, titles and links, but no model's messages and no document's text`,
     listedCount > packed && `${whole(listedCount - packed)} with forecasts only`,
     rows.length > listedCount && `${whole(rows.length - listedCount)} not listed`,
   ].filter(Boolean);
   if (cuts.length === 0) return null;
-  const rest = recording
-    ? markup`<code>${commandLine('show', recording.path, '--question')} ID</code> shows any of them`
-    : 'The CSV report lists them all';
+  const rest = view ? markup`<code>${view}</code> shows everything` : 'The CSV report lists them all';
   return markup`<p class="notice" id="cut">To keep this page under 15 MB, the questions that matter least were cut.
-The ${whole(full)} that matter most are whole; then come ${cuts.join('; ')}. Scores and charts cover every question. ${rest}.</p>`;
+The ${whole(full)} that matter most have their transcripts; then come ${cuts.join('; ')}. Scores and charts cover every question. ${rest}.</p>`;
 }
 
 function controls({ comparisons, rows }: Report): Content {
@@ -76,7 +79,7 @@ function controls({ comparisons, rows }: Report): Content {
   const binary = rows.some(({ kind }) => !kind);
   const paired = comparisons.length > 0;
   return markup`<div class="controls">
-<label${comparisons.length < 2 && markup` hidden`}>Candidate <select id="candidate">${comparisons.map(({ candidate }, index) => markup`<option value="${index}"${candidate === decided && markup` selected`}>${candidate}</option>`)}</select></label>
+<label${comparisons.length < 2 && markup` hidden`}>Candidate <select id="candidate">${comparisons.map(({ candidate }) => markup`<option value="${candidate}"${candidate === decided && markup` selected`}>${candidate}</option>`)}</select></label>
 <label>Search <input id="search" type="search" placeholder="Text, id or cluster"></label>
 <label>Show <select id="filter">${options({
     all: 'All questions',
@@ -92,27 +95,38 @@ function controls({ comparisons, rows }: Report): Content {
 </div>`;
 }
 
+/** `view` takes what `compare` does, and reads only stored runs. */
+function viewCommand({ recording, configs, reproduce }: Report): string | null {
+  if (!recording || !configs.every(({ run }) => run)) return null;
+  const isCompare = reproduce?.startsWith(commandLine('compare'));
+  return reproduce && isCompare ? reproduce.replace('compare', 'view') : commandLine('view', recording.path);
+}
+
+/** Where the page gets each question's evidence: packed into it from a reader, or from the server of that version. */
+export type EvidenceSource = EvidenceReader | { served: string } | null;
+
 /** The scatter plots and the frame of the list, with the data from which the page's script fills it. */
 export function questionSection(
   report: Report,
-  read: EvidenceReader | null,
+  source: EvidenceSource,
   budget: typeof BUDGET,
 ): { body: Content[]; data: Record<string, unknown> } {
   const { configs, comparisons, recording } = report;
   const ordered = byImportance(report);
   const { questions, size } = listWithin(ordered, report, budget.list);
   const ids = ordered.slice(0, questions.length).map(({ question }) => question);
-  const evidence = read && packEvidence(ids, read, budget.data - size);
+  const evidence = typeof source === 'function' ? packEvidence(ids, source, budget.data - size) : null;
+  const view = viewCommand(report);
   const place = (name: string): number => configs.findIndex((config) => config.name === name);
   const absent = recording
-    ? 'These runs are not stored, so their searches are not shown. replay stores them.'
+    ? 'These runs are not stored, and this page was made from their JSON, so it has no transcripts.'
     : 'These forecasts were made elsewhere, so there are no searches to show.';
   return {
     body: [
       pairedPanels(report),
-      whatWasCut(report, questions.length, evidence),
+      whatWasCut(report, questions.length, evidence, view),
       controls(report),
-      markup`<p class="caption" id="count" role="status"></p><div id="list"></div><button type="button" id="more" hidden>Show more</button>
+      markup`<p class="notice" id="unknown" role="alert"></p><p class="caption" id="count" role="status"></p><div id="list"></div><button type="button" id="more" hidden>Show more</button>
 <noscript><p class="notice">The list of questions needs JavaScript.</p></noscript>`,
     ],
     data: {
@@ -128,7 +142,10 @@ export function questionSection(
         })),
         questions,
         full: evidence?.full ?? 0,
-        show: evidence && recording && commandLine('show', recording.path),
+        unlisted: ordered.length - questions.length,
+        served: source && 'served' in source ? source.served : null,
+        show: source && recording && commandLine('show', recording.path),
+        view,
         absent,
       },
       evidence: evidence?.packs ?? [],

@@ -3,7 +3,7 @@ import type { ConfigSummary } from '../../analysis/config-summary.ts';
 import type { Report } from '../../analysis/report.ts';
 import { table } from '../blocks.ts';
 import { forecastOf } from '../content/contributions.ts';
-import { counted, decimal, range, whole } from '../figures.ts';
+import { counted, decimal, percent, range, whole } from '../figures.ts';
 import { type Content, type Markup, markup } from '../markup.ts';
 import { folded, htmlTable } from './blocks.ts';
 import { chart, INK } from './chart.ts';
@@ -33,11 +33,13 @@ export function binMarks(reliability: ConfigSummary['reliability']): Plot.Markis
       x: 'meanForecast',
       y1: (bin) => bin.interval[0],
       y2: (bin) => bin.interval[1],
+      title: binTip,
       strokeOpacity: 0.5,
     }),
     Plot.dot(reliability, {
       x: 'meanForecast',
       y: 'observedRate',
+      title: binTip,
       r: 3.8,
       fill: INK.neutral,
       stroke: INK.paper,
@@ -46,6 +48,11 @@ export function binMarks(reliability: ConfigSummary['reliability']): Plot.Markis
     Plot.text(reliability, { ...onTop, x: (bin) => (bin.low + bin.high) / 2, text: (bin) => brief(bin.count) }),
     Plot.text(['n'], { ...onTop, x: 0, dx: -12, fontStyle: 'italic' }),
   ];
+}
+
+function binTip({ count, meanForecast, observedRate, interval }: ConfigSummary['reliability'][number]): string {
+  const rate = `${percent(observedRate)} came true (95% interval ${range(interval, percent)})`;
+  return `${counted(count, 'forecast')} of ${decimal(meanForecast, 2)} on average\n${rate}`;
 }
 
 function diagram({ name, reliability, corp, ece }: ConfigSummary): Markup {
@@ -100,6 +107,7 @@ function spread(name: string, counts: number[], most: number, height: number): M
         x1: (_, bin) => bin / SPREAD_BINS,
         x2: (_, bin) => (bin + 1) / SPREAD_BINS,
         y: (count) => count,
+        title: (count, bin) => `${counted(count, 'question')} from ${bin / SPREAD_BINS} to ${(bin + 1) / SPREAD_BINS}`,
         fill: INK.guide,
         insetLeft: 0.5,
         insetRight: 0.5,

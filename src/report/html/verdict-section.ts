@@ -28,7 +28,7 @@ function why({ rows }: Report, contrast: Contrast): Content {
   const { candidate, changed, verdict } = contrast;
   const largest = verdict === 'better' || verdict === 'worse' ? largestPart(rows, contrast) : undefined;
   const link = (text: string, question?: string): Content =>
-    markup`<a href="#${String(new URLSearchParams({ candidate, ...(question !== undefined && { question }) }))}">${text}</a>`;
+    markup`<a href="#${String(new URLSearchParams({ candidate, ...(question === undefined ? { section: 'list' } : { question }) }))}">${text}</a>`;
   return [
     markup`<p class="why">${changed.length > 0 && `Changed: ${series(changed)}. `}${link('See the questions')}</p>`,
     largest &&
@@ -54,8 +54,14 @@ export function verdictSection(report: Report): Content[] {
     gate &&
       markup`<div class="beside">${card(gateFinding(gate), htmlBlocks([gateChecks(gate)]))}${forestPlot(gateEstimates(gate), gateTitle(report), margin)}</div>`,
     markup`<div class="beside"><div>${cards}${scoresFitLeft && scores}</div><div>${plot}${!scoresFitLeft && scores}</div></div>`,
-    htmlBlocks([...section('Warnings', list(warnings(report), 'warning')), ...section('Notes', list(notes(report)))]),
   ];
+}
+
+export function remarks(report: Report): Content[] {
+  return htmlBlocks([
+    ...section('Warnings', list(warnings(report), 'warning')),
+    ...section('Notes', list(notes(report))),
+  ]);
 }
 
 export function attributionSection(attribution: Attribution | undefined): Content[] {

@@ -68,7 +68,7 @@ export function questionBlocks(record: QuestionRecord, searches: RecordedSearch[
       ? [
           {
             kind: 'command',
-            why: "One trial's timeline:",
+            why: "One trial's transcript:",
             command: commandLine('show', view.path, '--trial', String(trial.id)),
           } as const,
         ]

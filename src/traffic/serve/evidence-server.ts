@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../../domain/errors.ts';
 import { type HeaderMap, jsonResponse } from '../../domain/http.ts';
 import { megabytes } from '../../domain/limits.ts';
 import { suggest } from '../../domain/suggest.ts';
-import { LOOPBACK, listen, stopListening } from '../listen.ts';
+import { isForeign, LOOPBACK, listenOnChosenPort, stopListening } from '../listen.ts';
 import { readBody, relay, writeReply } from '../relay.ts';
 import { refusal } from '../responder.ts';
 import type { FrozenRecording } from './frozen-recording.ts';
@@ -33,16 +33,6 @@ function indexOf({ questions, sources, settings }: FrozenRecording, url: string)
     return { id, text, asOf, baseUrls: Object.fromEntries(providers.map((name) => [name, baseUrl(url, id, name)])) };
   });
   return { schemaVersion: 1, url, mode: settings.mode, providers, questions: listed };
-}
-
-/** A web page can reach loopback too: by DNS rebinding, which shows in Host, or directly, which shows in the rest. */
-function isForeign({ headers, socket }: IncomingMessage): boolean {
-  const own = [LOOPBACK, 'localhost'].map((name) => `${name}:${socket.localPort}`);
-  return (
-    !own.includes(headers.host?.toLowerCase() ?? '') ||
-    (headers.origin !== undefined && !own.some((host) => headers.origin === `http://${host}`)) ||
-    /^(cross|same)-site$/.test(String(headers['sec-fetch-site']))
-  );
 }
 
 /** The question, and the URL that its recording knows, for `/<question>/<provider or host>/<path>`. */
@@ -107,9 +97,7 @@ export async function startEvidenceServer(
     });
   });
   server.maxConnections = BOUNDS.connections;
-  const bound = await listen(server, port).catch((error: unknown) => {
-    throw new InputError(`Port ${port} cannot be used (${messageOf(error)}). Choose another, or leave out --port.`);
-  });
+  const bound = await listenOnChosenPort(server, port);
   const index = indexOf(frozen, `http://${LOOPBACK}:${bound}`);
   return { index, close: () => stopListening(server) };
 }

@@ -12,7 +12,7 @@ function webAddress(text) {
 /** A title that opens to the text as it was served. Only an http(s) address becomes a link. */
 export function documentCard({ url, title, text, cut, published, afterAsOf }, { hasTexts }, note) {
   const address = webAddress(url);
-  const about = [address?.hostname.replace(/^www\./, ''), published?.slice(0, 10) ?? 'undated', note]
+  const about = [address?.hostname.replace(/^www\./, ''), published?.slice(0, 10) ?? 'undated']
     .filter(Boolean)
     .join(' · ');
   const link = address
@@ -26,6 +26,7 @@ export function documentCard({ url, title, text, cut, published, afterAsOf }, { 
     element(
       'summary',
       title || url,
+      note && element('span.chip.apart', note),
       afterAsOf && element('span.chip.warning', 'after asOf'),
       element('span.quiet', about, element('span.preview', text && ` · ${text.slice(0, 200)}`)),
     ),
@@ -37,13 +38,14 @@ export function documentCard({ url, title, text, cut, published, afterAsOf }, { 
 
 const FIRST_DOCUMENTS = 5;
 
-function firstFew(cards) {
+export function firstFew(cards) {
   if (cards.length <= FIRST_DOCUMENTS + 1) return cards;
   const rest = cards.slice(FIRST_DOCUMENTS);
   return [...cards.slice(0, FIRST_DOCUMENTS), element('details.rest', element('summary', `${rest.length} more`), rest)];
 }
 
-const servedTo = (trials) => new Set(trials.flatMap(({ requests }) => requests.flatMap(({ documents }) => documents)));
+const servedTo = (trials) =>
+  new Set(trials.flatMap(({ entries }) => entries.flatMap(({ documents = [] }) => documents)));
 
 /** The documents that only one side saw, side by side, then those that they shared. */
 export function documentComparison(evidence, sides) {
@@ -58,7 +60,7 @@ export function documentComparison(evidence, sides) {
   const urlsOf = (places) => new Set([...places].map((place) => evidence.documents[place].url));
   const columns = sides.map(({ config }, side) => {
     const others = urlsOf(seen[1 - side]);
-    const noteOn = (place) => others.has(evidence.documents[place].url) && 'both saw the page, with other text';
+    const noteOn = (place) => others.has(evidence.documents[place].url) && 'both saw it, with other text';
     return element(
       'div',
       element('h4', `Only ${config} saw: ${only[side].length || 'none'}`),

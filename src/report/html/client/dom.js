@@ -5,11 +5,25 @@ export function element(name, ...children) {
   const [tag, ...classes] = name.split('.');
   const node = document.createElement(tag);
   node.classList.add(...classes.filter(Boolean));
-  node.append(...children.flat(3).filter((child) => child || child === 0));
+  node.append(...children.flat(Infinity).filter((child) => child || child === 0));
   return node;
 }
 
 export const withProperties = (node, properties) => Object.assign(node, properties);
+
+export const button = (label, onclick) => withProperties(element('button', label), { type: 'button', onclick });
+
+/** Its content is made when it is first opened. `unfold` opens it at once. */
+export function lazyDetails(summary, content) {
+  const details = element('details', element('summary', summary));
+  const fill = () => details.children.length === 1 && details.append(...element('div', content()).childNodes);
+  details.addEventListener('toggle', fill);
+  const unfold = () => {
+    details.open = true;
+    fill();
+  };
+  return withProperties(details, { unfold });
+}
 
 export const counted = (count, noun) => `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 

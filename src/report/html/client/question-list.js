@@ -1,5 +1,7 @@
+import { address, note } from './address.js';
 import { answerText, byId, counted, decimal, element, signed, withProperties } from './dom.js';
-import { addressOf, asLoss, chosenPair, forecastsOf, outcomeOf, study, toneOf } from './study.js';
+import { addressOf, asLoss, chosenPair, forecastsOf, outcomeOf, questionsById, study, toneOf } from './study.js';
+import { describers } from './tooltips.js';
 
 const FIRST_ROWS = 10;
 const MORE_ROWS = 50;
@@ -52,6 +54,14 @@ function forecastCell({ answer, status }) {
   );
 }
 
+/** In words, since the controls do not print. */
+function narrowing() {
+  const [search, filter] = [byId('search').value.trim(), byId('filter')];
+  const tests = [search && `the search “${search}”`, filter.value !== 'all' && `“${filter.selectedOptions[0].text}”`];
+  const applied = tests.filter(Boolean).join(' and ');
+  return applied && `Filtered by ${applied}, from ${study.questions.length.toLocaleString('en-US')} in all.`;
+}
+
 function drawList() {
   const pair = chosenPair();
   const hasParts = pair.difference !== null;
@@ -88,6 +98,7 @@ function drawList() {
     matching.length === 0
       ? 'No question matches.'
       : `Showing ${rows.length} of ${counted(matching.length, 'question')}.`,
+    narrowing(),
     hasParts &&
       `Over all questions, the parts sum to the difference of ${candidate} from ${baseline}, ${signed(pair.difference)}.`,
     pair.invalid && 'The comparison is invalid, so there is no difference to share out.',
@@ -96,11 +107,22 @@ function drawList() {
     .join(' ');
 }
 
-export function refreshList() {
+/** Letters that Unicode does not take apart into a base and an accent. */
+const PLAIN_LETTERS = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', '’': "'" };
+
+function unaccented(text) {
+  const bare = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  return bare.replace(/[ßæœøłđı’]/g, (letter) => PLAIN_LETTERS[letter]);
+}
+
+function refreshList() {
   const pair = chosenPair();
-  const words = byId('search').value.toLowerCase().split(/\s+/);
-  const isSought = ({ id, text, cluster }) =>
-    words.every((word) => `${id} ${text} ${cluster ?? ''}`.toLowerCase().includes(word));
+  const words = unaccented(byId('search').value).split(/\s+/).filter(Boolean);
+  const isSought = (question) =>
+    words.every((word) => {
+      question.searched ??= unaccented(`${question.id} ${question.text} ${question.cluster ?? ''}`);
+      return question.searched.includes(word);
+    });
   matching = study.questions
     .filter(isSought)
     .map((question) => entryOf(question, pair))
@@ -110,7 +132,53 @@ export function refreshList() {
   drawList();
 }
 
-for (const id of ['candidate', 'search', 'filter', 'order']) byId(id).addEventListener('input', refreshList);
+/** By their names in the address. */
+const CONTROLS = { candidate: byId('candidate'), search: byId('search'), show: byId('filter'), order: byId('order') };
+
+function defaultOf(control) {
+  const options = [...(control.options ?? [])];
+  return (options.find(({ defaultSelected }) => defaultSelected) ?? options[0])?.value ?? '';
+}
+
+let drawnFor;
+
+/** Sets the controls from the address. The list is drawn again only if they changed, so it keeps the focus. */
+export function followControls() {
+  const wanted = address();
+  for (const [name, control] of Object.entries(CONTROLS)) {
+    const value = wanted.get(name) ?? defaultOf(control);
+    if (control.value !== value) control.value = value;
+    if (control.selectedIndex < 0) control.value = defaultOf(control);
+  }
+  const [asked, shown] = [wanted.get('candidate'), CONTROLS.candidate.value];
+  const isKnown = !asked || asked === shown || asked === study.configs[chosenPair().sides.at(-1)];
+  byId('unknown').textContent = isKnown
+    ? ''
+    : `This report has no candidate “${asked}”, so it shows ${shown || study.configs[0]}.`;
+  const choices = JSON.stringify(Object.values(CONTROLS).map(({ value }) => value));
+  if (choices !== drawnFor) refreshList();
+  drawnFor = choices;
+}
+
+for (const [name, control] of Object.entries(CONTROLS)) {
+  control.addEventListener('input', () => {
+    note({ [name]: control.value === defaultOf(control) ? '' : control.value, section: 'list' });
+    followControls();
+  });
+}
+
+describers.push((mark) => {
+  const question = mark.matches('.questions > *') && questionsById.get(decodeURIComponent(mark.ariaLabel));
+  if (!question) return undefined;
+  const candidate = mark.closest('figure').dataset.candidate;
+  const pair = study.pairs.find(({ sides }) => study.configs[sides[1]] === candidate);
+  const forecasts = forecastsOf(question, pair).map(
+    ({ config, answer, score }) =>
+      `${config}: ${answerText(answer, 2, 60)}${question.kind ? ` (${decimal(score, 3)})` : ''}`,
+  );
+  return [question.text.slice(0, 200) || question.id, ...forecasts, `outcome: ${outcomeOf(question)}`].join('\n');
+});
+
 byId('more').addEventListener('click', () => {
   const firstNew = rowsShown;
   rowsShown += MORE_ROWS;

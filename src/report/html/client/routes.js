@@ -1,37 +1,48 @@
+import { address, addressWith, go, NO_QUESTION, note } from './address.js';
 import { byId } from './dom.js';
-import { refreshList } from './question-list.js';
-import { dialog, openQuestion } from './question-view.js';
-import { chosenPair, study } from './study.js';
+import { followControls } from './question-list.js';
+import { dialog, hideQuestion, openQuestion } from './question-view.js';
 
-/** The address names a candidate and perhaps a question, so that a view can be linked to and Back closes it. */
-async function followAddress() {
-  const wanted = new URLSearchParams(location.hash.slice(1));
-  const pair = study.pairs.findIndex(({ sides }) => study.configs[sides[1]] === wanted.get('candidate'));
-  if (pair >= 0 && pair !== chosenPair().index) {
-    byId('candidate').value = pair;
-    refreshList();
-  }
-  const question = study.questions.find(({ id }) => id === wanted.get('question'));
-  if (question) return openQuestion(question);
-  dialog.close();
-  if (!wanted.has('candidate')) return;
-  document.querySelector('.controls').scrollIntoView();
-  byId('list').querySelector('a')?.focus({ preventScroll: true });
-  forgetAddress();
+function showSection(id) {
+  const section =
+    id === 'list' ? document.querySelector('.controls') : document.querySelector(`main > #${CSS.escape(id)}`);
+  section?.scrollIntoView();
+  (id === 'list' ? byId('list').querySelector('a') : section?.querySelector('h2'))?.focus({ preventScroll: true });
 }
 
-/** So that the same link works again. */
-function forgetAddress() {
-  history.replaceState(null, '', location.href.split('#')[0]);
+async function followAddress({ scrolls }) {
+  const wanted = address();
+  followControls();
+  if (wanted.get('question')) return openQuestion(wanted.get('question'));
+  hideQuestion();
+  const section = wanted.get('section') ?? (['search', 'show', 'order'].some((part) => wanted.has(part)) && 'list');
+  if (scrolls && section) showSection(section);
 }
 
-refreshList();
-addEventListener('hashchange', followAddress);
-dialog.addEventListener('close', () => !dialog.open && location.hash.includes('question=') && forgetAddress());
+/** A link names what it changes, and the rest of the address stays. */
+function followLink(event) {
+  const link = event.target.closest('a[href^="#"]');
+  if (!link || event.button !== 0 || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const changes = link.closest('nav')
+    ? { section: link.hash.slice(1) }
+    : Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
+  go(addressWith({ ...NO_QUESTION, ...changes }));
+}
+
+addEventListener('route', () => followAddress({ scrolls: true }));
+// Back and Forward restore the scroll themselves.
+addEventListener('popstate', () => followAddress({ scrolls: false }));
+document.addEventListener('click', followLink);
+dialog.addEventListener('close', () => {
+  if (dialog.open || !address().has('question')) return;
+  if (history.state?.cameFromPage) history.back();
+  else note(NO_QUESTION);
+});
 dialog.addEventListener('click', ({ target }) => target === dialog && dialog.close());
 byId('questions').addEventListener('click', ({ target }) => {
   const question = target.closest('.questions > [aria-label]')?.getAttribute('aria-label');
   const { candidate } = target.closest('figure')?.dataset ?? {};
-  if (question) location.hash = new URLSearchParams({ candidate, question: decodeURIComponent(question) });
+  if (question) go(addressWith({ ...NO_QUESTION, candidate, question: decodeURIComponent(question) }));
 });
-await followAddress();
+await followAddress({ scrolls: true });
