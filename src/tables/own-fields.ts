@@ -22,6 +22,8 @@ export interface OwnFields {
 
 const listed = (names: Iterable<string>): string => [...names].slice(0, 12).map(shown).join(', ');
 
+const isRounded = (value: unknown): boolean => Number.isInteger(value) && !Number.isSafeInteger(value);
+
 /** What a pipeline gets of each row, beside the columns that we read. */
 export function ownFields(table: Table, { ours, outcomeColumn, outcomes, fields }: Known): OwnFields {
   const chosen = fields?.flatMap((name) => namedColumn(table, name, 'fields'));
@@ -32,6 +34,7 @@ export function ownFields(table: Table, { ours, outcomeColumn, outcomes, fields 
   if (!chosen) for (const name of leakingColumns(table, others, outcomes)) withheld.add(name);
   const visible = new Set(others.filter((name) => !withheld.has(name) && !RESERVED.includes(name)));
   const doubtful = chosen ? [] : [...visible].filter(looksLikeAnswer);
+  const rounded = new Set<string>();
   const withoutLeaks = nestedLeakRemover(withheld);
   const [path = ''] = outcomeColumn;
   const withoutOutcome = (value: unknown, name: string): unknown =>
@@ -41,7 +44,9 @@ export function ownFields(table: Table, { ours, outcomeColumn, outcomes, fields 
     of(row) {
       const own: Record<string, unknown> = {};
       for (const [name, value] of Object.entries(row.cells)) {
-        if (visible.has(name)) own[name] = withoutLeaks(withoutOutcome(value, name), name);
+        if (!visible.has(name)) continue;
+        own[name] = withoutLeaks(withoutOutcome(value, name), name);
+        if ([value].flat().some(isRounded)) rounded.add(name);
       }
       return own;
     },
@@ -50,6 +55,8 @@ export function ownFields(table: Table, { ours, outcomeColumn, outcomes, fields 
         outcomeColumn.length > 0 ? '' : ` To score against a column, name it "outcome", or give it as columns.outcome.`;
       const warnings = [
         withheld.size > 0 && `kept from the pipeline, as it may give the outcome away: ${listed(withheld)}.${scoring}`,
+        rounded.size > 0 &&
+          `given to the pipeline rounded, as a number keeps about 16 digits: ${listed(rounded)}. Put a long id in quotes.`,
         doubtful.length > 0 &&
           `given to the pipeline, although it may be the answer: ${listed(doubtful)}. Choose what it gets with questions: { file, fields }.`,
       ];

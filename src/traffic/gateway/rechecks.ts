@@ -1,3 +1,4 @@
+import { ExactNumber, parseExact, stringifyExact } from '../../domain/exact-json.ts';
 import { type Exchange, RECHECK } from '../../domain/exchange.ts';
 import { type HttpRequest, parseRequest } from '../../domain/http.ts';
 import { isRecord } from '../../domain/json.ts';
@@ -12,7 +13,7 @@ const SAME_TIME_MS = LIMITS.sameTimeHours * 3_600_000;
 
 function unredacted(recorded: unknown, live: unknown): unknown {
   if (recorded === REDACTED) return live;
-  if (!isRecord(recorded) || !isRecord(live)) return recorded;
+  if (!isRecord(recorded) || recorded instanceof ExactNumber || !isRecord(live)) return recorded;
   return Object.fromEntries(Object.entries(recorded).map(([name, value]) => [name, unredacted(value, live[name])]));
 }
 
@@ -24,7 +25,8 @@ function withCredentials(recorded: HttpRequest, live: HttpRequest): HttpRequest 
     if (value === REDACTED) url.searchParams.set(name, now.url.searchParams.get(name) ?? '');
   }
   const isRedacted = old.json !== undefined && recorded.body.includes(REDACTED);
-  const body = isRedacted ? Buffer.from(JSON.stringify(unredacted(old.json, now.json))) : recorded.body;
+  const exact = (): unknown => parseExact(recorded.body.toString()) ?? old.json;
+  const body = isRedacted ? Buffer.from(stringifyExact(unredacted(exact(), now.json))) : recorded.body;
   const { 'content-length': _, ...headers } = live.headers;
   return { method: recorded.method, url: url.href, headers, body };
 }

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import * as z from 'zod';
 import { InputError, messageOf } from '../../domain/errors.ts';
+import { parseExact, stringifyExact } from '../../domain/exact-json.ts';
 import { type HeaderMap, jsonOf } from '../../domain/http.ts';
 import { canonicalJson, isRecord, tryParseJson } from '../../domain/json.ts';
 import { KIND_NAMES, type KindName, type Outcome, type Question } from '../../domain/question.ts';
@@ -95,7 +96,7 @@ function exchangeOf(line: z.output<typeof exchangeLine>, place: string): Importe
   const { question, provider, capturedAt, key, sample, failure, lookup, request, response } = line;
   const recorded = ({ headers, json, text = '', base64 }: typeof request | typeof response) => ({
     headers: Object.entries(headers),
-    body: base64 ? fromBase64(base64, place) : Buffer.from(json === undefined ? text : JSON.stringify(json)),
+    body: base64 ? fromBase64(base64, place) : Buffer.from(json === undefined ? text : stringifyExact(json)),
     place,
   });
   const neverAnswered = failure !== undefined && response.status === 0;
@@ -115,7 +116,8 @@ export async function* readEvidenceLines(
   for await (const text of lines) {
     const place = `${path}, line ${++number}`;
     if (text.trim() === '') continue;
-    const line = tryParseJson(text) ?? parseJson(text, path, number);
+    const strict = tryParseJson(text);
+    const line = strict ?? parseJson(text, path, number);
     if (!isRecord(line)) throw new InputError(`${place}: expected a JSON object. Export the file again.`);
     isWhole = line.end === true;
     if ('samefacts' in line && line.version !== VERSION)
@@ -123,7 +125,7 @@ export async function* readEvidenceLines(
     if (isWhole || 'samefacts' in line) continue;
     yield isRecord(line.question)
       ? validate(questionLine, line, place)
-      : exchangeOf(validate(exchangeLine, line, place), place);
+      : exchangeOf(validate(exchangeLine, (strict && parseExact(text)) ?? line, place), place);
   }
   if (!isWhole)
     throw new InputError(`${path}: it stops at line ${number}, without {"end":true}. Copy or export it again.`);
