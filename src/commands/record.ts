@@ -1,10 +1,10 @@
 import { compareRuns } from '../analysis/compare-runs.ts';
 import type { RecordReport } from '../analysis/report.ts';
-import type { EvidenceMode } from '../domain/run.ts';
-import { checkReproduction } from '../engine/reproduction.ts';
+import type { EvidenceMode, Reproduction } from '../domain/run.ts';
 import { runConfigs } from '../engine/run-configs.ts';
 import { type RunOptions, withSession } from '../engine/session.ts';
 import { acceptFirstRuns } from '../history/accept-first.ts';
+import { withdrawMisfiled } from '../history/misfiled.ts';
 import { parseShard } from '../history/shard.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
@@ -28,9 +28,11 @@ export async function record(scenario: ScenarioSource, options: RecordOptions = 
   if (options.shard !== undefined) parseShard(options.shard);
   return withSession(scenario, { ...options, access: 'create', modeFor }, async (session) => {
     const configs = chooseConfigs(session.scenario, options.configs).slice(0, options.configs?.length ? undefined : 1);
-    const runs = await runConfigs(session, configs, { command: 'record', shard: options.shard });
+    const reproduction: Reproduction = { checked: 0, faults: [] };
+    const onProof = (proof: Reproduction): unknown => Object.assign(reproduction, proof);
+    const runs = await runConfigs(session, configs, { command: 'record', shard: options.shard, onProof });
+    for (const run of runs) withdrawMisfiled(session.recording, run);
     acceptFirstRuns(session.recording, runs);
-    const reproduction = await checkReproduction(session, configs, runs);
     const comparison = compareRuns(runs, { ...session, warnings: [...session.warnings, ...reproduction.faults] });
     return { ...buildReport({ ...session, runs, comparison }), reproduction };
   });

@@ -101,6 +101,8 @@ export interface ModelUse {
  * - `starved`: it gave a result although every search, or every model call, failed.
  * - `provider-search`: the model's provider searched the live web.
  * - `guard-failed`: a guard broke, and so refused what it could not judge.
+ * - `diverged`: a recorded trial, with nothing changed, asked for or saw something else than it did then.
+ * - `shared-state`: executed again, a trial showed that searches pass from one trial to another.
  * - `upstream-error`, `unreadable`, `unobserved`: a failure that was never made good; a reply that we could not parse;
  *   a child process, worker or socket that we cannot see into. These three warn; the others spoil the run.
  */
@@ -112,11 +114,17 @@ export interface Problem {
     | 'starved'
     | 'provider-search'
     | 'guard-failed'
+    | 'diverged'
+    | 'shared-state'
     | 'upstream-error'
     | 'unreadable'
     | 'unobserved';
   message: string;
+  cause?: Cause;
 }
+
+/** The habit of a pipeline that a problem points to. */
+export type Cause = 'clock' | 'cache' | 'queue' | 'unknown';
 
 export type ResultStatus = 'ok' | 'abstained' | 'failed';
 

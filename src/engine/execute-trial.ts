@@ -1,10 +1,12 @@
-import { sampleOf } from '../domain/exchange.ts';
+import { type Exchange, sampleOf } from '../domain/exchange.ts';
 import type { TrialGuard } from '../domain/guard.ts';
 import { sha256 } from '../domain/hash.ts';
 import { canonicalJson } from '../domain/json.ts';
 import type { StageInput } from '../domain/pipeline.ts';
 import { type Question, visibleQuestion } from '../domain/question.ts';
-import type { Factors, Trial, TrialResult } from '../domain/run.ts';
+import type { Factors, Problem, Trial, TrialResult } from '../domain/run.ts';
+import { isSameResult } from '../history/behaviour.ts';
+import type { RecordedTrials } from '../history/recorded-trials.ts';
 import { visibleConfig } from '../history/trial-key.ts';
 import { describeThrown } from '../scenario/thrown-at.ts';
 import type { QuestionTraffic } from '../traffic/gateway/question-traffic.ts';
@@ -15,6 +17,8 @@ import type { Clocks } from './clock/clocks.ts';
 import type { EvidencePlan } from './evidence-plan.ts';
 import type { LoadedPipeline } from './load-pipeline.ts';
 import { failedResult, readResult } from './read-result.ts';
+import { divergence } from './reproduction/divergence.ts';
+import { fixFor, IF_CODE_CHANGED } from './reproduction/fixes.ts';
 import type { Session } from './session.ts';
 import { GivenUp, withTimeLimit } from './time-limit.ts';
 import { endProblems } from './trial-problems.ts';
@@ -29,6 +33,9 @@ export interface TrialDependencies {
   stores: boolean;
   evidence?: EvidencePlan;
   clocks: Clocks;
+  /** Undefined while recording. */
+  recorded: RecordedTrials | undefined;
+  proves?: boolean;
   /** Fires when the trials that are running must be dropped. */
   halt: AbortSignal;
   running: Set<TrialTraffic>;
@@ -47,6 +54,10 @@ export interface ExecutedTrial {
   trial: Trial;
   /** The failure that left it with no search results at all, if it gave a result even so. */
   blindedBy: string | undefined;
+  /** Other questions' exchanges that it was served, as downloads that the program makes once. */
+  downloads: Exchange[];
+  /** Whether it is a recorded trial that gave its recorded result. */
+  reproduced: boolean;
 }
 
 /** By name, since a pipeline may have its own copy of the class. */
@@ -131,9 +142,16 @@ export async function executeTrial(
   let isFiled = false;
   let stderr: string | null = null;
 
+  const evidence = dependencies.evidence?.(question.id, job, job.storedFactors);
+  const recorded =
+    stage || evidence?.borrowed ? undefined : dependencies.recorded?.find(question, job.storedFactors, repeat, member);
+  const downloads: Exchange[] = [];
+
   const traffic = new TrialTraffic(dependencies.serving, shared, {
     ...{ id, repeat, member, asOf: question.asOf, mode: job.config.factors.evidence, makeGuard: job.makeGuard },
-    ...dependencies.evidence?.(question.id, job, job.storedFactors),
+    ...evidence,
+    isRecorded: dependencies.proves || recorded !== undefined,
+    onDownload: (exchange) => downloads.push(exchange),
     clock: dependencies.clocks.forTrial(question),
     limits: scenario.settings.limits,
     identity: sha256(
@@ -160,7 +178,14 @@ export async function executeTrial(
   for (const problem of endProblems(traffic, circumstances)) traffic.log.report(problem);
   const { scrubber } = scenario.inspector.secrets;
   const { problems, ...counts } = traffic.log.close();
-  const trial: Trial = { ...place, ...counts, ...scrubber.json({ ...result, problems }) };
+  const trial: Trial = { ...place, ...counts, ...scrubber.json(result), problems: [] };
+  const diverged = recorded && divergence(dependencies.session, recorded, trial, traffic.log.requests);
+  const withFix = (problem: Problem): Problem => {
+    if (!problem.cause) return problem;
+    const ifChanged = recorded ? [IF_CODE_CHANGED] : [];
+    return { ...problem, message: [problem.message, fixFor(problem.cause, scenario), ...ifChanged].join(' ') };
+  };
+  trial.problems = scrubber.json([...problems.map(withFix), ...(diverged ? [diverged] : [])]);
   if (!dependencies.stores) recording.trials.hold(id, traffic.log.requests);
   else if (!isStopped()) {
     const log = { requests: traffic.log.requests, decisions: scrubber.json(traffic.guard?.decisions ?? []) };
@@ -170,5 +195,6 @@ export async function executeTrial(
       stderr: scrubber.json(stderr),
     });
   }
-  return { trial, blindedBy: result.status === 'failed' ? undefined : traffic.log.failureOfAll('search') };
+  const blindedBy = result.status === 'failed' ? undefined : traffic.log.failureOfAll('search');
+  return { trial, blindedBy, downloads, reproduced: recorded !== undefined && isSameResult(recorded.trial, trial) };
 }

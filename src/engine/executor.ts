@@ -6,6 +6,7 @@ import { canonicalJson } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
 import type { Factors, Problem, Trial } from '../domain/run.ts';
 import { guardRun, type SharedLimits } from '../guards/run-guards.ts';
+import { RecordedTrials } from '../history/recorded-trials.ts';
 import { trialKey } from '../history/trial-key.ts';
 import { redactFactors } from '../scenario/redact-factors.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
@@ -23,8 +24,8 @@ export interface ExecutorOptions {
   stores: boolean;
   evidence?: EvidencePlan;
   topUp?: boolean | undefined;
-  /** A real clock shows tomorrow's date. */
-  triesTomorrow?: boolean;
+  /** Its trials were just recorded, and are tried again with a real clock showing tomorrow's date. */
+  proves?: boolean;
   onLiveCall?(): void;
   onTrial?(trial: Trial): void;
 }
@@ -44,6 +45,7 @@ const COMMIT_EVERY_MS = 1000;
 export class Executor {
   /** Those that belong to no one trial. */
   readonly problems: Problem[] = [];
+  readonly executed: (ExecutedTrial & { question: Question; spec: TrialSpec })[] = [];
   readonly #dependencies: TrialDependencies;
   readonly #options: ExecutorOptions;
   readonly #limit: LimitFunction;
@@ -70,9 +72,11 @@ export class Executor {
         this.problems.some(({ message }) => message === problem.message) || this.problems.push(problem),
       stop: (error) => this.stop(error),
     };
-    const clocks = new Clocks(session, { records: options.live === 'all', triesTomorrow: options.triesTomorrow });
+    const clocks = new Clocks(session, { records: options.live === 'all', triesTomorrow: options.proves });
+    const isReplay = options.live !== 'all' && !options.proves;
+    const recorded = isReplay ? new RecordedTrials(session.recording, scenario, options.generation) : undefined;
     const halt = this.#halting.signal;
-    this.#dependencies = { ...options, session, pipeline, serving, clocks, halt, running: new Set() };
+    this.#dependencies = { ...options, session, pipeline, serving, clocks, recorded, halt, running: new Set() };
   }
 
   /** Runs `work`. If anything stops it, this waits for the trials to end, keeps their exchanges, and throws why. */
@@ -140,6 +144,7 @@ export class Executor {
       session.recording.commit();
       this.#committedAt = performance.now();
     }
+    this.executed.push({ ...executed, question, spec });
     this.#options.onTrial?.(executed.trial);
     return executed;
   }

@@ -57,6 +57,11 @@ export class RunBuilder {
     if (unavailable !== undefined) this.report({ kind: 'stale', message: unavailable });
   }
 
+  /** Reports the problem of each of its trials that has one. */
+  reportOn(problems: ReadonlyMap<number, Problem>): void {
+    for (const problem of this.#trials.flatMap(({ id }) => problems.get(id) ?? [])) this.report(problem);
+  }
+
   report(problem: Problem): void {
     this.#problems.set(problem.message, problem);
   }

@@ -1,5 +1,5 @@
 import { type Question, questionHash } from '../domain/question.ts';
-import type { Problem, Progress, Run, RunHeader } from '../domain/run.ts';
+import type { Problem, Progress, Reproduction, Run, RunHeader } from '../domain/run.ts';
 import { questionsInShard } from '../history/shard.ts';
 import { memberKeys } from '../history/trial-key.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
@@ -7,6 +7,8 @@ import { loadMsw } from '../traffic/handler.ts';
 import { type EvidenceRequest, planEvidence } from './evidence-plan.ts';
 import { DEFAULT_CONCURRENCY, Executor } from './executor.ts';
 import { makeForecast } from './forecast.ts';
+import { checkDownloads } from './reproduction/downloads.ts';
+import { prove } from './reproduction/prove.ts';
 import { RunBuilder } from './run-builder.ts';
 import type { Session } from './session.ts';
 import { reaggregate } from './stored-runs.ts';
@@ -21,6 +23,8 @@ export interface RunRequest extends EvidenceRequest {
   /** Draw new model samples. */
   fresh?: boolean | undefined;
   shard?: string | undefined;
+  /** Told how the trials that were executed a second time came out. */
+  onProof?(reproduction: Reproduction): void;
 }
 
 /** Stages can end early or be shared, so this is an upper bound. */
@@ -116,7 +120,13 @@ export async function runConfigs(
   await executor.during(() => Promise.all(Array.from({ length: workers }, worker)));
   advance({ total: progress.done });
 
+  recording.commit();
+  const proof = await prove(session, executor.executed, { generation, records: command === 'record' });
+  request.onProof?.(proof.reproduction);
+  const missedDownloads = await checkDownloads(session, executor.executed, generation);
+
   const problems = [
+    ...proof.problems,
     ...executor.problems,
     ...session.unattributed.takeProblems(),
     // Where every trial failed, their own errors say why.
@@ -124,6 +134,7 @@ export async function runConfigs(
   ];
   const runs = builders.map((builder) => {
     for (const problem of problems) builder.report(problem);
+    builder.reportOn(missedDownloads);
     return builder.finish();
   });
   recording.commit();

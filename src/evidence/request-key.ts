@@ -30,12 +30,21 @@ function fieldsOf(pairs: URLSearchParams, ignored: readonly string[]): Record<st
   return fields;
 }
 
-/** An ignored name is a top-level field, or a dotted path that passes through arrays. */
-function without(value: unknown, ignored: readonly string[], path = ''): unknown {
-  if (Array.isArray(value)) return value.map((item) => without(item, ignored, path));
+const under = (paths: readonly string[], name: string | number): readonly string[] =>
+  paths.length === 0
+    ? paths
+    : paths.flatMap((path) => (path.startsWith(`${name}.`) ? path.slice(`${name}.`.length) : []));
+
+/** An ignored name is a top-level field, or a dotted path, which passes through an array or names one of its items. */
+function without(value: unknown, ignored: readonly string[]): unknown {
+  if (Array.isArray(value)) {
+    return value.map((item, at) =>
+      ignored.includes(`${at}`) ? null : without(item, [...ignored, ...under(ignored, at)]),
+    );
+  }
   if (!isRecord(value)) return value;
-  const kept = Object.entries(value).filter(([name, inner]) => inner !== REDACTED && !ignored.includes(path + name));
-  return Object.fromEntries(kept.map(([name, inner]) => [name, without(inner, ignored, `${path}${name}.`)]));
+  const kept = Object.entries(value).filter(([name, inner]) => inner !== REDACTED && !ignored.includes(name));
+  return Object.fromEntries(kept.map(([name, inner]) => [name, without(inner, under(ignored, name))]));
 }
 
 function bodyOf({ body, json, form, headers }: ParsedRequest, ignored: readonly string[]): Partial<RequestIdentity> {

@@ -55,7 +55,7 @@ function problemsOf(run: Run, study: Study): Finding[] {
 function failuresOf(run: Run, study: Study, problems: Finding[]): Finding[] {
   const failed = run.forecasts.filter(({ status }) => status === 'failed');
   const missed = new Set(
-    problems.flatMap(({ code, questions }) => (code === 'miss' || code === 'stale' ? questions : [])),
+    problems.flatMap(({ code, questions }) => (['miss', 'stale', 'diverged'].includes(code) ? questions : [])),
   );
   const notStored = new Set(run.problems.map(({ message }) => message));
   const isExcused = study.onFailure !== 'invalid' && failed.length < run.forecasts.length;

@@ -32,3 +32,8 @@ export function isSameRun(from: Run, to: Run): boolean {
     behavedDifferently(from, to).size === 0
   );
 }
+
+/** Whether two trials gave the same answer, whatever they asked for on the way. */
+export function isSameResult(one: Trial, other: Trial): boolean {
+  return behaviourOf(one) === behaviourOf({ ...other, requestsHash: one.requestsHash });
+}

@@ -28,6 +28,8 @@ const WORDING: Record<Finding['code'], (found: Finding, run: Run, names: string)
   escape: problem('Traffic bypassed the recorder, or tried to'),
   starved: problem('The pipeline answered although every search or every model call had failed'),
   'guard-failed': problem('A guard broke, and refused what it could not judge'),
+  diverged: problem('The recorded configuration did not do what it did while recording'),
+  'shared-state': problem('The pipeline keeps state between trials'),
   'provider-search': (found) =>
     problem(
       `The model's provider searched the live web${found.invalid ? ', which cannot be frozen' : ' (allowProviderSearch), so that evidence is not frozen'}`,

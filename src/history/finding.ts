@@ -7,6 +7,8 @@ const PROBLEMS = [
   'starved',
   'provider-search',
   'guard-failed',
+  'diverged',
+  'shared-state',
   'upstream-error',
   'unreadable',
   'unobserved',

@@ -67,4 +67,9 @@ export class Documents {
     );
     return result && 'documents' in result ? result.documents : [];
   }
+
+  /** Whether any search, for any question, returned this address. */
+  hasUrl(url: string): boolean {
+    return this.#sql.statement('SELECT 1 FROM documents WHERE url = ? LIMIT 1').get(url) !== undefined;
+  }
 }

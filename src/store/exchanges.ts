@@ -95,6 +95,21 @@ export class Exchanges {
     return this.#where('question = ? AND sample = ? AND key = ? ORDER BY id', question, sample, key);
   }
 
+  /** Under any question. */
+  firstAnswer(sample: string, key: string): Exchange | undefined {
+    const byIndex = 'question IN (SELECT id FROM questions) AND sample = ? AND key = ?';
+    return this.#where(`${byIndex} AND failure IS NULL ORDER BY +id LIMIT 1`, sample, key)[0];
+  }
+
+  /** Takes an exchange out of its question's pool. */
+  markMisfiled(exchange: number): void {
+    this.#sql.write(() => this.#sql.put('misfiled_exchanges', { exchange }));
+  }
+
+  isMisfiled(exchange: number): boolean {
+    return this.#sql.rows('SELECT * FROM misfiled_exchanges WHERE exchange = ?', exchange).length > 0;
+  }
+
   tokensWithKey(key: string): Exchange[] {
     return this.#where("kind = 'token' AND key = ? ORDER BY id", key);
   }

@@ -2,12 +2,13 @@ import { type Exchange, TOP_UP } from '../../domain/exchange.ts';
 import type { TrialGuard } from '../../domain/guard.ts';
 import type { HttpRequest } from '../../domain/http.ts';
 import type { Usage } from '../../domain/provider.ts';
-import type { LoggedRequest } from '../../domain/run.ts';
+import type { Cause, LoggedRequest } from '../../domain/run.ts';
 import { settingsOf } from '../../evidence/search-settings.ts';
 import { type Reply, type RespondOptions, refusal } from '../responder.ts';
 import { DocumentFilter } from './document-filter.ts';
 import { explainMiss, nameOfRequest } from './explain-miss.ts';
 import { interpret } from './interpret.ts';
+import { differsOnlyInTime, downloadFor, filedElsewhere } from './miss-cause.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
 import { recordedAnswer } from './recorded-answer.ts';
 import { type Recorded, Recorder } from './recorder.ts';
@@ -83,6 +84,9 @@ export class Gateway {
     let usage: Usage | null = null;
     try {
       if (this.#question.hasConflictingGuess(seen.key, seen.guessed)) return this.#refuseGuess(request, entry);
+      // The pool or the live model would answer it, and so change the baseline without a word.
+      if (!recorded && this.#trial.isRecorded && differsOnlyInTime(this.#question, asked))
+        return this.#missed(asked, entry);
       if (!recorded && !goesLive) return await this.#fromPoolOrMiss(request, entry);
       const result = await this.#obtain(request, recorded, onRelay);
       if (!recorded && result.exchange.failure) count.failures++;
@@ -115,7 +119,9 @@ export class Gateway {
     const extra = { ...request, slot: { sample: TOP_UP, key: seen.key }, occurrence };
     const toppedUp = recordedAnswer(this.#question, this.#trial, extra, topUp ? 'all' : 'nothing');
     if (toppedUp || topUp) return { request: extra, recorded: toppedUp, goesLive: !toppedUp };
-    return { request, goesLive: live === 'all' };
+    const download = live !== 'all' && this.#trial.onDownload ? downloadFor(this.#question, request) : undefined;
+    if (download) this.#trial.onDownload?.(download);
+    return { request, recorded: download, goesLive: live === 'all' };
   }
 
   #obtain(
@@ -158,7 +164,7 @@ export class Gateway {
   }
 
   async #fromPoolOrMiss(request: TrialRequest, entry: LoggedRequest): Promise<Reply> {
-    const { seen, slot } = request;
+    const { seen } = request;
     const { mode, borrowed } = this.#trial;
     if (borrowed && seen.kind === 'search') return this.#filter.fromRefs(seen, borrowed.take(seen.lookup.query), entry);
     const pooled = mode !== 'exact' && 'lookup' in seen ? await this.#filter.fromPool(seen, mode, entry) : undefined;
@@ -167,11 +173,27 @@ export class Gateway {
       if (depth < seen.lookup.count) this.log.unmatched += 1 - depth / seen.lookup.count;
     }
     if (pooled && 'status' in pooled) return pooled;
-    const why = pooled?.missing ?? explainMiss(this.#question, seen, slot.sample);
+    return this.#missed(request, entry, pooled?.missing);
+  }
+
+  #missed(request: TrialRequest, entry: LoggedRequest, reason?: string): Reply {
+    const { seen, slot } = request;
+    const why = reason ?? explainMiss(this.#question, seen, slot.sample);
+    const cause = this.#causeOfMiss(request);
     if (seen.kind === 'model') {
-      return this.#miss(entry, 'stale', `A call to ${seen.call.model ?? 'the model'} is not in the recording. ${why}`);
+      return this.#miss(
+        entry,
+        'stale',
+        `A call to ${seen.call.model ?? 'the model'} is not in the recording. ${why}`,
+        cause,
+      );
     }
-    return this.#miss(entry, 'missed', `The recording has no answer to ${nameOfRequest(seen)}. ${why}`);
+    return this.#miss(entry, 'missed', `The recording has no answer to ${nameOfRequest(seen)}. ${why}`, cause);
+  }
+
+  #causeOfMiss(request: TrialRequest): Cause | undefined {
+    if (differsOnlyInTime(this.#question, request)) return 'clock';
+    return this.#trial.isRecorded && filedElsewhere(this.#question, request) ? 'queue' : undefined;
   }
 
   /** Serving it would give one record's answer for another. */
@@ -185,9 +207,10 @@ export class Gateway {
     );
   }
 
-  #miss(entry: LoggedRequest, served: 'missed' | 'stale', message: string): Reply {
+  #miss(entry: LoggedRequest, served: 'missed' | 'stale', message: string, cause?: Cause): Reply {
     entry.served = served;
-    this.log.report({ kind: served === 'stale' ? 'stale' : 'miss', message });
+    const kind = served === 'stale' ? 'stale' : 'miss';
+    this.log.report({ kind: cause && this.#trial.isRecorded ? 'diverged' : kind, message, ...(cause && { cause }) });
     return refusal(message);
   }
 }

@@ -33,13 +33,13 @@ function underFormat1(seen: InspectedRequest, now: Date): InspectedRequest {
 function withDatesAtCapture(
   seen: InspectedSearch,
   question: QuestionTraffic,
-  asOf: string | undefined,
+  { asOf, clock }: ServedTrial,
 ): InspectedSearch {
   const { lookup } = seen;
   // A period such as "the last week" is counted from the capture already.
   const other = seen.provider.readRequest(seen.request, ANOTHER_TIME) as Search;
   if (other.after !== lookup.after || other.before !== lookup.before) return seen;
-  const clocks = { now: new Date(), capturedAt: question.capturedAt(), asOf };
+  const clocks = { now: new Date(clock?.startsAt ?? Date.now()), capturedAt: question.capturedAt(), asOf };
   return { ...seen, lookup: atCaptureTime(lookup, question.searches(), clocks) };
 }
 
@@ -49,5 +49,5 @@ export function interpret(seen: InspectedRequest, question: QuestionTraffic, tri
   if (plain) return plain;
   if (trial.asFormat1) return underFormat1(seen, question.capturedAt());
   const hasDates = seen.kind === 'search' && (seen.lookup.after ?? seen.lookup.before) !== undefined;
-  return hasDates && question.searches().length > 0 ? withDatesAtCapture(seen, question, trial.asOf) : seen;
+  return hasDates && question.searches().length > 0 ? withDatesAtCapture(seen, question, trial) : seen;
 }

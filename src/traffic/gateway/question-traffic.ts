@@ -91,7 +91,9 @@ export class QuestionTraffic {
   /** The searches and page fetches that were answered. */
   lookups(): Exchange[] {
     const all = this.recording.exchanges.ofQuestion(this.id);
-    return all.filter(({ kind, failure }) => (kind === 'search' || kind === 'fetch') && failure === null);
+    return all
+      .filter(({ kind, failure }) => (kind === 'search' || kind === 'fetch') && failure === null)
+      .filter(({ id }) => !this.recording.exchanges.isMisfiled(id));
   }
 
   pool(): Pool {

@@ -1,3 +1,4 @@
+import type { Exchange } from '../../domain/exchange.ts';
 import type { GuardedCall, TrialGuard } from '../../domain/guard.ts';
 import type { HttpRequest } from '../../domain/http.ts';
 import type { EvidenceMode, Problem } from '../../domain/run.ts';
@@ -60,6 +61,10 @@ export interface ServedTrial {
   borrowed?: BorrowedResults | undefined;
   clock?: TrialClock | undefined;
   limits?: TrialLimits | undefined;
+  /** It was recorded as it stands, so it ought to ask for nothing new. */
+  isRecorded?: boolean;
+  /** Given where it may be served a download that another question's trial made. Told of each. */
+  onDownload?(exchange: Exchange): void;
   /** Makes guards with fresh per-trial counts. */
   makeGuard?: (() => TrialGuard) | undefined;
   /** Called before each exchange is stored for it. */
