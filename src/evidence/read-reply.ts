@@ -10,11 +10,17 @@ export interface Reading extends Pick<NewExchange, 'provider' | 'query' | 'model
   error: string | null;
 }
 
-const TRANSIENT_STATUSES = [407, 408, 425, 429];
+const TRANSIENT_STATUSES = [407, 408, 421, 425, 429];
 /** For a request that carried a credential, these say that it is bad or spent, which the user can fix. */
 const CREDENTIAL_STATUSES = [401, 402, 403];
 
 const statusLine = (status: number): string => `${status} ${STATUS_CODES[status] ?? ''}`.trim();
+
+/** GitHub and others report a rate limit under 403. */
+function isTransient({ status, headers }: HttpResponse): boolean {
+  const isLimited = 'retry-after' in headers || (status === 403 && headers['x-ratelimit-remaining'] === '0');
+  return status >= 500 || TRANSIENT_STATUSES.includes(status) || (status >= 400 && isLimited);
+}
 
 /** A result is written out again in pool answers, which would overflow the stack. */
 function isTooDeep(value: unknown, depth = 0): boolean {
@@ -36,7 +42,7 @@ export function readReply(inspected: InspectedRequest, response: HttpResponse, c
     }
     return {
       ...nothing,
-      error: status >= 500 || TRANSIENT_STATUSES.includes(status) || refused ? statusLine(status) : null,
+      error: isTransient(response) || refused ? statusLine(status) : null,
     };
   }
   const byStatus = status >= 400 ? statusLine(status) : null;

@@ -3,6 +3,7 @@ import { isRecord, tryParseJson } from '../../domain/json.ts';
 import type { ModelAnswer, ModelApi, ModelCall, Usage } from '../../domain/provider.ts';
 import { complaintIn, failureOf } from '../complaint.ts';
 import { amountOf, type Fields, recordsOf, textOf } from '../fields.ts';
+import { whyNoAnswer } from './non-answer.ts';
 import { searchesWeb } from './provider-search.ts';
 import { searchTraces } from './search-traces.ts';
 
@@ -83,7 +84,11 @@ export function modelApi({ name, matches, call, answer }: Definition): ModelApi 
         usage: null,
         ...read,
         providerSearches: read.providerSearches?.length ? read.providerSearches : searchTraces(events, response.body),
-        error: failureOf(response, events[0]) ?? read.error ?? lastOf(events, complaintIn),
+        error:
+          failureOf(response, events[0]) ??
+          read.error ??
+          lastOf(events, complaintIn) ??
+          whyNoAnswer(events, read.text ?? '', response),
       };
     },
   };

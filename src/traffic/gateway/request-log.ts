@@ -73,6 +73,8 @@ export class RequestLog {
     if (exchange.failure && (exchange.failure.cause !== 'aborted' || exchange.status === 0)) {
       this.#unanswered.set(key, exchange);
       this.#failed.add(entry);
+      // An empty answer is paid for like any other.
+      if (exchange.model?.usage) this.#count(exchange.model, exchange.capturedAt, live);
       return;
     }
     this.#unanswered.delete(key);
