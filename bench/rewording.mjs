@@ -1,5 +1,5 @@
 // How often a rewording with no true effect gets a verdict in pool mode: node bench/rewording.mjs [worlds]
-// It follows simulatedAgent in memory, with no HTTP and no recording, to afford many more worlds than fairness.mjs.
+// It follows simulatedAgent in memory, with no HTTP and no recording, to afford many worlds.
 import { createRanker } from '../dist/evidence/ranking/ranker.js';
 import { compareForecasts } from '../dist/scoring/compare-forecasts.js';
 import { mean } from '../dist/scoring/moments.js';

@@ -65,7 +65,7 @@ export function compareRuns(
     criterion: criterionFor(study, metric, margin),
     onFailure: study.onFailure,
     by,
-    relate: (from, to) => relateRuns(from.run, to.run),
+    relate: (from, to) => relateRuns(from.run, to.run, context),
   });
   const configs = comparison.configs.map((summary) => {
     const { run, findings } = sides.find(({ name }) => name === summary.name) as (typeof sides)[number];

@@ -3,6 +3,7 @@ import { KIND_NAMES } from '../domain/question.ts';
 import { FAILURE_POLICIES } from '../domain/run.ts';
 import { changesSchema } from './changes.ts';
 import { configSummarySchema } from './config-summary.ts';
+import { scopeSchema, supportSchema } from './scope/scope.ts';
 
 export const VERDICTS = ['better', 'worse', 'equivalent', 'inconclusive', 'invalid'] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -43,10 +44,13 @@ export const contrastSchema = z.object({
   /** Questions that it would take to detect a difference as small as the margin. */
   questionsNeeded: figure,
   verdict: z.enum(VERDICTS),
+  /** What the verdict covers. Absent for forecasts that no recording stands behind. */
+  scope: scopeSchema.optional(),
+  support: supportSchema.optional(),
   /** Both sides gave the same forecasts. */
   identical: z.boolean(),
   changes: changesSchema.optional(),
-  /** The verdict is `inconclusive` because the sample cannot support one; `reasons` says why. */
+  /** The verdict is `inconclusive` because the sample or the recording cannot support one; `reasons` says why. */
   withheld: z.boolean(),
   /** Why the verdict is invalid, withheld, or `equivalent` although p is small, as sentences. */
   reasons: z.array(z.string()),

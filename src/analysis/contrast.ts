@@ -8,7 +8,8 @@ import type { Contrast } from './comparison.ts';
 import type { Criterion } from './criterion.ts';
 import { fitError } from './fit-error.ts';
 import { pairScores } from './pair-scores.ts';
-import type { ScoredQuestion, ScoredRun } from './scored-run.ts';
+import { withScope } from './scope/withhold.ts';
+import { type ScoredQuestion, type ScoredRun, scoresIn } from './scored-run.ts';
 import type { Relation } from './side.ts';
 
 /** Two scoredRuns to compare. */
@@ -79,6 +80,16 @@ export interface Hypothesis extends Match {
   within?: (question: Question) => boolean;
 }
 
+function inScope(contrast: Contrast, { within, ...match }: Hypothesis, criterion: Criterion): Contrast {
+  if (!match.relation.evidence) return contrast;
+  const lines = sharedLines(match).filter(([{ question }]) => within?.(question) ?? true);
+  const scored = lines.filter(([line]) => scoresIn(line, criterion.metric));
+  const scores = scored.flat().flatMap((line) => scoresIn(line, criterion.metric) ?? []);
+  // Before any outcome, the doubt is about all the questions: that is when a top-up can still settle it.
+  const questions = (scored.length > 0 ? scored : lines).map(([{ question }]) => question.id);
+  return withScope(contrast, match.relation.evidence, questions, scores);
+}
+
 /** Tests the hypotheses as one family, corrected for their number. Invalid ones are no part of the count. */
 export function judge(family: readonly Hypothesis[], criterion: Criterion): Contrast[] {
   const contrasts = family.map((match) => contrastOf(match, criterion, match.within ?? (() => true)));
@@ -86,5 +97,7 @@ export function judge(family: readonly Hypothesis[], criterion: Criterion): Cont
     (contrast): contrast is Contrast & { verdict: 'inconclusive' } => contrast.verdict !== 'invalid',
   );
   const corrected = correctTogether(valid);
-  return contrasts.map((contrast) => withAdvice((contrast.verdict !== 'invalid' && corrected.shift()) || contrast));
+  return contrasts
+    .map((contrast) => (contrast.verdict !== 'invalid' && corrected.shift()) || contrast)
+    .map((contrast, at) => withAdvice(inScope(contrast, family[at] as Hypothesis, criterion)));
 }

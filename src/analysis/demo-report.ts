@@ -1,3 +1,5 @@
+import type { Attribution } from './attribution/attribution.ts';
+import type { Contrast } from './comparison.ts';
 import type { Report } from './report.ts';
 
 export interface Recorded {
@@ -18,7 +20,15 @@ export interface Drift {
   brier: [number | null, number | null];
 }
 
+/** A candidate that searches differently: from the pool, after a top-up, and where its difference comes from. */
+export interface Searching {
+  frozen: Contrast;
+  toppedUp: Contrast;
+  liveSearches: number;
+  paths: NonNullable<Attribution['paths']>;
+}
+
 /** The comparison on frozen evidence, with what led up to it. */
 export interface DemoReport extends Report {
-  demo: { recorded: Recorded; drift: Drift };
+  demo: { recorded: Recorded; drift: Drift; searching: Searching };
 }

@@ -1,4 +1,5 @@
 import type { Run } from '../domain/run.ts';
+import type { TopUpPlan } from '../history/plan-top-up.ts';
 
 /** What a replay would cost, found by running it offline. A trial stops at its first call that is not recorded. */
 export interface DryRun {
@@ -8,6 +9,7 @@ export interface DryRun {
   trials: number;
   needLiveModel: number;
   configs: { name: string; trials: number; needLiveModel: number; missedEvidence: number }[];
+  topUp?: TopUpPlan;
 }
 
 export function summariseDryRun(runs: readonly Run[]): DryRun {

@@ -1,9 +1,11 @@
 import { sameAnswer } from '../domain/answer.ts';
 import { counted, firstFew, series } from '../domain/phrasing.ts';
 import type { Citation, Forecast, Run } from '../domain/run.ts';
+import type { Present } from '../history/assess.ts';
 import { changedFactors } from '../history/changed-factors.ts';
 import { answering, memberTrials } from '../history/member-trials.ts';
 import { modelsUsed } from './run-usage.ts';
+import { evidenceGap } from './scope/evidence-gap.ts';
 import type { Relation } from './side.ts';
 import { unreachedFactors } from './unreached-factors.ts';
 
@@ -92,7 +94,7 @@ export function neverReached(factor: string, from: Run, to: Run): string {
 }
 
 /** What changed between two runs, and whether the difference between them means anything. */
-export function relateRuns(from: Run, to: Run): Relation {
+export function relateRuns(from: Run, to: Run, { recording, questions = [] }: Partial<Present> = {}): Relation {
   const differing = new Set<string>(changedFactors(from.factors, to.factors));
   if (rulesDiffer(from, to)) differing.add('aggregation');
   if (from.study.leakage !== to.study.leakage) differing.add('evidence');
@@ -101,6 +103,7 @@ export function relateRuns(from: Run, to: Run): Relation {
   const unreached = unreachedFactors(from, to);
   return {
     changed,
+    evidence: recording && evidenceGap(recording, from, to, questions),
     reasons: [
       ...differingCitations(from, to),
       ...unreached.filter((factor) => factor !== 'params').map((factor) => neverReached(factor, from, to)),

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../domain/json.ts';
 import type { Forecast } from '../domain/run.ts';
+import type { EvidenceGap } from './scope/evidence-gap.ts';
 
 export interface SideForecast extends Pick<Forecast, 'question' | 'repeat' | 'status' | 'answer'> {
   /** By name, any scores that its kind does not work out itself. */
@@ -19,6 +20,8 @@ export interface Side {
 /** What is known about two sides beyond their forecasts. */
 export interface Relation {
   changed: string[];
+  /** Absent for forecasts that no recording stands behind. */
+  evidence?: EvidenceGap | undefined;
   /** Why they cannot be compared; empty where they can. */
   reasons: string[];
   warnings: string[];

@@ -1,8 +1,9 @@
 import { attributeRuns } from '../analysis/attribution/attribute-runs.ts';
 import type { Attribution } from '../analysis/attribution/attribution.ts';
 import { combinationsOf } from '../analysis/attribution/combinations.ts';
+import { withoutPaths, withPaths } from '../analysis/attribution/paths.ts';
 import { compareRuns, criterionFor } from '../analysis/compare-runs.ts';
-import type { Comparison } from '../analysis/comparison.ts';
+import type { Comparison, Contrast } from '../analysis/comparison.ts';
 import { type DryRun, summariseDryRun } from '../analysis/dry-run.ts';
 import type { Report } from '../analysis/report.ts';
 import { InputError } from '../domain/errors.ts';
@@ -11,6 +12,7 @@ import type { Run } from '../domain/run.ts';
 import { runConfigs } from '../engine/run-configs.ts';
 import { scenarioWords } from '../engine/scenario-words.ts';
 import { type RunOptions, type Session, withSession } from '../engine/session.ts';
+import { runWithDocumentsOf } from '../engine/swap-documents.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
@@ -23,6 +25,10 @@ export interface AttributeOptions extends Omit<RunOptions, 'configs'> {
   metric?: string | undefined;
   /** No model call goes live; one that is not recorded leaves the result untrusted. */
   offline?: boolean | undefined;
+  /** Also splits the difference into searching and reasoning. */
+  paths?: boolean | undefined;
+  /** With `paths`: pages that a side opens from the other's results go live once. */
+  topUp?: boolean | undefined;
 }
 
 /** `report` is the full comparison of the two configurations, with the attribution in it. */
@@ -31,14 +37,27 @@ export type AttributionResult = Attribution & { report: Report };
 async function runCombinations(
   session: Session,
   options: AttributeOptions,
-): Promise<{ factors: string[]; runs: Run[] }> {
+): Promise<{ factors: string[]; runs: Run[]; swap(): Promise<Run[]> }> {
+  if (options.topUp && (options.offline || !options.paths)) {
+    throw new InputError(
+      '--top-up needs --paths, and rules out --offline. To top up searches, run `samefacts replay --top-up`.',
+    );
+  }
   criterionFor(session.scenario.study, options.metric);
   const [from, to] = [options.from, options.to].map((name) => chooseConfigs(session.scenario, [name])[0]) as [
     ResolvedConfig,
     ResolvedConfig,
   ];
   const { factors, configs } = combinationsOf(from, to);
-  return { factors, runs: await runConfigs(session, configs, { command: 'attribute' }) };
+  const runs = await runConfigs(session, configs, { command: 'attribute' });
+  const [first, last] = [runs[0], runs.at(-1)] as [Run, Run];
+  const swap = async (): Promise<Run[]> => [
+    first,
+    await runWithDocumentsOf(session, from, first, last, options.topUp),
+    await runWithDocumentsOf(session, to, last, first, options.topUp),
+    last,
+  ];
+  return { factors, runs, swap };
 }
 
 function warningsOf({ warnings, configs, comparisons }: Comparison, said: readonly string[]): string[] {
@@ -70,12 +89,23 @@ export async function attribute(scenario: ScenarioSource, options: AttributeOpti
         'No question has an outcome yet, so there is no difference to split. Add outcomes with `samefacts resolve`.',
       );
     }
-    const { factors, runs } = await runCombinations(session, options);
-    const attribution = attributeRuns({ factors, runs, questions, study, metric });
+    const { factors, runs, swap } = await runCombinations(session, options);
     const ends = [runs[0], runs.at(-1)] as Run[];
     const comparison = compareRuns(ends, session, { metric, baseline: from });
+    const contrast = comparison.comparisons[0] as Contrast;
+    let attribution: Attribution = {
+      ...attributeRuns({ factors, runs, questions, study, metric }),
+      scope: contrast.scope,
+    };
+    if (options.paths) {
+      const isSound = attribution.trusted && !contrast.support?.doubt;
+      attribution = isSound
+        ? withPaths(attribution, { runs: await swap(), questions, study, metric })
+        : withoutPaths(attribution, contrast);
+    }
     comparison.trusted &&= attribution.trusted;
     const command = ['attribute', ...scenarioWords(session), from, to, '--offline', '--metric', attribution.metric];
+    if (options.paths) command.push('--paths');
     const report = buildReport({ ...session, comparison, runs: ends, attribution, command });
     return {
       ...attribution,
@@ -87,7 +117,8 @@ export async function attribute(scenario: ScenarioSource, options: AttributeOpti
 
 /** How many of an attribution's trials would need the live model. Nothing goes live, and nothing is stored. */
 export async function planAttribution(scenario: ScenarioSource, options: AttributeOptions): Promise<DryRun> {
-  return withSession(scenario, { ...options, access: 'read', offline: true }, async (session) =>
-    summariseDryRun((await runCombinations(session, options)).runs),
-  );
+  return withSession(scenario, { ...options, access: 'read', offline: true }, async (session) => {
+    const { runs, swap } = await runCombinations(session, { ...options, topUp: false });
+    return summariseDryRun([...new Set([...runs, ...(options.paths ? await swap() : [])])]);
+  });
 }

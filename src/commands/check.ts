@@ -4,6 +4,7 @@ import type { GateResult } from '../analysis/gate/gate-result.ts';
 import type { Report } from '../analysis/report.ts';
 import { commandLine } from '../domain/command-line.ts';
 import { EXIT } from '../domain/errors.ts';
+import { runBeforeTopUps } from '../engine/before-top-ups.ts';
 import { runConfigs } from '../engine/run-configs.ts';
 import { scenarioWords } from '../engine/scenario-words.ts';
 import { type RunOptions, withSession } from '../engine/session.ts';
@@ -37,7 +38,8 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
   const { stored, configs: names = [] } = options;
   return withSession(scenario, { ...options, access: 'read', offline: true }, async (session) => {
     const { recording } = session;
-    const runs = await runConfigs(session, configsToCheck(session.scenario, names), { command: 'check', stored });
+    const configs = configsToCheck(session.scenario, names);
+    const runs = await runConfigs(session, configs, { command: 'check', stored });
     const comparison = compareRuns(runs, session);
     const accepted = recording.runs.accepted();
     const where = scenarioWords(session);
@@ -45,6 +47,7 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
       ...session,
       runs,
       comparison,
+      beforeTopUps: await runBeforeTopUps(session, configs, stored),
       acceptedRun(config) {
         const header = accepted.get(config);
         return (

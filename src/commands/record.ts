@@ -1,21 +1,33 @@
 import { compareRuns } from '../analysis/compare-runs.ts';
 import type { RecordReport } from '../analysis/report.ts';
+import { counted, firstFew } from '../domain/phrasing.ts';
 import type { EvidenceMode, Reproduction } from '../domain/run.ts';
 import { runConfigs } from '../engine/run-configs.ts';
-import { type RunOptions, withSession } from '../engine/session.ts';
+import { type RunOptions, type Session, withSession } from '../engine/session.ts';
 import { acceptFirstRuns } from '../history/accept-first.ts';
 import { withdrawMisfiled } from '../history/misfiled.ts';
-import { parseShard } from '../history/shard.ts';
+import { parseShard, questionsInShard } from '../history/shard.ts';
+import { resolvedQuestions } from '../history/top-ups.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
 
 export interface RecordOptions extends RunOptions {
   /** Such as "2/4". */
   shard?: string | undefined;
+  /** Told, before anything is spent, what may make the recording worthless. */
+  onWarning?: ((warning: string) => void) | undefined;
 }
 
 /** Recording never serves from the pool, and its run says how it really was served. */
 const modeFor = (own: EvidenceMode): EvidenceMode => (own === 'ranked' || own === 'fixed' ? 'exact' : own);
+
+function warnOfHindsight({ recording, questions }: Session, { onWarning, shard }: RecordOptions): void {
+  const resolved = onWarning ? [...resolvedQuestions(recording, questionsInShard(questions, shard))] : [];
+  if (resolved.length === 0) return;
+  onWarning?.(
+    `${counted(resolved.length, 'question')} (${firstFew(resolved)}) resolved before now, so a live search can find the answers, and the scores would say nothing about forecasting. Press Ctrl-C to stop.`,
+  );
+}
 
 /**
  * Runs the baseline, or the named configurations, live, and freezes their evidence. Called again, it resumes: what is
@@ -28,6 +40,7 @@ export async function record(scenario: ScenarioSource, options: RecordOptions = 
   if (options.shard !== undefined) parseShard(options.shard);
   return withSession(scenario, { ...options, access: 'create', modeFor }, async (session) => {
     const configs = chooseConfigs(session.scenario, options.configs).slice(0, options.configs?.length ? undefined : 1);
+    warnOfHindsight(session, options);
     const reproduction: Reproduction = { checked: 0, faults: [] };
     const onProof = (proof: Reproduction): unknown => Object.assign(reproduction, proof);
     const runs = await runConfigs(session, configs, { command: 'record', shard: options.shard, onProof });

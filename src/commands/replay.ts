@@ -2,13 +2,16 @@ import { type ComparisonOptions, checkComparisonOptions, compareRuns } from '../
 import { type DryRun, summariseDryRun } from '../analysis/dry-run.ts';
 import type { Report } from '../analysis/report.ts';
 import { InputError } from '../domain/errors.ts';
+import { counted, firstFew } from '../domain/phrasing.ts';
 import { EVIDENCE_MODES, type EvidenceMode, type Run } from '../domain/run.ts';
 import { oneOf, validate } from '../domain/validate.ts';
 import { runConfigs } from '../engine/run-configs.ts';
 import type { SessionOptions } from '../engine/session.ts';
 import { type RunOptions, type Session, withSession } from '../engine/session.ts';
 import { acceptFirstRuns } from '../history/accept-first.ts';
+import { planTopUp } from '../history/plan-top-up.ts';
 import { parseShard } from '../history/shard.ts';
+import { resolvedQuestions } from '../history/top-ups.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
 import type { Access } from '../store/recording.ts';
@@ -66,6 +69,14 @@ function runChosen(
   return runConfigs(session, chosen, { command: 'replay', stored, fresh, shard, topUp });
 }
 
+function leftAlone({ recording, questions }: Session): string[] {
+  const resolved = [...resolvedQuestions(recording, questions)];
+  if (resolved.length === 0) return [];
+  return [
+    `The top-up left out ${counted(resolved.length, 'question')} (${firstFew(resolved)}): they have resolved, so a search now could find the answers.`,
+  ];
+}
+
 /**
  * Runs configurations on the frozen evidence, stores their runs, and compares them. A result that cannot be trusted
  * is returned with `trusted: false`, not thrown.
@@ -77,6 +88,7 @@ export async function replay(scenario: ScenarioSource, options: ReplayOptions = 
   checkOptions(options);
   return withSession(scenario, sessionOptions(options, 'write'), async (session) => {
     checkComparisonOptions(session, options);
+    if (options.topUp) session.warnings.push(...leftAlone(session));
     const runs = await runChosen(session, options);
     acceptFirstRuns(session.recording, runs);
     const comparison = compareRuns(runs, session, options);
@@ -88,5 +100,9 @@ export async function replay(scenario: ScenarioSource, options: ReplayOptions = 
 export async function planReplay(scenario: ScenarioSource, options: ReplayOptions = {}): Promise<DryRun> {
   checkOptions(options);
   const settings = sessionOptions({ ...options, offline: true }, 'read');
-  return withSession(scenario, settings, async (session) => summariseDryRun(await runChosen(session, options)));
+  return withSession(scenario, settings, async (session) => {
+    const runs = await runChosen(session, options);
+    const topUp = options.topUp ? planTopUp(session.recording, runs, session.questions) : undefined;
+    return { ...summariseDryRun(runs), ...(topUp && { topUp }) };
+  });
 }

@@ -17,6 +17,8 @@ export const LIMITS = {
   /** What one trial sends and receives, unless its scenario says otherwise. */
   trialRequests: 3000,
   trialMegabytes: 1024,
+  /** Where nothing measured the web, searches this close still count as made at comparable times. */
+  sameDayHours: 24,
 } as const;
 
 export function megabytes(bytes: number): string {

@@ -14,7 +14,7 @@ export interface EvidenceRequest {
   topUp?: boolean | undefined;
   /** Serve only the top-ups that this run was served. */
   asIn?: RunHeader | undefined;
-  /** What a trial's searches find, in place of their own results. */
+  /** What a trial's searches find, in place of their own results. A top-up is then for those trials alone. */
   borrow?: ((question: string, trial: TrialSpec) => BorrowedResults | undefined) | undefined;
 }
 
@@ -30,15 +30,20 @@ export function planEvidence(
   questions: readonly Question[],
   { topUp, asIn, borrow, command }: EvidenceRequest & Pick<RunHeader, 'command'>,
 ): EvidencePlan {
-  const horizons = topUp ? undefined : topUpHorizons(recording, asIn && [asIn]);
+  const horizons = topUp && !borrow ? undefined : topUpHorizons(recording, asIn && [asIn]);
   const resolved = topUp ? resolvedQuestions(recording, questions) : undefined;
   const goesLive = resolved && recording.writable;
   const rechecks = goesLive ? new Rechecks(recording, questions.length - resolved.size) : undefined;
   const isOld = command === 'check' ? acceptedInFormat1(recording) : undefined;
-  return (question, trial, factors) => ({
-    asFormat1: isOld?.(factors, trial.member, trial.stage?.name),
-    topUp: resolved?.has(question) ? undefined : rechecks,
-    topUpsUntil: horizons?.size ? horizons.get(trialKey(factors, trial.member, trial.stage?.name)) : undefined,
-    borrowed: borrow?.(question, trial),
-  });
+  return (question, trial, factors) => {
+    const borrowed = borrow?.(question, trial);
+    // Borrowed results can lead to the pages that were topped up for their owner.
+    const isPinned = horizons?.size && !borrowed;
+    return {
+      borrowed,
+      asFormat1: isOld?.(factors, trial.member, trial.stage?.name),
+      topUp: resolved?.has(question) || (borrow && !borrowed) ? undefined : rechecks,
+      topUpsUntil: isPinned ? horizons.get(trialKey(factors, trial.member, trial.stage?.name)) : undefined,
+    };
+  };
 }

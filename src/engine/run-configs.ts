@@ -85,7 +85,7 @@ export async function runConfigs(
   const questions = questionsInShard(session.questions, request.shard);
   const generation = recording.runs.generation() + Number(request.fresh === true);
   const plan = { command, generation, shard: request.shard ?? null, stores };
-  if (request.stored) return reaggregate(session, configs, questions, plan);
+  if (request.stored) return reaggregate(session, configs, questions, plan, request.asIn);
 
   const progress: Progress = {
     done: 0,

@@ -1,6 +1,6 @@
 import { sameJson } from '../domain/json.ts';
 import { type Question, questionHash } from '../domain/question.ts';
-import type { Factors, Run, Trial } from '../domain/run.ts';
+import type { Factors, Run, RunHeader, Trial } from '../domain/run.ts';
 import { storedSource } from '../history/stored-source.ts';
 import { kindOf } from '../kinds/index.ts';
 import { redactFactors } from '../scenario/redact-factors.ts';
@@ -44,10 +44,17 @@ export async function reaggregate(
   configs: readonly ResolvedConfig[],
   questions: readonly Question[],
   plan: Omit<RunPlan, 'code'>,
+  from?: RunHeader,
 ): Promise<Run[]> {
   const { recording, scenario } = session;
   const sources = configs.map(({ name, factors }) =>
-    storedSource(recording, scenario, { config: name, factors: redactFactors(factors, scenario.inspector), questions }),
+    from
+      ? recording.runs.load(from.id)
+      : storedSource(recording, scenario, {
+          config: name,
+          factors: redactFactors(factors, scenario.inspector),
+          questions,
+        }),
   );
   const runs: Run[] = [];
   for (const [at, config] of configs.entries()) {

@@ -97,8 +97,13 @@ export function queryDistances(pairings: readonly QueryPairing[]): QueryDistance
     return (a, b) => {
       const kept = sum(a.filter((word) => knownHolds(b, word)).map(weight));
       if (kept === 0) return Number(a.length + b.length > 0);
-      const differing = [...a.filter((word) => !knownHolds(b, word)), ...b.filter((word) => !askedHolds(a, word))];
-      const changed = sum(differing.map((word) => weight(word) * (habits.get(word) ?? 1)));
+      const total = (differing: string[]): number =>
+        sum(differing.map((word) => weight(word) * (habits.get(word) ?? 1)));
+      // A word in place of another is more often a paraphrase than two changes.
+      const changed = Math.max(
+        total(a.filter((word) => !knownHolds(b, word))),
+        total(b.filter((word) => !askedHolds(a, word))),
+      );
       return changed / (kept + changed);
     };
   });

@@ -5,6 +5,7 @@ import { type QuestionWords, readWords, wordsOf } from '../evidence/query-distan
 import { groupBy } from '../scoring/group-by.ts';
 import { mean, sum } from '../scoring/moments.ts';
 import type { Recording } from '../store/recording.ts';
+import { twinOf } from './trial-key.ts';
 
 /** How far the pool's answers may be from those that two runs would get live. */
 export interface PoolGap {
@@ -80,14 +81,17 @@ function uncovered(questions: Searched[], side: 0 | 1): number[] {
 
 /** By question: the share of one run's searches that the other run's twin trials did not make as well. */
 function unshared(questions: Searched[], side: 0 | 1): number[] {
-  const twinOf = ({ trial }: Searcher, others: Searcher[]): Searcher | undefined => {
-    const alike = others.filter((other) => other.trial.stage === trial.stage && other.trial.repeat === trial.repeat);
-    return alike.find((other) => other.trial.member === trial.member % alike.length);
+  const twinAmong = ({ trial }: Searcher, others: Searcher[]): Searcher | undefined => {
+    const twin = twinOf(
+      trial,
+      others.map((other) => other.trial),
+    );
+    return others.find((other) => other.trial === twin);
   };
   const pairs = questions.map(({ sides }) =>
     sides[side]
       .filter((one) => allOf(one).length > 0)
-      .map((one) => ({ one, twin: twinOf(one, sides[1 - side] ?? []) })),
+      .map((one) => ({ one, twin: twinAmong(one, sides[1 - side] ?? []) })),
   );
   const substitutions = questions.map(({ words }, at) => ({
     trials: (pairs[at] ?? []).map(({ one, twin }) => ({ asked: allOf(one), known: twin ? allOf(twin) : [] })),

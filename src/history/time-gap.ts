@@ -9,8 +9,6 @@ import type { Recording } from '../store/recording.ts';
 import { questionsCapturedApart, rechecksBetween } from '../store/top-ups.ts';
 
 const HOUR = 3_600_000;
-/** Where nothing measured the web, searches within a day of each other count as made at the same time. */
-const UNMEASURED_HOURS = 24;
 
 /** What became of recorded searches when a top-up asked them again. */
 export interface Drift {
@@ -43,6 +41,8 @@ interface Served {
   toppedUp: number[];
   /** The share of its documents that it was not shown for being dated after `asOf`. */
   lost: number;
+  /** Whether a top-up showed it such a document even so. */
+  sawLate: boolean;
 }
 
 function servedTo(recording: Recording, { id, asOf }: Question, trials: Trial[]): Served {
@@ -58,10 +58,17 @@ function servedTo(recording: Recording, { id, asOf }: Question, trials: Trial[])
       Number(documents !== null && isAfterAsOf(published, asOf)),
     ),
   );
+  const sawLate = requests.some(
+    ({ exchange, documents }) =>
+      documents === null &&
+      evidence.get(exchange ?? 0)?.sample === TOP_UP &&
+      recording.documents.entriesOf(exchange ?? 0).some(({ published }) => isAfterAsOf(published, asOf)),
+  );
   const timesOf = (exchanges: Exchange[]): number[] => exchanges.map(({ capturedAt }) => Date.parse(capturedAt));
   return {
     at: timesOf(used).reduce((a, b) => Math.max(a, b), 0),
     toppedUp: timesOf(used.filter(({ sample }) => sample === TOP_UP)),
+    sawLate,
     lost: lost.length > 0 ? mean(lost) : 0,
   };
 }
@@ -123,7 +130,8 @@ export function timeGap(recording: Recording, from: Run, to: Run, questions: rea
   const drift = toppedUp.length > 0 ? driftOf(recording, questions, toppedUp) : null;
   const helped = ({ hours, late }: (typeof gaps)[number]): number => {
     if (hours <= LIMITS.sameTimeHours || late.toppedUp.length === 0) return 0;
-    return drift?.later ?? Number(hours > UNMEASURED_HOURS);
+    if (late.sawLate) return 1;
+    return drift?.later ?? Number(hours > LIMITS.sameDayHours);
   };
   return {
     hours: long.reduce((most, { hours }) => Math.max(most, hours), 0),
@@ -138,6 +146,6 @@ export function timeGap(recording: Recording, from: Run, to: Run, questions: rea
         },
       ]),
     ),
-    isUnmeasured: long.some(({ hours, late }) => hours > UNMEASURED_HOURS && (!drift || late.toppedUp.length === 0)),
+    isUnmeasured: long.some(({ hours, late }) => hours > LIMITS.sameDayHours && (!drift || late.toppedUp.length === 0)),
   };
 }

@@ -11,6 +11,7 @@ import { memberKeys, trialKey } from './trial-key.ts';
  * first recorded and have an outcome since. One that came with its outcome and no date is taken to be timeless.
  */
 export function resolvedQuestions(recording: Recording, questions: readonly Question[]): Set<string> {
+  if (questions.length === 0) return new Set();
   const firstOutcomes = new Map(
     recording.questions
       .outcomeHistory()

@@ -31,3 +31,12 @@ export function placeOf({
 }: Pick<Trial, 'question' | 'repeat' | 'member' | 'stage'>): string {
   return JSON.stringify([question, repeat, member, stage]);
 }
+
+/** The trial that stands in the same place among another run's trials of a question. Fewer members take turns. */
+export function twinOf(
+  { repeat, member, stage }: Pick<Trial, 'repeat' | 'member' | 'stage'>,
+  trials: readonly Trial[],
+): Trial | undefined {
+  const alike = trials.filter((trial) => trial.stage === stage && trial.repeat === repeat);
+  return alike.find((trial) => trial.member === member % alike.length);
+}

@@ -10,6 +10,15 @@ interface Situation extends StudyCommands, Pick<Report, 'guards'> {
   study: Study;
 }
 
+function topUp({ comparison, runs, onScenario, choices }: Situation): Step | undefined {
+  const hasMiss = runs.some(
+    ({ command, trials }) => command !== 'record' && trials.some(({ tally }) => tally.evidence.missed > 0),
+  );
+  const isWithheld = comparison.comparisons.some(({ support }) => support?.doubt === 'searches' && support.canTopUp);
+  if (!onScenario || !(hasMiss || isWithheld)) return undefined;
+  return { why: 'Get what the recording lacks, live and once:', command: onScenario('replay', '--top-up', ...choices) };
+}
+
 function inspectFailure({ comparison, runs, recording }: Situation): Step | undefined {
   const invalid = new Set(comparison.configs.filter(({ valid }) => !valid).map(({ name }) => name));
   const trials = runs.filter(({ id, config }) => id > 0 && invalid.has(config)).flatMap((run) => run.trials);
@@ -57,10 +66,14 @@ function openPage({ runs, compare }: Situation): Step | undefined {
   return { why: 'See the questions and documents behind this:', command: compare('--output', 'report.html') };
 }
 
-const BY_URGENCY = [inspectFailure, runTheRest, addOutcomes, attribute, reviewFlags];
+const BY_URGENCY = [topUp, inspectFailure, runTheRest, addOutcomes, attribute, reviewFlags];
 
 /** The most pressing step, if there is one, and the way to the details. */
 export function nextSteps(situation: Situation): Step[] {
   const [urgent] = BY_URGENCY.flatMap((step) => step(situation) ?? []);
-  return [urgent, openPage(situation)].filter((step) => step !== undefined);
+  // A miss may be a fault and not a new search, so its trial is offered too.
+  const failure = inspectFailure(situation);
+  return [urgent, failure?.command === urgent?.command ? undefined : failure, openPage(situation)].filter(
+    (step) => step !== undefined,
+  );
 }

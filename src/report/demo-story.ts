@@ -1,9 +1,9 @@
 import type { Contrast } from '../analysis/comparison.ts';
-import type { DemoReport, Drift, Recorded } from '../analysis/demo-report.ts';
+import type { DemoReport, Drift, Recorded, Searching } from '../analysis/demo-report.ts';
 import { type Block, commandBlocks, finding, paragraph, section } from './blocks.ts';
 import { differencesTitle, estimates } from './content/differences.ts';
 import { contrastFinding, SIMULATED } from './content/verdicts.ts';
-import { counted, decimal, percent, whole } from './figures.ts';
+import { counted, decimal, percent, series, signed, whole } from './figures.ts';
 import { drawIntervals } from './terminal/interval-drawing.ts';
 
 export const OPENING: Block[] = [
@@ -43,6 +43,19 @@ function candidateBlock(contrast: Contrast, { configs }: DemoReport): Block {
   return finding(tone, text, change, ...detail);
 }
 
+function searchingBlocks({ frozen, toppedUp, liveSearches, paths }: Searching): Block[] {
+  const [before, after] = [contrastFinding(frozen), contrastFinding(toppedUp)];
+  const covered = percent(frozen.support?.coverage.candidate);
+  const shares = paths.map(({ path, share }) => `${signed(share)} from ${path}`);
+  return section('4. Try a prompt that searches differently', [
+    finding(before.tone, before.text, `The recording covers about ${covered} of its searches.`),
+    paragraph(
+      `With the engine back, replay --top-up sends its ${counted(liveSearches, 'new search', 'new searches')} live, once.`,
+    ),
+    finding(after.tone, after.text, ...after.detail, `attribute --paths finds ${series(shares)}.`),
+  ]);
+}
+
 export function replayBlocks(report: DemoReport, width: number): Block[] {
   const fromPool = report.configs.reduce((total, { evidence }) => total + (evidence?.pool ?? 0), 0);
   return [
@@ -53,6 +66,7 @@ export function replayBlocks(report: DemoReport, width: number): Block[] {
       ...report.comparisons.map((contrast) => candidateBlock(contrast, report)),
     ]),
     ...section(differencesTitle(report), drawIntervals(estimates(report.comparisons), report.margin, width)),
+    ...searchingBlocks(report.demo.searching),
     ...commandBlocks(report.next),
   ];
 }

@@ -1,11 +1,25 @@
 import type { DryRun } from '../analysis/dry-run.ts';
+import { firstFew } from '../domain/phrasing.ts';
 import { type Block, finding, table } from './blocks.ts';
 import { counted, whole } from './figures.ts';
 
-export function dryRunBlocks({ trials, needLiveModel, configs }: DryRun): Block[] {
+function topUpFinding({ searches, pages, rechecks, resolved }: NonNullable<DryRun['topUp']>): Block {
+  const detail = [
+    'There may be more: new results lead to new requests, and nothing is known past a model call that is not recorded.',
+    rechecks > 0 &&
+      `Time has passed, so up to ${rechecks} recorded searches would be asked again, to see how far the web has moved.`,
+    resolved.length > 0 &&
+      `It would leave out ${counted(resolved.length, 'resolved question')} (${firstFew(resolved)}).`,
+  ];
+  const text = `The top-up would send at least ${counted(searches, 'search', 'searches')} and ${counted(pages, 'other request')} live.`;
+  return finding('neutral', text, ...detail.filter((line) => line !== false));
+}
+
+export function dryRunBlocks({ trials, needLiveModel, configs, topUp }: DryRun): Block[] {
   const text = `${whole(needLiveModel)} of ${counted(trials, 'trial')} would need the live model.`;
   return [
     finding('neutral', text, 'This was a dry run: nothing was called, and nothing was stored.'),
+    ...(topUp ? [topUpFinding(topUp)] : []),
     table(configs, {
       Configuration: ({ name }) => name,
       '>Trials': ({ trials }) => whole(trials),

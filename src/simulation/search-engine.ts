@@ -1,11 +1,13 @@
 import * as z from 'zod';
 import { validate } from '../domain/validate.ts';
 import { chanceFor } from './chance.ts';
-import { TOPICS } from './lexicon.ts';
+import { SOURCES, TOPICS } from './lexicon.ts';
 import type { Article, Venture } from './world.ts';
 
 const TOPIC_WEIGHT = 5;
 const WORD_WEIGHT = 0.4;
+/** A query that asks for "filings" favours the official records. */
+const RECORDS_WEIGHT = 3;
 /** How far a new day's index reshuffles the articles' prominence. */
 const DAILY_DRIFT = 0.8;
 
@@ -20,7 +22,10 @@ export function searchWorld(world: Venture[], query: string, day: number): Artic
   const score = (article: Article): number => {
     const onTopic = article.topic === null || topics.includes(article.topic);
     const shared = [...wordsOf(`${article.title} ${article.text}`)].filter((word) => asked.has(word)).length;
-    return (onTopic ? TOPIC_WEIGHT : 0) + WORD_WEIGHT * shared + article.prominence + DAILY_DRIFT * drift.normal();
+    const records = asked.has('filings') && article.url.includes(SOURCES.official.host) ? RECORDS_WEIGHT : 0;
+    return (
+      (onTopic ? TOPIC_WEIGHT : 0) + records + WORD_WEIGHT * shared + article.prominence + DAILY_DRIFT * drift.normal()
+    );
   };
   return (venture?.articles() ?? [])
     .map((article) => ({ article, score: score(article) }))

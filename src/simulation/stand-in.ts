@@ -23,12 +23,16 @@ export type Behaviour = (chat: Chat) => string | Promise<string>;
 
 const SUBJECT = /Will the ([\w ]{1,40}?) open by/;
 
-/** One query for each topic. Their order follows the question and the sample; their wording follows the prompt too. */
-export function writeQueries({ conversation, sample, chance }: Chat): string[] {
+/**
+ * One query for each topic. Their order follows the question and the sample; their wording follows the prompt too, and
+ * a prompt that speaks of filings makes them ask for those.
+ */
+export function writeQueries({ conversation, instructions, sample, chance }: Chat): string[] {
+  const aim = /filings/i.test(instructions) ? ['official filings and audit'] : QUERY_ENDINGS;
   const subject = SUBJECT.exec(conversation)?.[1] ?? conversation.slice(0, 80).replace(/\s+/g, ' ');
   return chanceFor(subject, sample)
     .shuffle(TOPICS)
-    .map(({ words }) => `${subject} ${chance.pick(words)} ${chance.pick(QUERY_ENDINGS)}`.trim());
+    .map(({ words }) => `${subject} ${chance.pick(words)} ${chance.pick(aim)}`.trim());
 }
 
 /** The model's reading of the documents in the conversation, plus noise. A model named "large" has half the noise. */

@@ -60,8 +60,22 @@ function onTheMerits(contrast: Contrast, failOn: Gate['failOn']): Ruling {
     : { status: 'fail', message: `There are too few questions to tell whether it is safe. ${doubt}` };
 }
 
+/** The recording cannot say what would happen live, even where the forecasts made from it are the same. */
+function unsupported(contrast: Contrast, failOn: Gate['failOn']): Ruling {
+  const { reasons, margin } = contrast;
+  const isShownWorse = (asLosses(contrast).interval?.[0] ?? 0) > margin;
+  if (failOn === 'worse' && !isShownWorse) {
+    return {
+      status: 'pass',
+      message: `It is not shown to be worse, which is all that gate.failOn asks. ${reasons[0]}`,
+    };
+  }
+  return { status: 'fail', message: `The recording cannot tell whether it is safe. ${reasons[0]}` };
+}
+
 /** The one rule of the gate and of the vitest matcher, for two sides that can be compared. */
 export function rule(contrast: Contrast, failOn: Gate['failOn']): Ruling {
+  if (contrast.support?.doubt) return unsupported(contrast, failOn);
   // A report saved by an earlier release does not count its changes.
   const {
     shared = contrast.questions,

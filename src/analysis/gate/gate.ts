@@ -6,10 +6,12 @@ import type { Run, Study } from '../../domain/run.ts';
 import { needsReplay } from '../../history/assess.ts';
 import { behavedDifferently } from '../../history/behaviour.ts';
 import { changedFactors } from '../../history/changed-factors.ts';
+import type { Recording } from '../../store/recording.ts';
 import { criterionFor, sideOf } from '../compare-runs.ts';
 import type { Comparison, Contrast } from '../comparison.ts';
 import { judge } from '../contrast.ts';
 import { relateRuns, seenDifferently } from '../relate-runs.ts';
+import { totalTally } from '../run-usage.ts';
 import { type ScoredRun, scoreRuns } from '../scored-run.ts';
 import type { SideForecast } from '../side.ts';
 import type { GateCheck, GateResult } from './gate-result.ts';
@@ -26,6 +28,9 @@ export interface GateInput {
   runs: readonly Run[];
   comparison: Comparison;
   acceptedRun(config: string): AcceptedRun | undefined;
+  /** By configuration, where it has been topped up since it was accepted: its run without those top-ups. */
+  beforeTopUps: ReadonlyMap<string, Run>;
+  recording: Recording;
   questions: readonly Question[];
   study: Study;
   /** The command line that the user would type. */
@@ -45,20 +50,24 @@ function whyUnusable(run: Run, { comparison, command }: GateInput): Ruling | und
   };
 }
 
-function isRepeatOf({ factors, forecasts }: AcceptedRun, run: Run): boolean {
+function isRepeatOf(accepted: AcceptedRun, run: Run): boolean {
+  const { factors, forecasts } = accepted;
   const fields = ['question', 'repeat', 'status', 'answer'] as const;
-  return (
+  const isSame =
     changedFactors(factors, run.factors).length === 0 &&
     forecasts.length === run.forecasts.length &&
-    forecasts.every((forecast, i) => fields.every((field) => sameAnswer(forecast[field], run.forecasts[i]?.[field])))
-  );
+    forecasts.every((forecast, i) => fields.every((field) => sameAnswer(forecast[field], run.forecasts[i]?.[field])));
+  // The pool gives a worse query the same documents, so the same forecasts from it prove less.
+  return isSame && (totalTally(run).evidence.pool === 0 || behavedDifferently(accepted.load(), run).size === 0);
 }
 
 function againstAccepted(run: Run, accepted: AcceptedRun | undefined, input: GateInput): Judgement {
   const fault = whyUnusable(run, input);
   if (fault) return fault;
-  if (accepted)
-    return isRepeatOf(accepted, run) ? identical(run.citations.size) : judgeChange(run, accepted.load(), input);
+  if (accepted) {
+    const isRepeat = [run, input.beforeTopUps.get(run.config)].some((one) => one && isRepeatOf(accepted, one));
+    return isRepeat ? identical(run.citations.size) : judgeChange(run, accepted.load(), input);
+  }
   const replay = input.command('replay', run.config);
   return { status: 'stale', message: `It has no accepted run. Make one with \`${replay}\`, and commit the recording.` };
 }
@@ -96,7 +105,7 @@ function judgeChange(run: Run, accepted: Run, input: GateInput): Judgement {
   if (baseline.reasons.length > 0) return stale(`Its accepted run is no longer valid. ${baseline.reasons.join(' ')}`);
 
   // Evidence or wording that has changed matters only where a forecast has too, which is checked next.
-  const relation = relateRuns({ ...accepted, config: baseline.name, citations: run.citations }, run);
+  const relation = relateRuns({ ...accepted, config: baseline.name, citations: run.citations }, run, input);
   const [comparison] = judge([{ baseline, candidate, relation }], criterionFor(study)) as [Contrast];
   const { changed: changedQuestions = 0, newlyFailed: lost = 0 } = comparison.changes ?? {};
   const moved = movedQuestions(accepted, run);

@@ -46,6 +46,8 @@ export function addStudyCommands(program: Command): void {
   const attribute = program
     .command('attribute <scenario> <from> <to>')
     .description('split the difference between two configurations among the factors that changed')
+    .option('--paths', 'also split it into what was found and what was made of it')
+    .option('--top-up', "with --paths: pages that a side opens from the other's results go live once")
     .addOption(DRY_RUN)
     .addOption(OFFLINE)
     .option('--metric <name>', "the metric to split (default: the scenario's)");

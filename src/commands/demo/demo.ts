@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { DemoReport, Drift, Recorded } from '../../analysis/demo-report.ts';
@@ -9,6 +9,7 @@ import { startDemo } from '../../simulation/demo-scenario.ts';
 import { record } from '../record.ts';
 import { replay } from '../replay.ts';
 import { driftBetween, type LiveRun, readLiveRun } from './live-run.ts';
+import { trySearchingDifferently } from './searching.ts';
 
 export interface DemoOptions {
   /** An empty folder for the recording; by default a new temporary one, which is left for the report to cite. */
@@ -47,6 +48,9 @@ export async function demo(settings: DemoOptions = {}): Promise<DemoReport> {
 
     await simulation.search.stop();
     const report = await run('Replaying', (options) => replay({ ...scenario, recording }, options));
+    copyFileSync(recording, rerun);
+    const searching = await trySearchingDifferently(rerun, run);
+    rmSync(rerun);
     return {
       ...report,
       reproduce: commandLine('demo'),
@@ -57,7 +61,7 @@ export async function demo(settings: DemoOptions = {}): Promise<DemoReport> {
           command: commandLine('demo', '--output', 'report.html'),
         },
       ],
-      demo: { recorded, drift },
+      demo: { recorded, drift, searching },
     };
   } finally {
     await simulation.stop();

@@ -61,6 +61,20 @@ export function splits({ splits, comparisons }: Report): Block[] {
   ];
 }
 
+const SCOPES = { 'as-live': ', as it would live', 'same-documents': ', given the recorded documents' };
+const PATH_NAMES = { searching: 'searching: what was found', reasoning: 'reasoning: what was made of it' };
+
+function pathShares({ paths }: Attribution): Block[] {
+  if (!paths) return [];
+  const shares = table(paths, {
+    path: ({ path }) => PATH_NAMES[path],
+    '>share': ({ share }) => signed(share),
+    '>95% interval': ({ interval }) => range(interval),
+    '>p': ({ p }) => pValue(p),
+  });
+  return [shares];
+}
+
 export function attributionShares(attribution: Attribution | undefined): Block[] {
   if (!attribution) return [];
   const { trusted, reasons, from, to, metric, difference, interval, questions, factors, interaction } = attribution;
@@ -73,13 +87,15 @@ export function attributionShares(attribution: Attribution | undefined): Block[]
     '>p': ({ p }) => pValue(p),
     '>changed alone': ({ alone }) => signed(alone),
   });
+  const scope = attribution.scope ? SCOPES[attribution.scope] : '';
   const together =
     interaction &&
     `The shares include an interaction of ${signed(interaction.share)} (${range(interaction.interval)}).`;
   return [
-    paragraph(`${total} on ${counted(questions, 'question')}. The Shapley shares sum to that.`),
+    paragraph(`${total} on ${counted(questions, 'question')}${scope}. The Shapley shares sum to that.`),
     shares,
     ...(together ? [paragraph(together)] : []),
+    ...pathShares(attribution),
   ];
 }
 

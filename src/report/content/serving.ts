@@ -2,7 +2,7 @@ import type { ConfigSummary } from '../../analysis/config-summary.ts';
 import type { Report } from '../../analysis/report.ts';
 import type { Served } from '../../domain/run.ts';
 import { type Block, note, table } from '../blocks.ts';
-import { decimal, NONE, whole } from '../figures.ts';
+import { counted, decimal, NONE, percent, whole } from '../figures.ts';
 
 /** How a request was answered, in words. */
 export const SERVED_AS: Record<Served, string> = {
@@ -18,19 +18,46 @@ export const SERVED_AS: Record<Served, string> = {
 
 const WAYS = ['live', 'exact', 'pool', 'fixed', 'none', 'refused', 'missed'] as const;
 
-const POOL_LIMIT =
-  'The pool holds only what was recorded, so it cannot show that new queries would have found better documents live.';
+/** By configuration. */
+function coverageOf({ comparisons }: Report): Map<string, number> {
+  return new Map(
+    comparisons.flatMap(({ baseline, candidate, support }): [string, number][] =>
+      support
+        ? [
+            [baseline, support.coverage.baseline],
+            [candidate, support.coverage.candidate],
+          ]
+        : [],
+    ),
+  );
+}
 
-export function serving({ configs }: Report): Block[] {
+function drift({ comparisons }: Report): Block[] {
+  const measured = comparisons.find(({ support }) => support?.drift)?.support?.drift;
+  if (!measured) return [];
+  const asked = counted(measured.searches, 'recorded search', 'recorded searches');
+  return [
+    note(
+      `The top-up asked ${asked} again: ${percent(measured.moved)} of their results are gone, and ${percent(measured.later)} of them find text that may be newer.`,
+    ),
+  ];
+}
+
+const COVERED = 'Covered is an estimate: the share of its searches that the recording holds, or holds a rewording of.';
+
+export function serving(report: Report): Block[] {
+  const { configs } = report;
   if (!configs.some(({ evidence }) => evidence)) return [];
   const used = WAYS.filter((way) => way === 'missed' || configs.some(({ evidence }) => evidence?.[way]));
+  const coverage = used.includes('pool') ? coverageOf(report) : new Map<string, number>();
   const counts = table(configs, {
     config: ({ name }) => name,
     ...Object.fromEntries(
       used.map((way) => [`>${SERVED_AS[way]}`, ({ evidence }: ConfigSummary) => whole(evidence?.[way])]),
     ),
+    ...(coverage.size > 0 && { '>covered': ({ name }) => percent(coverage.get(name)) }),
   });
-  return used.includes('pool') ? [counts, note(POOL_LIMIT)] : [counts];
+  return [counts, ...(coverage.size > 0 ? [note(COVERED)] : []), ...drift(report)];
 }
 
 const UNCOUNTED =

@@ -2,6 +2,7 @@ import type { Contrast, Verdict } from '../../analysis/comparison.ts';
 import type { ConfigSummary } from '../../analysis/config-summary.ts';
 import type { GateResult } from '../../analysis/gate/gate-result.ts';
 import type { Report } from '../../analysis/report.ts';
+import { timeApart } from '../../analysis/scope/explain-doubt.ts';
 import { differenceName, metricFacts } from '../../kinds/metrics.ts';
 import { sum } from '../../scoring/moments.ts';
 import { type Block, type Finding, finding, paragraph, type Tone } from '../blocks.ts';
@@ -23,18 +24,37 @@ export const VERDICT_TONES: Record<Verdict, Tone> = {
   invalid: 'warning',
 };
 
-function sentenceOf({ verdict, candidate, baseline, withheld, questions }: Contrast): string {
+function claimOf({ verdict, candidate, baseline, withheld, questions }: Contrast): string {
+  if (verdict === 'equivalent') return `${candidate} is equivalent to ${baseline}`;
+  if (verdict !== 'inconclusive') return `${candidate} is ${verdict} than ${baseline}`;
+  if (questions === 0) return `No verdict yet on ${candidate} against ${baseline}`;
+  if (withheld) return `No verdict on ${candidate} against ${baseline}`;
+  return `${candidate} against ${baseline} is inconclusive`;
+}
+
+/** What a verdict covers, to end its sentence. */
+export function scopeWords({ support }: Pick<Contrast, 'support'>): string {
+  if (!support) return '';
+  if (support.limit === 'later') {
+    return support.hoursApart > 0
+      ? `, on searches made ${timeApart(support.hoursApart)} apart, not as live`
+      : ', on searches made at different times, not as live';
+  }
+  if (support.doubt) return ': the same documents cannot show what their searches would find live';
+  if (support.limit === 'none') return ', given the same documents or none, not as live';
+  return support.limit ? ', given the same documents' : ', as it would be live';
+}
+
+function sentenceOf(contrast: Contrast): string {
+  const { verdict, candidate, baseline } = contrast;
   if (verdict === 'invalid') return `Invalid: ${candidate} cannot be compared with ${baseline}.`;
-  if (verdict === 'equivalent') return `${candidate} is equivalent to ${baseline}.`;
-  if (verdict !== 'inconclusive') return `${candidate} is ${verdict} than ${baseline}.`;
-  if (questions === 0) return `No verdict yet on ${candidate} against ${baseline}.`;
-  if (withheld) return `No verdict on ${candidate} against ${baseline}.`;
-  return `${candidate} against ${baseline} is inconclusive.`;
+  return `${claimOf(contrast)}${scopeWords(contrast)}.`;
 }
 
 function figuresOf(contrast: Contrast, amongOthers: boolean): string[] {
   const { difference, interval, pAdjusted, questions, clusters } = contrast;
-  if (contrast.identical && contrast.verdict !== 'invalid') return ['They gave the same forecasts.'];
+  if (contrast.identical && contrast.verdict !== 'invalid')
+    return [`They gave the same forecasts${contrast.support?.doubt ? ' from the recording' : ''}.`];
   if (difference === null) return [];
   const evidence = [
     ...(interval ? [`95% interval ${range(interval)}`] : []),

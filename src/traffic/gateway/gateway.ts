@@ -188,7 +188,9 @@ export class Gateway {
         cause,
       );
     }
-    return this.#miss(entry, 'missed', `The recording has no answer to ${nameOfRequest(seen)}. ${why}`, cause);
+    const hasFix = cause !== undefined || why.includes('`samefacts ');
+    const fix = hasFix ? '' : ' `samefacts replay --top-up` gets it live, once, if its question is still open.';
+    return this.#miss(entry, 'missed', `The recording has no answer to ${nameOfRequest(seen)}. ${why}${fix}`, cause);
   }
 
   #causeOfMiss(request: TrialRequest): Cause | undefined {

@@ -1,0 +1,53 @@
+// Ways to search the simulated world, whose engine knows synonyms and each article's true topic.
+import { chanceFor } from '../../dist/simulation/chance.js';
+import { readDocuments } from '../../dist/simulation/index.js';
+import { TOPICS } from '../../dist/simulation/lexicon.js';
+import { searchWorld } from '../../dist/simulation/search-engine.js';
+import { createWorld } from '../../dist/simulation/world.js';
+
+const topics =
+  (from, to, query = (subject, { words }) => `${subject} ${words[0]}`) =>
+  (subject) =>
+    TOPICS.slice(from, to).map((topic) => query(subject, topic));
+const ending = (text) => topics(0, 2, (subject, { words }) => `${subject} ${words[0]} ${text}`);
+
+const WAYS = {
+  'two topics': topics(0, 2),
+  'one topic': topics(0, 1),
+  'four topics': topics(0, 4),
+  'other topics': topics(2, 4),
+  broad: (subject) => [subject],
+  'for records': ending('official filing audit'),
+  'for rumours': ending('anonymous post rumour'),
+  reordered: topics(0, 2, (subject, { words }) => `${words[0]} ${subject}`),
+  padded: ending('latest news'),
+  synonyms: topics(0, 2, (subject, { words }) => `${subject} ${words[1]}`),
+  'any synonym': topics(0, 2, (subject, { words }) => `${subject} ${chanceFor(subject, words[0]).pick(words)} outlook`),
+};
+
+const READERS = { credulous: '', careful: 'Weigh how reliable each source is.' };
+
+export function simulated(seed, size = 150) {
+  const world = createWorld({ seed, questions: size });
+  const self = {
+    name: 'simulated',
+    day: 0,
+    questions: world.map(({ question }) => question),
+    engine: (query, count) => searchWorld(world, query, self.day).slice(0, count),
+    async search(way, { text }, search) {
+      for (const query of WAYS[way](/Will the (.*) open by/.exec(text)[1])) await search(query);
+    },
+    forecast: (reader, _, results) =>
+      readDocuments(results.map(({ content }) => content).join('\n'), READERS[reader]).probability,
+    readers: Object.keys(READERS),
+    changes: [
+      ...['one topic', 'four topics', 'other topics', 'broad', 'for records', 'for rumours'].map((way) => [
+        'two topics',
+        way,
+      ]),
+      ['broad', 'four topics'],
+    ],
+    rewordings: ['reordered', 'padded', 'synonyms', 'any synonym'].map((way) => ['two topics', way]),
+  };
+  return self;
+}

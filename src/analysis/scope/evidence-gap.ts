@@ -1,0 +1,28 @@
+import type { Question } from '../../domain/question.ts';
+import type { Run } from '../../domain/run.ts';
+import { type PoolGap, poolGap } from '../../history/pool-gap.ts';
+import { type TimeGap, timeGap } from '../../history/time-gap.ts';
+import { resolvedQuestions } from '../../history/top-ups.ts';
+import type { Recording } from '../../store/recording.ts';
+import { totalTally } from '../run-usage.ts';
+
+/** How the evidence that two runs were served differs from what each would have got live. */
+export interface EvidenceGap {
+  /** What either run was served in place of the provider's own answers. */
+  standIn: 'pool' | 'fixed' | 'none' | null;
+  pool: PoolGap;
+  time: TimeGap;
+  resolved: ReadonlySet<string>;
+}
+
+export function evidenceGap(recording: Recording, from: Run, to: Run, questions: readonly Question[]): EvidenceGap {
+  const served = [from, to].map((run) => totalTally(run).evidence);
+  const pool = poolGap(recording, from, to);
+  const doubtful = questions.filter(({ id }) => pool.doubts.get(id));
+  return {
+    standIn: (['none', 'fixed', 'pool'] as const).find((way) => served.some((counts) => counts[way] > 0)) ?? null,
+    pool,
+    time: timeGap(recording, from, to, questions),
+    resolved: resolvedQuestions(recording, doubtful),
+  };
+}

@@ -1,0 +1,66 @@
+// The constants here were fitted on the tuning part of bench/scope.mjs; docs/benchmarks.md reports the other.
+import { ascending, mean, sum, variance } from '../../scoring/moments.ts';
+import type { Contrast } from '../comparison.ts';
+import type { EvidenceGap } from './evidence-gap.ts';
+import { explainDoubt } from './explain-doubt.ts';
+import type { Support } from './scope.ts';
+
+/** Shares of the questions' evidence: up to the first, a doubt is noise; from the second, no verdict is safe. */
+const DOUBT = { negligible: 0.02, decisive: 0.35 };
+
+/** How far other evidence could plausibly move one question's score, judged by how the scores differ among questions. */
+function swingOf(scores: readonly number[]): number {
+  const sorted = ascending(scores);
+  const range = (sorted.at(-1) ?? 0) - (sorted[0] ?? 0);
+  return range > 0 ? Math.max(2 * Math.sqrt(variance(scores)), range / 2) : Infinity;
+}
+
+/** How far the difference can move before the verdict is another. */
+function slackOf({ verdict, difference, interval, margin }: Contrast): number {
+  const lead = Math.abs(difference ?? 0);
+  if (verdict === 'better' || verdict === 'worse') return Math.max(lead - margin, lead / 2);
+  if (verdict === 'equivalent') return margin - lead;
+  return Math.max(margin, interval ? (interval[1] - interval[0]) / 2 : 0);
+}
+
+/** How far the time between the sides' searches may have favoured the side that leads, or either where none does. */
+function timeDoubt({ time }: EvidenceGap, question: string, verdict?: Contrast['verdict']): number {
+  const { late, helped = 0, hindered = 0 } = time.questions.get(question) ?? {};
+  if (verdict !== 'better' && verdict !== 'worse') return Math.max(helped, hindered);
+  return (verdict === 'better') === (late === 'candidate') ? helped : hindered;
+}
+
+/**
+ * Gives a contrast its scope, and withholds its verdict where live results could overturn it. `questions` are those
+ * that it rests on, and `scores` are both sides' on them.
+ */
+export function withScope(
+  contrast: Contrast,
+  gap: EvidenceGap,
+  questions: readonly string[],
+  scores: readonly number[],
+): Contrast {
+  const poolDoubt = (id: string): number => gap.pool.doubts.get(id) ?? 0;
+  const doubtOf = (id: string): number => Math.min(1, poolDoubt(id) + timeDoubt(gap, id, contrast.verdict));
+  const shareOf = (doubt: (id: string) => number): number => (questions.length > 0 ? mean(questions.map(doubt)) : 0);
+  const share = shareOf(doubtOf);
+  const couldOverturn = share >= DOUBT.decisive || share * swingOf(scores) > slackOf(contrast);
+  const isWithheld = contrast.verdict !== 'invalid' && share > DOUBT.negligible && couldOverturn;
+  const hasMoved = gap.time.isUnmeasured || shareOf((id) => timeDoubt(gap, id)) > DOUBT.negligible;
+  const doubtful = questions.filter((id) => doubtOf(id) > 0).sort((a, b) => doubtOf(b) - doubtOf(a));
+  const open = doubtful.filter((id) => !gap.resolved.has(id));
+  const cause = shareOf(poolDoubt) >= share / 2 ? 'searches' : 'time';
+  const support: Support = {
+    limit: hasMoved ? 'later' : gap.standIn,
+    coverage: { baseline: gap.pool.coverage[0], candidate: gap.pool.coverage[1] },
+    questions: doubtful,
+    doubt: isWithheld ? cause : null,
+    canTopUp: sum(open.map(poolDoubt)) > sum(doubtful.map(poolDoubt)) / 2,
+    hoursApart: gap.time.hours,
+    drift: gap.time.drift,
+  };
+  const scoped: Contrast = { ...contrast, scope: support.limit ? 'same-documents' : 'as-live', support };
+  if (!isWithheld) return scoped;
+  const reasons = [explainDoubt(contrast, support), ...(contrast.withheld ? contrast.reasons : [])];
+  return { ...scoped, verdict: 'inconclusive', withheld: true, reasons };
+}

@@ -1,0 +1,122 @@
+import { expect, test } from 'vitest';
+import { attribute, check, renderReport } from '../../src/index.ts';
+import { toBeNoWorseThanBaseline } from '../../src/vitest/no-worse.ts';
+import { multihopStudy, SIZE } from '../support/multihop-study.ts';
+
+const by = ({ comparisons }) => Object.fromEntries(comparisons.map((contrast) => [contrast.candidate, contrast]));
+const WITHHELD = { verdict: 'inconclusive', withheld: true, scope: 'same-documents', support: { doubt: 'searches' } };
+
+async function recorded(configs, scenario = {}) {
+  const study = await multihopStudy(configs, scenario);
+  await study.record();
+  return study;
+}
+
+test('a verdict is withheld where the sides search differently, and kept where they only reword', async () => {
+  const study = await recorded({
+    steps: { params: { way: 'steps' } },
+    short: { params: { way: 'short' } },
+    deeper: { params: { max_results: 20 } },
+    filtered: { params: { search_depth: 'advanced' } },
+    reworded: { params: { way: 'reworded' } },
+    rewordedAndSharper: { params: { way: 'reworded', skill: 0.1 } },
+    sharper: { params: { skill: 0.1 } },
+  });
+  const report = await study.replay();
+  const { steps, short, deeper, filtered, reworded, rewordedAndSharper, sharper } = by(report);
+  for (const contrast of [steps, short, deeper, filtered]) expect(contrast).toMatchObject(WITHHELD);
+  expect(short.identical).toBe(true);
+  expect(steps.support.questions).toHaveLength(SIZE);
+  expect([steps, deeper, reworded].map(({ support }) => support.coverage.candidate)).toEqual([0.5, 0.25, 1]);
+  expect(steps.reasons).toEqual([expect.stringMatching(/40 questions \(q0, .*50% of the searches of steps.*--top-up/)]);
+  expect(reworded).toMatchObject({ verdict: 'equivalent', scope: 'same-documents' });
+  expect(rewordedAndSharper).toMatchObject({ verdict: 'better', scope: 'same-documents' });
+  expect(sharper).toMatchObject({ verdict: 'better', scope: 'as-live' });
+  expect(report.trusted).toBe(true);
+  expect((await study.compare()).comparisons).toEqual(report.comparisons);
+
+  const text = await renderReport(report, 'md');
+  expect(text).toContain('sharper is better than base, as it would be live.');
+  expect(text).toContain('reworded is equivalent to base, given the same documents.');
+  expect(text).toContain('No verdict on steps against base: the same documents cannot show');
+  expect(text).not.toContain('--evidence ranked');
+});
+
+test('ranked hides nothing, and fixed keeps its verdict', async () => {
+  const study = await recorded({ steps: { params: { way: 'steps' } }, reworded: { params: { way: 'reworded' } } });
+  expect(by(await study.replay({}, { evidence: 'ranked' }))).toMatchObject({
+    steps: WITHHELD,
+    reworded: { verdict: 'equivalent' },
+  });
+  expect(by(await study.replay({}, { evidence: 'fixed' })).steps).toMatchObject({
+    verdict: 'equivalent',
+    scope: 'same-documents',
+  });
+});
+
+test('two sides that make the same unrecorded searches are compared on their reasoning', async () => {
+  const study = await recorded({
+    short: { params: { way: 'short' } },
+    sharper: { params: { way: 'short', skill: 0.1 } },
+  });
+  const { sharper } = by(await study.replay({}, { configs: ['short', 'sharper'], baseline: 'short' }));
+  expect(sharper).toMatchObject({ verdict: 'better', scope: 'same-documents' });
+  expect(sharper.support.coverage.candidate).toBeLessThan(0.1);
+});
+
+test('a run from the pool is not vouched for by searches that were recorded after it', async () => {
+  const study = await recorded({
+    short: { params: { way: 'short' } },
+    twin: { params: { way: 'short', skill: 0.01 } },
+  });
+  await study.replay({}, { configs: ['base', 'short'] });
+  await study.record({}, { configs: ['twin'] });
+  expect(by(await study.compare({ configs: ['base', 'short'] })).short).toMatchObject(WITHHELD);
+});
+
+test('the gate and the matcher fail a candidate that the recording cannot judge, until it is topped up', async () => {
+  const study = await recorded({ steps: { params: { way: 'steps' } } }, { gate: { candidates: ['steps'] } });
+  const report = await study.replay();
+  expect(toBeNoWorseThanBaseline(report).pass).toBe(false);
+  expect(toBeNoWorseThanBaseline(report).message()).toContain('--top-up');
+  const { gate } = await check(study.scenario);
+  expect(gate.exitCode).toBe(1);
+  expect(gate.checks.at(-1)).toMatchObject({ status: 'fail', message: expect.stringContaining('--top-up') });
+
+  expect(toBeNoWorseThanBaseline(await study.replay({}, { topUp: true })).pass).toBe(true);
+  expect((await check(study.scenario)).gate.exitCode).toBe(0);
+});
+
+test('code that searches worse does not pass the gate on the documents of the accepted run', async () => {
+  const study = await recorded({});
+  study.code.way = 'reworded';
+  expect((await check(study.scenario)).gate.exitCode).toBe(0);
+  study.code.way = 'short';
+  expect((await check(study.scenario)).gate.checks[0]).toMatchObject({ status: 'fail', changedQuestions: 0 });
+  await study.replay({}, { topUp: true });
+  const [judged] = (await check(study.scenario)).gate.checks;
+  expect(judged).toMatchObject({ status: 'fail', comparison: { verdict: 'worse', scope: 'as-live' } });
+});
+
+test('attribute --paths splits a difference into searching and reasoning', async () => {
+  const study = await recorded({
+    steps: { params: { way: 'steps' } },
+    sharper: { params: { skill: 0.1 } },
+    both: { params: { way: 'steps', skill: 0.1 } },
+  });
+  const split = (to, options = {}) => attribute(study.scenario, { from: 'base', to, paths: true, ...options });
+  const shares = async (to) => (await split(to, { offline: true })).paths.map(({ share }) => share);
+  expect(await split('both')).toMatchObject({ trusted: false, paths: [{ share: null }, { share: null }] });
+
+  await study.replay({}, { topUp: true });
+  // The mean Brier score where the pipeline gives the truth this probability, and up to 0.04 more.
+  const brier = (right) => (1 - right - 0.02) ** 2 + 0.0002;
+  const near = (values) => values.map((value) => expect.closeTo(value, 10));
+  expect(await shares('steps')).toEqual(near([brier(0.8) - brier(0.6), 0]));
+  expect(await shares('sharper')).toEqual(near([0, brier(0.7) - brier(0.6)]));
+  const { paths, difference } = await split('both');
+  const searching = (brier(0.8) - brier(0.6) + brier(0.9) - brier(0.7)) / 2;
+  expect(paths.map(({ path }) => path)).toEqual(['searching', 'reasoning']);
+  expect(paths.map(({ share }) => share)).toEqual(near([searching, difference - searching]));
+  for (const { share, interval } of paths) expect([interval[0] < share, share < interval[1]]).toEqual([true, true]);
+});
