@@ -1,4 +1,4 @@
-import { InputError } from '../domain/errors.ts';
+import { InputError, messageOf } from '../domain/errors.ts';
 import type { Chat, ChatRequest } from './conversation.ts';
 import { type Endpoint, locateModel } from './endpoints.ts';
 import { keyAdvice, keyFrom } from './keys.ts';
@@ -48,13 +48,19 @@ async function askAnthropic(
 ): Promise<ModelReply> {
   const { Anthropic } = await loadSdk('@anthropic-ai/sdk', () => import('@anthropic-ai/sdk'));
   const client = new Anthropic({ baseURL: endpoint.baseURL, apiKey: keyFrom(endpoint.keyVariable) });
-  const { content, stop_reason } = await client.messages.create({
+  const request = {
     model,
     system,
     messages,
     max_tokens: settings.maxTokens ?? ANTHROPIC_MAX_TOKENS,
     ...(settings.temperature !== undefined && { temperature: settings.temperature }),
     ...settings.request,
+  };
+  // The SDK knows how many tokens each model may be asked for without a stream, and refuses more before it sends.
+  const whole = async () => client.messages.create(request);
+  const { content, stop_reason } = await whole().catch((error: unknown) => {
+    if (!messageOf(error).startsWith('Streaming is required')) throw error;
+    return client.messages.stream(request).finalMessage();
   });
   const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
   if (stop_reason === 'refusal') return { text, ending: 'refused' };
@@ -70,7 +76,13 @@ export function sdkChat(endpoints: Record<string, Endpoint>): Chat {
       return await (endpoint.api === 'anthropic' ? askAnthropic : askOpenAi)(endpoint, { ...request, model: name });
     } catch (cause) {
       if (cause instanceof InputError || !(cause instanceof Error)) throw cause;
-      const advice = keyAdvice('status' in cause && cause.status, endpoint.keyVariable);
+      const status = 'status' in cause && cause.status;
+      // Leaving it out unasked would run another configuration than the one named.
+      if (status === 400 && request.settings.temperature !== undefined && /temperature/i.test(cause.message)) {
+        const fix = 'Take `temperature` out of the params of the configurations that use it.';
+        throw new InputError(`${request.model} does not take this temperature: ${cause.message}. ${fix}`, { cause });
+      }
+      const advice = keyAdvice(status, endpoint.keyVariable);
       throw new Error(`${request.model} failed: ${cause.message}${advice}`, { cause });
     }
   };

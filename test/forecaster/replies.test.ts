@@ -92,3 +92,22 @@ test('a refused key names its variable', async () => {
   const { research } = await scripted([SEARCH], [{ status: 401 }]);
   await expect(research()).rejects.toThrow('Set TAVILY_API_KEY');
 });
+
+test.each([
+  [21_333, undefined],
+  [21_334, true],
+])("a limit of %i tokens is streamed only where Anthropic's SDK demands it", async (maxTokens, stream) => {
+  const { research, model } = await scripted([SEARCH, FORECAST]);
+  expect(await research({ model: 'anthropic:small', params: { maxTokens } })).toMatchObject({ probability: 0.7 });
+  expect(model.requests.map(({ json }) => [json.stream, 'temperature' in json])).toEqual(
+    Array(2).fill([stream, false]),
+  );
+});
+
+test('a model that rejects `temperature` stops the run, with the fix', async () => {
+  const { research } = await scripted([{ status: 400, message: '`temperature` is deprecated for this model' }]);
+  await expect(research({ model: 'anthropic:small', params: { temperature: 0 } })).rejects.toMatchObject({
+    name: 'InputError',
+    message: expect.stringContaining('Take `temperature` out'),
+  });
+});

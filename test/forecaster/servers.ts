@@ -30,6 +30,20 @@ export function modelReply({ url, json: { model } }, text, ending = 'complete') 
   return reply;
 }
 
+/** An Anthropic message with one block of text, as a stream. */
+export function streamMessage({ content: [block], stop_reason, ...message }, response) {
+  const events = [
+    { type: 'message_start', message: { ...message, content: [] } },
+    { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
+    { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text: block.text } },
+    { type: 'content_block_stop', index: 0 },
+    { type: 'message_delta', delta: { stop_reason }, usage: message.usage },
+    { type: 'message_stop' },
+  ];
+  response.setHeader('content-type', 'text/event-stream');
+  return response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+}
+
 export const failWith = (response, status, message) =>
   response
     .writeHead(status, { 'content-type': 'application/json', 'retry-after': '0', 'retry-after-ms': '1' })
@@ -48,8 +62,9 @@ export async function scripted(lines, searches = [ARTICLES], options = {}) {
   const lineOf = (script, { requests }) => script[Math.min(requests.length, script.length) - 1];
   const model = await loopback((request, response) => {
     const line = lineOf(lines, model);
-    if (line.status) return failWith(response, line.status, 'not now');
-    return modelReply(request, line.text ?? line, line.ending);
+    if (line.status) return failWith(response, line.status, line.message ?? 'not now');
+    const reply = modelReply(request, line.text ?? line, line.ending);
+    return request.json.stream ? streamMessage(reply, response) : reply;
   });
   const search = await loopback(({ json }, response) => {
     const line = lineOf(searches, search);
