@@ -77,7 +77,7 @@ test.each([
         pair(
           { url, body: '', request_body: ASKED, headers: [] },
           {
-            status_code: 200,
+            status_code: ['HTTP/1.1', 200, 'OK'],
             type: 'ok',
             binary: true,
             body: erlang(gzipSync(REPLY)),
@@ -141,6 +141,15 @@ test.each([
 });
 
 test.each([
+  [
+    "mitmproxy's Latin-1 characters",
+    tree({
+      log: {
+        creator: { name: 'mitmproxy' },
+        entries: [entry({ content: { size: 9, compression: -5, text: BYTES.toString('latin1') } })],
+      },
+    }),
+  ],
   ["mitmproxy's escaped bytes", har(entry({ content: { text: '\0\udcff\udc80\n' } }))],
   [
     "PHP-VCR's base64",

@@ -44,6 +44,8 @@ const DIALECTS: Dialect[] = [
 ];
 
 function statusOf({ code, status_code, status }: Fields): unknown {
+  // ExVCR keeps httpc's whole status line.
+  if (Array.isArray(status_code)) return status_code[1];
   return code ?? status_code ?? (isRecord(status) ? (status.code ?? status.status_code) : status);
 }
 

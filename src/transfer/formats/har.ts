@@ -80,6 +80,23 @@ function responseOf(response: Fields, place: string, options: ReadOptions): Save
   };
 }
 
+/** mitmproxy decodes a body that names no charset as Latin-1, even an image. One character for each byte shows that. */
+function withLatin1AsBytes(entry: unknown): unknown {
+  const { request, response } = fieldsOf(entry);
+  const [postData, content] = [fieldsOf(fieldsOf(request).postData), fieldsOf(fieldsOf(response).content)];
+  const sizes = [
+    amountOf(fieldsOf(request).bodySize),
+    Number(spellingOf(content.size)) + Number(spellingOf(content.compression)),
+  ];
+  for (const [at, body] of [postData, content].entries()) {
+    const text = textOf(body.text) ?? '';
+    if (isBytes(body) || text.length !== sizes[at] || /[\u0100-\uffff]/.test(text) || !/[\x80-\xff]/.test(text))
+      continue;
+    Object.assign(body, { text: Buffer.from(text, 'latin1').toString('base64'), encoding: 'base64' });
+  }
+  return entry;
+}
+
 function exchangeOf(entry: unknown, place: string, options: ReadOptions): ImportedExchange {
   const { request, response, startedDateTime, _wasAborted, _question, _provider, _samefacts } = fieldsOf(entry);
   if (!isRecord(request) || !isRecord(response))
@@ -108,8 +125,14 @@ export const har: TrafficFormat = {
   name: 'HAR',
   recognises: (data) => isRecord(fieldsOf(data).log),
   read(data, place, options) {
-    const { entries } = fieldsOf(fieldsOf(data).log);
+    const { entries, creator } = fieldsOf(fieldsOf(data).log);
     if (!Array.isArray(entries)) throw new InputError(`${place}: "log.entries" is not a list. Save the HAR again.`);
-    return readEntries(entries, `${place}: log.entries`, options, (entry, at) => exchangeOf(entry, at, options));
+    const isMitmproxy = spellingOf(fieldsOf(creator).name).startsWith('mitmproxy');
+    return readEntries(
+      isMitmproxy ? entries.map(withLatin1AsBytes) : entries,
+      `${place}: log.entries`,
+      options,
+      (entry, at) => exchangeOf(entry, at, options),
+    );
   },
 };
