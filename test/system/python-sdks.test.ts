@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { record, replay } from '../../src/index.ts';
+import { modelReply, streamMessage } from '../forecaster/servers.ts';
 import { chatReply, loopback } from '../support/loopback.ts';
 import { PYTHON } from '../support/programs.ts';
 import { ROOT, workspace } from '../support/workspace.ts';
@@ -31,25 +32,8 @@ function wikipedia({ url }) {
   return { query: { pages: { 7: { ...page, ...parts[url.searchParams.get('prop')] } } } };
 }
 
-function anthropic({ json }, response) {
-  const message = {
-    id: 'm',
-    type: 'message',
-    role: 'assistant',
-    model: 'm',
-    usage: { input_tokens: 1, output_tokens: 1 },
-  };
-  if (!json.stream) return { ...message, content: [{ type: 'text', text: 'Plain' }] };
-  const events = [
-    { type: 'message_start', message: { ...message, content: [] } },
-    { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
-    { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text: 'Streamed' } },
-    { type: 'content_block_stop', index: 0 },
-    { type: 'message_delta', delta: { stop_reason: 'end_turn' }, usage: { output_tokens: 1 } },
-    { type: 'message_stop' },
-  ];
-  response.setHeader('content-type', 'text/event-stream');
-  return response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+function anthropic(request, response) {
+  return request.json.stream ? streamMessage(modelReply(request, 'Streamed'), response) : modelReply(request, 'Plain');
 }
 
 /** Simulated replies, by the first part of the path. Tavily's and Exa's results are undated. */
@@ -94,7 +78,9 @@ async function answers(configs) {
     configs: Object.fromEntries(
       Object.entries(configs).map(([label, more]) => [label, { params: { label, origin, ...more } }]),
     ),
-    evidence: { sources: SEARCHES.map((provider) => ({ provider, origin: `${origin}/${provider.replace('asknews', 'v1')}` })) },
+    evidence: {
+      sources: SEARCHES.map((provider) => ({ provider, origin: `${origin}/${provider.replace('asknews', 'v1')}` })),
+    },
   };
   write('s.json', JSON.stringify(scenario));
   const told = (label) => JSON.parse(readFileSync(path(`${label}.json`), 'utf8'));
