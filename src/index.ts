@@ -10,6 +10,7 @@ export { type Exported, type ExportOptions, exportTraffic } from './commands/exp
 export { type GradeOptions, grade } from './commands/grade/grade.ts';
 export { type Imported, type ImportOptions, importTraffic } from './commands/import.ts';
 export { type InitOptions, init, type NewScenario } from './commands/init/init.ts';
+export { type LabelOptions, type LabelSheet, label } from './commands/label.ts';
 export { type MergeOptions, type Merger, merge } from './commands/merge.ts';
 export { type Evidence, type EvidenceOptions, openEvidence } from './commands/open-evidence.ts';
 export { type PruneOptions, type Pruning, prune } from './commands/prune.ts';
@@ -35,6 +36,7 @@ export type {
 export type { Document, Search, SearchProvider } from './domain/provider.ts';
 export type { QuestionOf, Range, ScenarioKind, VisibleQuestion } from './domain/question.ts';
 export type { EvidenceMode, Progress } from './domain/run.ts';
+export type { Scorer, ScorerFunction, ScorerInput, ScorerResult } from './domain/scorer.ts';
 export { frozenSearch } from './engine/frozen-search.ts';
 export type { Grade } from './guards/grading/grade-result.ts';
 export type { Guards } from './guards/guards-schema.ts';
@@ -67,6 +69,7 @@ export type { Shown, ShowOptions } from './queries/shown.ts';
 export type { ReportFormat } from './report/formats.ts';
 export { defineScenario } from './scenario/define-scenario.ts';
 export type { Config, Scenario } from './scenario/schema.ts';
+export { type RubricOptions, rubricJudge } from './scorers/rubric-judge.ts';
 export type { Aggregation } from './scoring/aggregation.ts';
 export type { Calibration } from './scoring/calibration/spec.ts';
 export { guardResults, guardTool } from './traffic/guard-tool.ts';

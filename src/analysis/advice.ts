@@ -1,6 +1,7 @@
 import { counted, roughly, series, whole } from '../domain/phrasing.ts';
 import { SIGNIFICANCE } from '../scoring/thresholds.ts';
 import type { Contrast } from './comparison.ts';
+import { uncheckedWarning } from './judge-check.ts';
 
 function sampleSize(contrast: Contrast): string | undefined {
   const { verdict, withheld, detectable, questionsNeeded, questions, clusters, margin } = contrast;
@@ -57,5 +58,5 @@ export function withAdvice(contrast: Contrast): Contrast {
   const notes = [lostToCorrection, sampleSize, largeClusters, repeats, severalFactors].flatMap(
     (advise) => advise(contrast) ?? [],
   );
-  return { ...contrast, notes, warnings: [...contrast.warnings, ...cautious(contrast)] };
+  return { ...contrast, notes, warnings: [...contrast.warnings, ...cautious(contrast), ...uncheckedWarning(contrast)] };
 }

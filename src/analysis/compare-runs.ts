@@ -8,6 +8,7 @@ import { compareSides } from './compare-sides.ts';
 import type { Comparison } from './comparison.ts';
 import { type Criterion, criterionOf } from './criterion.ts';
 import { relateRuns } from './relate-runs.ts';
+import { scoringOf } from './run-scoring.ts';
 import { usageOf } from './run-usage.ts';
 import type { Side } from './side.ts';
 import { checkSplits } from './splits.ts';
@@ -44,10 +45,15 @@ export function checkComparisonOptions({ questions, study }: ComparisonContext, 
   checkSplits(questions, options.by);
 }
 
-export function sideOf(run: Run, present: Present): Side & { run: Run; findings: Finding[] } {
+export function sideOf(
+  run: Run,
+  present: Present,
+  metric = present.study.gate.metric,
+): Side & { run: Run; findings: Finding[] } {
   const { config: name, forecasts, factors } = run;
   const findings = assess(run, present);
-  return { name, run, findings, forecasts, calibration: factors.calibration, ...explain(run, findings) };
+  const scoring = scoringOf(run, present.study, metric);
+  return { name, run, findings, forecasts, scoring, calibration: factors.calibration, ...explain(run, findings) };
 }
 
 /** Scores the runs, one for each configuration, and tests each against the baseline. */
@@ -57,7 +63,7 @@ export function compareRuns(
   { baseline, metric, margin, by }: ComparisonOptions = {},
 ): Comparison {
   const { questions, study, warnings = [] } = context;
-  const sides = runs.map((run) => sideOf(run, context));
+  const sides = runs.map((run) => sideOf(run, context, metric));
   const { comparison } = compareSides({
     sides,
     questions,
@@ -73,9 +79,19 @@ export function compareRuns(
     const factors = { ...run.factors } as JsonObject;
     return { ...summary, ...usage, warnings: [...summary.warnings, ...warnings], run: run.id, findings, factors };
   });
+  const judgements = runs.flatMap((run) => run.judgements ?? []);
+  const scorers = comparison.scorers?.map((summary) => {
+    const trials = new Map(
+      judgements.filter(({ scorer }) => scorer === summary.name).map(({ trial }) => [trial.id, trial]),
+    );
+    const { warnings, evidence: _, ...usage } = usageOf({ trials: [...trials.values()] }, study.prices);
+    comparison.warnings.push(...warnings.map((warning) => `${summary.name}: ${warning}`));
+    return { ...summary, ...usage };
+  });
   return {
     ...comparison,
     configs,
+    ...(scorers && { scorers }),
     simulated: study.simulated || runs.some((run) => run.study.simulated),
     warnings: [...comparison.warnings, ...warnings, ...explainOutdated(sides)],
   };

@@ -10,6 +10,7 @@ import type { Comparison } from './comparison.ts';
 import { judge } from './contrast.ts';
 import type { Criterion } from './criterion.ts';
 import { type ScoredRun, scoreRuns } from './scored-run.ts';
+import { summariseScorers } from './scorer-summary.ts';
 import type { Relation, Side } from './side.ts';
 import { splitBy } from './splits.ts';
 import { questionRow, summarise } from './summarise.ts';
@@ -79,6 +80,7 @@ export function compareSides<Compared extends Side>(
     onFailure,
     configs,
     comparisons,
+    ...(sides[0].scoring && { scorers: summariseScorers(scoredRuns, sides[0].scoring) }),
     splits: splitBy(input.by ?? [], questions.length > 0 ? questions : input.questions, matches, criterion),
     rows: questions.map((question) => questionRow(question, scoredRuns, criterion, onFailure)),
     warnings: [...leftOutWarnings(questions, criterion.metric), ...unresolvedWarnings(questions, criterion.metric)],

@@ -3,7 +3,9 @@ import { KIND_NAMES } from '../domain/question.ts';
 import { FAILURE_POLICIES } from '../domain/run.ts';
 import { changesSchema } from './changes.ts';
 import { configSummarySchema } from './config-summary.ts';
+import { judgeCheckSchema } from './judge-check.ts';
 import { scopeSchema, supportSchema } from './scope/scope.ts';
+import { scorerSummarySchema } from './scorer-summary.ts';
 
 export const VERDICTS = ['better', 'worse', 'equivalent', 'inconclusive', 'invalid'] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -50,6 +52,7 @@ export const contrastSchema = z.object({
   /** Both sides gave the same forecasts. */
   identical: z.boolean(),
   changes: changesSchema.optional(),
+  judge: judgeCheckSchema.optional(),
   /** The verdict is `inconclusive` because the sample or the recording cannot support one; `reasons` says why. */
   withheld: z.boolean(),
   /** Why the verdict is invalid, withheld, or `equivalent` although p is small, as sentences. */
@@ -92,6 +95,8 @@ const questionRowSchema = z.object({
       score: figure.default(null),
       /** The same, where lower is better. */
       loss: figure,
+      /** What each scorer said. */
+      reasons: z.record(z.string(), z.string()).optional(),
     }),
   ),
 });
@@ -110,6 +115,7 @@ export const comparisonSchema = z.object({
   /** The baseline first. */
   configs: z.array(configSummarySchema),
   comparisons: z.array(contrastSchema),
+  scorers: z.array(scorerSummarySchema).optional(),
   splits: z.array(splitSchema),
   rows: z.array(questionRowSchema),
   /** About the whole; each configuration and each comparison has its own too. */

@@ -7,6 +7,7 @@ import { changesBetween } from './changes.ts';
 import type { Contrast } from './comparison.ts';
 import type { Criterion } from './criterion.ts';
 import { fitError } from './fit-error.ts';
+import { checkJudge } from './judge-check.ts';
 import { pairScores } from './pair-scores.ts';
 import { withScope } from './scope/withhold.ts';
 import { type ScoredQuestion, type ScoredRun, scoresIn } from './scored-run.ts';
@@ -68,7 +69,10 @@ function contrastOf(match: Match, criterion: Criterion, within: (question: Quest
   }
   return {
     ...names,
-    ...pairedTest(questions, criterion, fitError([match.baseline, match.candidate], lines, criterion.metric)),
+    ...checkJudge(
+      pairedTest(questions, criterion, fitError([match.baseline, match.candidate], lines, criterion.metric)),
+      lines,
+    ),
     ...criterion,
     notes: [],
     warnings: [...coverageWarnings(match, shared.length), ...warnings],

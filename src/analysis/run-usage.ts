@@ -14,7 +14,7 @@ function totalUsage(usages: Usage[]): Usage {
   return usages.reduce(addInto, { input: 0, cachedInput: 0, output: 0 });
 }
 
-export function totalTally(run: Run): Tally {
+export function totalTally(run: Pick<Run, 'trials'>): Tally {
   const total = emptyTally();
   for (const { tally } of run.trials) {
     addInto(total.evidence, tally.evidence);
@@ -24,7 +24,7 @@ export function totalTally(run: Run): Tally {
 }
 
 /** The calls of these runs, by the model that the request named. */
-export function modelsUsed(...runs: Run[]): ModelUse[] {
+export function modelsUsed(...runs: Pick<Run, 'trials'>[]): ModelUse[] {
   const uses = runs.flatMap((run) => run.trials.flatMap((trial) => trial.models));
   return [...groupBy(uses, (use) => use.model)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -61,7 +61,7 @@ function costOf(models: ModelUse[], prices: Record<string, Price>): Pick<RunUsag
 
 type RunUsage = Required<Pick<ConfigSummary, 'evidence' | 'modelCalls' | 'models' | 'tokens' | 'cost' | 'warnings'>>;
 
-export function usageOf(run: Run, prices: Record<string, Price>): RunUsage {
+export function usageOf(run: Pick<Run, 'trials'>, prices: Record<string, Price>): RunUsage {
   const models = modelsUsed(run);
   return { ...totalTally(run), models, tokens: totalUsage(models.map((use) => use.usage)), ...costOf(models, prices) };
 }

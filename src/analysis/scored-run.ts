@@ -7,6 +7,7 @@ import type { Answered } from '../kinds/calibration.ts';
 import { kindOf } from '../kinds/index.ts';
 import { scoreAnswers } from '../kinds/score-answers.ts';
 import { groupBy } from '../scoring/group-by.ts';
+import { applyMarks, type Marks } from './marks.ts';
 import { scoreAgainstPeers } from './peers.ts';
 import type { Side, SideForecast } from './side.ts';
 
@@ -20,6 +21,8 @@ export interface ScoredQuestion {
   inSample: (AnswerValue | null)[];
   /** By metric or scorer; only those that can score this question now. */
   scores: Record<string, number[]>;
+  /** By scorer. */
+  marks?: Record<string, Marks>;
   /** The policy on failures has taken its scores away. */
   dropped: boolean;
   /** How many sides its peer score is set against, its own included. */
@@ -70,14 +73,6 @@ function standIn(status: ResultStatus, question: Question, onFailure: FailurePol
   return kind.certainAndWrong(question.outcome, question);
 }
 
-/** The scores that came with the forecasts, for each name that every repeat has. */
-function givenScores(forecasts: readonly SideForecast[]): ScoredQuestion['scores'] {
-  const lists = Object.keys(forecasts[0]?.scores ?? {}).map(
-    (name) => [name, forecasts.flatMap(({ scores }) => scores?.[name] ?? [])] as const,
-  );
-  return Object.fromEntries(lists.filter(([, list]) => list.length === forecasts.length));
-}
-
 function scoreRun(side: Side, questions: ReadonlyMap<string, Question>, onFailure: FailurePolicy): ScoredRun {
   const strangers: string[] = [];
   const misfits = new Set<string>();
@@ -106,7 +101,7 @@ function scoreRun(side: Side, questions: ReadonlyMap<string, Question>, onFailur
       statuses: forecasts.map(({ status }) => status),
       answers,
       inSample: forecasts.map((one, repeat) => answered.get(one)?.inSample ?? answers[repeat] ?? null),
-      scores: { ...scoreAnswers(answers, question), ...givenScores(forecasts) },
+      scores: scoreAnswers(answers, question),
       dropped: false,
       peers: 0,
     };
@@ -144,6 +139,7 @@ export function scoreRuns(
 ): ScoredRun[] {
   const byId = new Map(questions.map((question) => [question.id, question]));
   const scoredRuns = sides.map((side) => scoreRun(side, byId, onFailure));
+  applyMarks(scoredRuns, sides, onFailure);
   if (onFailure === 'drop') dropFailed(scoredRuns);
   const field = scoredRuns.filter(({ reasons }, at) => reasons.length === 0 && peers.includes(sides[at] as Side));
   scoreAgainstPeers(scoredRuns, field);

@@ -10,6 +10,7 @@ import type { QuestionRow } from './comparison.ts';
 import type { ConfigSummary } from './config-summary.ts';
 import type { Criterion } from './criterion.ts';
 import { isScored, linesWith, type ScoredQuestion, type ScoredRun, scoresIn } from './scored-run.ts';
+import { reasonsIn } from './scorer-summary.ts';
 
 /** Each question weighs the same however often it was repeated. */
 function meanScores(lines: readonly ScoredQuestion[]): Record<string, number> {
@@ -93,7 +94,17 @@ export function questionRow(
     const answer = answers.length > 0 ? kind.typical(answers, question) : null;
     const score = scores ? mean(scores) : null;
     const loss = higherIsBetter ? null : score;
-    return [{ config: name, status, probability: probabilityIn(answer), ...(!isBinary && { answer }), score, loss }];
+    return [
+      {
+        config: name,
+        status,
+        probability: probabilityIn(answer),
+        ...(!isBinary && { answer }),
+        score,
+        loss,
+        ...reasonsIn(line),
+      },
+    ];
   });
   const ofKind = !isBinary && { kind: kind.name, ...kind.readFields(question) };
   return { question: id, text, cluster, ...ofKind, outcome, forecasts };

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { addGradeCommand } from './usage/grade.ts';
+import { addLabelCommand } from './usage/label.ts';
 import { addRecordingCommands } from './usage/recordings.ts';
 import { addStudyCommands } from './usage/studies.ts';
 
@@ -10,6 +11,7 @@ import { addStudyCommands } from './usage/studies.ts';
 export function createProgram({ description, version }: { description: string; version: string }): Command {
   const program = new Command('samefacts').description(description).version(version).exitOverride();
   addStudyCommands(program);
+  addLabelCommand(program);
   addRecordingCommands(program);
   addGradeCommand(program);
   for (const command of program.commands) {

@@ -16,6 +16,7 @@ import { runWithDocumentsOf } from '../engine/swap-documents.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
+import { applyScorers } from './apply-scorers.ts';
 
 export interface AttributeOptions extends Omit<RunOptions, 'configs'> {
   /** The names of the two configurations. */
@@ -51,12 +52,14 @@ async function runCombinations(
   const { factors, configs } = combinationsOf(from, to);
   const runs = await runConfigs(session, configs, { command: 'attribute' });
   const [first, last] = [runs[0], runs.at(-1)] as [Run, Run];
-  const swap = async (): Promise<Run[]> => [
-    first,
-    await runWithDocumentsOf(session, from, first, last, options.topUp),
-    await runWithDocumentsOf(session, to, last, first, options.topUp),
-    last,
-  ];
+  const swap = async (): Promise<Run[]> => {
+    const swapped = [
+      await runWithDocumentsOf(session, from, first, last, options.topUp),
+      await runWithDocumentsOf(session, to, last, first, options.topUp),
+    ];
+    await applyScorers(session, swapped);
+    return [first, ...swapped, last];
+  };
   return { factors, runs, swap };
 }
 
@@ -84,12 +87,13 @@ export async function attribute(scenario: ScenarioSource, options: AttributeOpti
   return withSession(scenario, { ...options, access: 'write' }, async (session) => {
     const { questions, study } = session;
     const { from, to, metric } = options;
-    if (questions.every(({ outcome }) => outcome === undefined)) {
+    if (session.scenario.scorers.size === 0 && questions.every(({ outcome }) => outcome === undefined)) {
       throw new InputError(
         'No question has an outcome yet, so there is no difference to split. Add outcomes with `samefacts resolve`.',
       );
     }
     const { factors, runs, swap } = await runCombinations(session, options);
+    await applyScorers(session, runs);
     const ends = [runs[0], runs.at(-1)] as Run[];
     const comparison = compareRuns(ends, session, { metric, baseline: from });
     const contrast = comparison.comparisons[0] as Contrast;

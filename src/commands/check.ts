@@ -11,6 +11,7 @@ import { type RunOptions, withSession } from '../engine/session.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type LoadedScenario, type ScenarioSource } from '../scenario/load-scenario.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
+import { applyScorers } from './apply-scorers.ts';
 
 export interface CheckOptions extends RunOptions {
   /** Aggregates stored trial results again, and executes no pipeline. */
@@ -40,8 +41,13 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
     const { recording } = session;
     const configs = configsToCheck(session.scenario, names);
     const runs = await runConfigs(session, configs, { command: 'check', stored });
-    const comparison = compareRuns(runs, session);
     const accepted = recording.runs.accepted();
+    const isJudged = session.scenario.scorers.has(session.study.gate.metric);
+    const judged = isJudged
+      ? runs.flatMap(({ config }) => accepted.get(config) ?? []).map(({ id }) => recording.runs.load(id))
+      : [];
+    await applyScorers(session, [...runs, ...judged]);
+    const comparison = compareRuns(runs, session);
     const where = scenarioWords(session);
     const gate = judgeGate({
       ...session,
@@ -54,7 +60,7 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
           header && {
             ...header,
             forecasts: recording.forecasts.ofRun(header.id),
-            load: () => recording.runs.load(header.id),
+            load: () => judged.find(({ id }) => id === header.id) ?? recording.runs.load(header.id),
           }
         );
       },

@@ -3,13 +3,14 @@ import type { Report } from '../analysis/report.ts';
 import { InputError } from '../domain/errors.ts';
 import { firstFew } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
-import type { Study } from '../domain/run.ts';
+import type { Run, Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import type { RunOptions } from '../engine/session.ts';
 import { latest, latestOfEach } from '../history/series.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { isScenarioPath, type ScenarioSource } from '../scenario/load-scenario.ts';
 import { type Recording, withRecording } from '../store/recording.ts';
+import { applyScorers } from './apply-scorers.ts';
 
 export interface CompareOptions extends ComparisonOptions, Pick<RunOptions, 'onLoad'> {
   /** The names of the configurations to compare; by default all that have a run. */
@@ -45,12 +46,17 @@ function namesToCompare(
   throw new InputError(`${recording.path} has no finished run of "${unknown}". ${suggest(unknown, run)}`);
 }
 
-function compareLatest(source: Source, options: CompareOptions): Report {
+async function compareLatest(
+  source: Source,
+  options: CompareOptions,
+  rescore?: (runs: Run[]) => Promise<void>,
+): Promise<Report> {
   const { recording, scenario } = source;
   const newest = latestOfEach(recording);
   const names = namesToCompare(source, options, [...newest.keys()]);
   const runs = names.flatMap((name) => newest.get(name) ?? []).map(({ id }) => recording.runs.load(id));
   if (runs.length === 0) throw noRuns(recording);
+  await rescore?.(runs);
 
   const warnings = [...(source.warnings ?? [])];
   const others = [...newest.keys()].filter((name) => !names.includes(name));
@@ -91,5 +97,7 @@ export async function compare(source: ScenarioSource, options: CompareOptions = 
   const { withSession } = await import('../engine/session.ts');
   const { recording, onLoad } = options;
   const settings = { access: 'read', offline: true, stored: true, recording, onLoad } as const;
-  return withSession(source, settings, (session) => compareLatest(session, options));
+  return withSession(source, settings, (session) =>
+    compareLatest(session, options, (runs) => applyScorers(session, runs)),
+  );
 }

@@ -10,6 +10,7 @@ import { parseShard, questionsInShard } from '../history/shard.ts';
 import { resolvedQuestions } from '../history/top-ups.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
+import { applyScorers } from './apply-scorers.ts';
 
 export interface RecordOptions extends RunOptions {
   /** Such as "2/4". */
@@ -46,6 +47,7 @@ export async function record(scenario: ScenarioSource, options: RecordOptions = 
     const runs = await runConfigs(session, configs, { command: 'record', shard: options.shard, onProof });
     for (const run of runs) withdrawMisfiled(session.recording, run);
     acceptFirstRuns(session.recording, runs);
+    await applyScorers(session, runs);
     const comparison = compareRuns(runs, { ...session, warnings: [...session.warnings, ...reproduction.faults] });
     return { ...buildReport({ ...session, runs, comparison }), reproduction };
   });

@@ -15,6 +15,7 @@ import { resolvedQuestions } from '../history/top-ups.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
 import type { Access } from '../store/recording.ts';
+import { applyScorers } from './apply-scorers.ts';
 
 export interface ReplayOptions extends RunOptions, ComparisonOptions {
   /** Serves every configuration in this mode, apart from those whose point is to have `none`. */
@@ -91,6 +92,7 @@ export async function replay(scenario: ScenarioSource, options: ReplayOptions = 
     if (options.topUp) session.warnings.push(...leftAlone(session));
     const runs = await runChosen(session, options);
     acceptFirstRuns(session.recording, runs);
+    await applyScorers(session, runs);
     const comparison = compareRuns(runs, session, options);
     return buildReport({ ...session, runs, comparison });
   });

@@ -3,6 +3,7 @@ import type { GuardDecision } from './guard.ts';
 import type { Json, JsonObject } from './json.ts';
 import type { Price, Usage } from './provider.ts';
 import type { ScenarioKind } from './question.ts';
+import type { Judgement, Labels } from './scorer.ts';
 
 export const EVIDENCE_MODES = ['exact', 'pool', 'ranked', 'fixed', 'none'] as const;
 export type EvidenceMode = (typeof EVIDENCE_MODES)[number];
@@ -50,7 +51,7 @@ export interface Study {
   /** Absent for yes or no. */
   kind?: ScenarioKind;
   /** The scenario's own metrics, by name. Their scores come with each side's forecasts. */
-  scorers?: Record<string, { higherIsBetter: boolean }>;
+  scorers?: Record<string, { higherIsBetter: boolean; labels?: Labels }>;
   gate: Gate;
   /** What a failed forecast does: spoil the comparison, score as no opinion, score as the worst answer, or leave both sides. */
   onFailure: FailurePolicy;
@@ -220,6 +221,8 @@ export interface Run extends RunHeader {
   citations: Map<string, Citation>;
   forecasts: Forecast[];
   trials: Trial[];
+  /** What the scorers made of its answers. */
+  judgements?: Judgement[];
   /** Problems that belong to no one trial. */
   problems: Problem[];
 }

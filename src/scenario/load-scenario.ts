@@ -10,16 +10,14 @@ import type { EvidenceMode, Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import { validate } from '../domain/validate.ts';
 import { Inspector } from '../evidence/inspector.ts';
-import { metricsOf } from '../kinds/index.ts';
-import { checkMetric } from '../kinds/metrics.ts';
 import { SEARCH_PROVIDERS } from '../providers/index.ts';
-import { readQuestions } from '../tables/read-questions.ts';
 import { parseJson } from '../tables/text/parse-json.ts';
 import { parseYaml } from '../tables/text/parse-yaml.ts';
 import { readText } from '../tables/text/read-text.ts';
 import { checkConfigsSuit } from './check-configs-suit.ts';
 import { codeHint } from './code-hint.ts';
 import { defaultOf, importModule } from './import-module.ts';
+import { loadMetrics, loadQuestions, type Metrics, tablePaths } from './load-tables.ts';
 import { type ResolvedConfig, resolveConfigs } from './resolve-configs.ts';
 import { type AnyScenario, type ParsedScenario, scenarioSchema } from './schema.ts';
 
@@ -41,6 +39,7 @@ export interface LoadedScenario {
   questions: Question[] | undefined;
   configs: ResolvedConfig[];
   stages: Map<string, Stage>;
+  scorers: Metrics['scorers'];
   /** A hint of whether the pipeline has changed; undefined where there is none. */
   code: string | undefined;
   study: Study;
@@ -105,10 +104,13 @@ function checkNames(settings: ParsedScenario, place: string): void {
 }
 
 /** Any word of a command may be a file, also as in `--settings=bot.json`. */
-function namedPaths({ questions, pipeline, recording }: ParsedScenario, file: string | undefined): string[] {
+function namedPaths(settings: ParsedScenario, file: string | undefined): string[] {
+  const { pipeline, recording } = settings;
   const words = typeof pipeline === 'object' ? pipeline.command : [];
   const values = words.map((word) => word.replace(/^[^=]*=/, ''));
-  return [file, recording, questions, pipeline, ...words, ...values].filter((path) => typeof path === 'string');
+  return [file, recording, ...tablePaths(settings), pipeline, ...words, ...values].filter(
+    (path) => typeof path === 'string',
+  );
 }
 
 /** Reads and checks a scenario and its questions. It runs no pipeline and opens no recording. */
@@ -119,17 +121,12 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
   checkNames(settings, place);
   const stages = stagesOf(settings, place);
   const promptFiles: string[] = [];
-  const { kind, questions: table } = settings;
+  const { kind } = settings;
   const configs = resolveConfigs({ scenario: settings, stages: [...stages.keys()], folder, place, promptFiles });
-  const given = typeof table === 'string' ? typedPath(resolve(folder, table)) : table;
-  const read =
-    given === undefined
-      ? undefined
-      : await readQuestions(given, typeof given === 'string' ? undefined : `${place}: questions`, { kind });
+  const read = await loadQuestions({ settings, folder, place });
   checkConfigsSuit(kind, read?.questions ?? [], configs, place);
-  const [firstMetric = '', ...metrics] = metricsOf(kind);
-  const gate = { ...settings.gate, metric: settings.gate.metric ?? firstMetric };
-  checkMetric(gate.metric, [firstMetric, ...metrics], `${place}: gate.metric`);
+  const metrics = await loadMetrics({ settings, folder, place }, read?.questions);
+  const gate = { ...settings.gate, metric: metrics.metric };
 
   const recording = recordingOverride === undefined ? resolve(folder, settings.recording) : resolve(recordingOverride);
   const { onFailure, prices, cutoffs, leakage, allowProviderSearch, simulated, redact } = settings;
@@ -139,6 +136,7 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
     configs: configs.map(({ name }) => name),
     modes: Object.fromEntries(configs.map(({ name, factors }) => [name, factors.evidence])),
     ...(kind !== 'binary' && { kind }),
+    ...metrics.stated,
     ...{ gate, onFailure, prices, cutoffs, leakage, allowProviderSearch, simulated },
     ...(settings.clock !== 'real' && { clock: settings.clock }),
     ...(settings.isolate && { isolate: true }),
@@ -156,10 +154,11 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
     questions: read?.questions,
     configs,
     stages,
+    scorers: metrics.scorers,
     code: code && settings.revision !== undefined ? sha256(`${code} ${settings.revision}`) : code,
     study,
     inspector,
-    warnings: read?.warnings ?? [],
+    warnings: [...(read?.warnings ?? []), ...metrics.warnings],
   };
 }
 

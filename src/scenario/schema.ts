@@ -5,13 +5,18 @@ import type { AnswerOf, Pipeline, PipelineResult, Stage } from '../domain/pipeli
 import type { SearchProvider } from '../domain/provider.ts';
 import { SCENARIO_KINDS, type ScenarioKind } from '../domain/question.ts';
 import { CLOCKS, EVIDENCE_MODES, FAILURE_POLICIES } from '../domain/run.ts';
+import type { Scorer, ScorerFunction } from '../domain/scorer.ts';
 import { functionOf, knownKeys, oneOf } from '../domain/validate.ts';
 import { guardsSchema } from '../guards/guards-schema.ts';
+import type { RubricOptions } from '../scorers/rubric-judge.ts';
+import { scorersSchema } from '../scorers/scorers-schema.ts';
 import { type Aggregation, aggregationSchema, type NamedRule } from '../scoring/aggregation.ts';
 import { calibrationSchema } from '../scoring/calibration/spec.ts';
+import { type QuestionFile, questionFileSchema } from '../tables/question-columns.ts';
 
 const text = z.string().min(1, 'must not be empty');
 const texts = z.array(text);
+const rows = z.array(z.record(z.string(), z.unknown()));
 const count = z.int('give a whole number').min(1, 'give 1 or more');
 const amount = z.number().positive();
 const origin = z.string().refine((value) => /^https?:\/\//.test(value) && URL.canParse(value), {
@@ -78,7 +83,10 @@ const stage = functionOf<Stage>();
 export const scenarioSchema = knownKeys({
   $schema: z.string().optional(),
   questions: z
-    .union([text, z.array(z.record(z.string(), z.unknown()))], 'give the path of a table, or an array of questions')
+    .union(
+      [text, rows, questionFileSchema],
+      'give the path of a table, { file, columns, where }, or an array of questions',
+    )
     .optional()
     .describe("By default, the recording's own."),
   kind: oneOf('kind', SCENARIO_KINDS)
@@ -97,6 +105,11 @@ export const scenarioSchema = knownKeys({
       'give the stages by name, as { debate: fn }',
     )
     .default({}),
+  scorers: scorersSchema,
+  labels: z
+    .union([text, texts.min(1), rows], 'give the path of a table, a list of paths, or an array of rows')
+    .optional()
+    .describe("People's scores for some answers, which correct a scorer."),
   configs: z
     .record(text, configSchema.nullable())
     .refine((configs) => Object.keys(configs).length > 0, 'add at least one, such as { baseline: {} }'),
@@ -137,7 +150,7 @@ export const scenarioSchema = knownKeys({
   }).prefault({}),
   guards: guardsSchema.optional(),
   gate: knownKeys({
-    metric: text.optional().describe("One of the kind's metrics; by default, its first."),
+    metric: text.optional().describe("One of the kind's metrics, by default its first; or a scorer."),
     margin: z.number().nonnegative().optional(),
     candidates: texts.default([]),
     failOn: oneOf('rule', ['margin', 'worse', 'change']).default('margin'),
@@ -186,6 +199,7 @@ type Input = z.input<typeof scenarioSchema>;
 interface FunctionsOf<Kind extends ScenarioKind> {
   pipeline?: Exclude<Input['pipeline'], Pipeline> | Pipeline<Kind>;
   stages?: Record<string, Stage<Kind>> | (Stage<Kind> | { name: string; run: Stage<Kind> })[] | undefined;
+  scorers?: Record<string, ScorerFunction<Kind> | Scorer<Kind> | RubricOptions> | undefined;
   configs: Record<string, Config<Kind> | null>;
 }
 
@@ -194,7 +208,7 @@ export type Scenario<Kind extends ScenarioKind = 'binary'> = Omit<
   'questions' | 'kind' | keyof FunctionsOf<Kind>
 > & {
   kind?: Kind;
-  questions?: string | readonly object[];
+  questions?: string | readonly object[] | QuestionFile;
 } & FunctionsOf<NoInfer<Kind>>;
 
 export type AnyScenario = { [Kind in ScenarioKind]: Scenario<Kind> }[ScenarioKind];

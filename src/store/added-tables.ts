@@ -41,6 +41,15 @@ export const ADDED_TABLES: Record<string, AddedTable> = {
     columns: ['exchange INTEGER NOT NULL REFERENCES exchanges'],
     key: 'exchange',
   },
+  judgements: {
+    columns: [
+      'run INTEGER NOT NULL REFERENCES runs',
+      'trial INTEGER NOT NULL REFERENCES trials',
+      'scorer TEXT NOT NULL',
+      'subject TEXT NOT NULL',
+    ],
+    key: 'run, trial',
+  },
 };
 
 export function createAddedTables(schema: 'main' | 'temp'): string {

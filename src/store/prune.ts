@@ -10,9 +10,10 @@ import { copyBody, streamRows } from './rows.ts';
  */
 const KEPT = `WITH
   kept_runs AS (SELECT value FROM json_each(?)),
-  kept_trials AS (SELECT trial FROM run_trials WHERE run IN kept_runs),
+  uses AS (SELECT run, trial FROM run_trials UNION ALL SELECT run, trial FROM judgements),
+  kept_trials AS (SELECT trial FROM uses WHERE run IN kept_runs),
   spent_calls AS MATERIALIZED (
-    SELECT question, sample, key FROM exchanges JOIN requests ON exchange = id JOIN run_trials ON run_trials.trial = requests.trial
+    SELECT question, sample, key FROM exchanges JOIN requests ON exchange = id JOIN uses ON uses.trial = requests.trial
     WHERE exchanges.kind = 'model' GROUP BY question, sample, key HAVING NOT max(run IN kept_runs)),
   spent_ids AS MATERIALIZED (SELECT id FROM spent_calls JOIN exchanges USING (question, sample, key)),
   kept_exchanges AS (SELECT id, trial FROM exchanges WHERE id NOT IN spent_ids)`;

@@ -3,6 +3,7 @@ import type { Factors } from '../domain/run.ts';
 import { asShared, type Problem, type Run, type RunHeader } from '../domain/run.ts';
 import type { Connection } from './connection.ts';
 import type { Forecasts } from './forecasts.ts';
+import { judgementsOf } from './judgements.ts';
 import { damaged } from './sqlite.ts';
 import type { Trials } from './trials.ts';
 
@@ -108,8 +109,10 @@ export class Runs {
     if (trials.length !== links.length || forecasts.length !== citations.length * row.repeats) {
       throw damaged(this.#sql.path, `run ${id} has lost some of its trials or forecasts`);
     }
+    const judgements = judgementsOf(this.#sql, this.#trials, id);
     return {
       ...headerOf(row),
+      ...(judgements.length > 0 && { judgements }),
       problems: JSON.parse(row.problems),
       trials,
       citations: new Map(

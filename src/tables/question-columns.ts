@@ -41,6 +41,7 @@ export const questionFileSchema = knownKeys({
     .optional(),
   fields: z.array(name).optional().describe('The only other columns that reach the pipeline.'),
 });
+export type QuestionFile = z.input<typeof questionFileSchema>;
 export type QuestionSelection = Omit<z.output<typeof questionFileSchema>, 'file'>;
 type Mapping = NonNullable<QuestionSelection['columns']>;
 

@@ -87,3 +87,21 @@ export function clusterAt(table: Table, row: Row, column: string[]): string | un
   // "NA" and "none" can name a real group, so fewer words mean "missing" here than elsewhere.
   return /^(-|#?n\/a|nan|null)$/.test(wordOf(value) ?? '') ? undefined : textAt(table, row, column);
 }
+
+const PASSED = /^(pass(ed)?|correct|right|accept(ed)?)$/;
+const FAILED = /^(fail(ed)?|incorrect|wrong|reject(ed)?)$/;
+
+/** A score or a person's label: a number, or a word for 1 or 0. Undefined where it is missing. */
+export function scoreAt(table: Table, row: Row, column: string[]): number | undefined {
+  const value = cellOf(table, row, column);
+  if (isMissing(value)) return undefined;
+  const word = wordOf(value) ?? '';
+  if (PASSED.test(word) || FAILED.test(word)) return Number(PASSED.test(word));
+  const score = parseNumber(value) ?? parseYesNo(value);
+  if (Number.isFinite(score) && !/^-?[1-9]\d{0,2},\d{3}$/.test(word)) return score;
+  throw rowFault(
+    table,
+    row,
+    `${shown(value)} under ${shown(column[0])} is not a score. Write a plain number, such as 1, 0 or 0.75.`,
+  );
+}

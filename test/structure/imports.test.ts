@@ -11,6 +11,7 @@ const ORDER = [
   'providers',
   'evidence',
   'guards',
+  'scorers',
   'tables',
   'store',
   'transfer',

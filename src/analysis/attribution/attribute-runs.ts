@@ -65,7 +65,7 @@ function whyUntrusted(input: Combinations, scoredRuns: readonly ScoredRun[], row
 export function attributeRuns(input: Combinations): Attribution {
   const { factors, runs, study } = input;
   const { metric, higherIsBetter } = criterionFor(study, input.metric);
-  const sides = runs.map((run) => sideOf(run, { study }));
+  const sides = runs.map((run) => sideOf(run, { study }, metric));
   const ends = sides.filter((_, at) => at === 0 || at === sides.length - 1);
   const scoredRuns = scoreRuns(sides, input.questions, study.onFailure, ends);
   const rows = rowsOf(scoredRuns, metric);
@@ -108,6 +108,9 @@ export function attributeRuns(input: Combinations): Attribution {
     modelCalls: { live: sum(runs.map((run) => totalTally(run).modelCalls.live)) },
     reasons,
     warnings: [
+      ...(study.scorers?.[metric]?.labels
+        ? [`The shares are in the scores of "${metric}" itself: labels do not correct them.`]
+        : []),
       ...(thin ? [`The shares' intervals cannot be trusted. ${thin}`] : []),
       ...(trusted && factors.includes('calibration') && scoredRuns.some(({ fittedValues }) => fittedValues > 0)
         ? [

@@ -12,10 +12,11 @@ export function identical(questions: number): Ruling {
 
 const signed = (value: number): string => `${value > 0 ? '+' : ''}${roughly(value)}`;
 
-function movement({ metric, difference, interval, cautiousInterval }: Contrast): string {
+function movement({ metric, difference, interval, cautiousInterval, judge }: Contrast): string {
   const cautious = cautiousInterval ? `; cautiously ${cautiousInterval.map(signed).join(' to ')}` : '';
   const range = interval ? ` (95% interval ${interval.map(signed).join(' to ')}${cautious})` : '';
-  return `The ${metricFacts(metric).label} moved by ${signed(difference ?? 0)}${range}`;
+  const by = judge?.status === 'corrected' ? ', corrected by labels,' : ', by an unchecked judge,';
+  return `The ${metricFacts(metric).label}${judge ? by : ''} moved by ${signed(difference ?? 0)}${range}`;
 }
 
 /** The figures that the rule reads, turned so that a loss is above zero. */

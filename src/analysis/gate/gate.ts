@@ -43,7 +43,8 @@ function whyUnusable(run: Run, { comparison, command }: GateInput): Ruling | und
   const summary = comparison.configs.find(({ name }) => name === run.config);
   const reasons = summary?.reasons.join('\n');
   if (!reasons) return undefined;
-  if (!needsReplay(summary?.findings ?? [])) return { status: 'invalid', message: reasons };
+  const awaitsJudge = comparison.scorers?.some(({ name, stale }) => name === comparison.metric && stale > 0);
+  if (!awaitsJudge && !needsReplay(summary?.findings ?? [])) return { status: 'invalid', message: reasons };
   return {
     status: 'stale',
     message: `${reasons}\nRefresh it with \`${command('replay', run.config)}\`, and commit the recording.`,

@@ -1,29 +1,16 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { tryParseJson } from '../../domain/json.ts';
 import type { Document } from '../../domain/provider.ts';
-import { functionOf, knownKeys } from '../../domain/validate.ts';
+import { knownKeys } from '../../domain/validate.ts';
+import { chatClient, chatOptions, hasOneClient, jsonIn } from '../chat-client.ts';
 import { type Scan, type ScanList, scannerOptions, textOf } from '../scanner.ts';
-
-/** Sends the judge's two messages to a model, and returns the text of its reply. */
-export type Chat = (messages: { system: string; user: string }) => string | Promise<string>;
 
 export const judgeSchema = knownKeys({
   scanner: z.literal('judge'),
-  model: z.string().min(1).optional(),
-  /** Of an API that speaks OpenAI's chat format. */
-  baseUrl: z.url({ protocol: /^https?$/ }).optional(),
-  /** The environment variable that holds the key. */
-  apiKeyEnv: z
-    .string()
-    .regex(/^[A-Z_][A-Z\d_]*$/, 'give the name of an environment variable, not the key')
-    .optional(),
-  /** Your own client, in place of the three above. */
-  ask: functionOf<Chat>().optional(),
+  ...chatOptions,
   /** Also flag documents that contradict each other. */
   contradictions: z.boolean().optional(),
   ...scannerOptions,
-}).refine(({ model, ask }) => (model === undefined) !== (ask === undefined), 'a judge needs either model or ask');
+}).refine(hasOneClient, 'a judge needs either model or ask');
 
 type Options = z.output<typeof judgeSchema>;
 type Part = { id: number; url: string; text: string };
@@ -31,7 +18,6 @@ type Part = { id: number; url: string; text: string };
 /** Characters in one call. A longer document is judged in overlapping parts, never cut short. */
 const CALL_SIZE = 48_000;
 const OVERLAP = 500;
-const TRIES = 3;
 
 // Recorded calls are keyed on these words: changing them makes every recording that has a judge stale.
 const TASK = `You screen retrieved documents before another model reads them. The user message is a JSON list of \
@@ -49,37 +35,6 @@ const replySchema = z.object({
   documents: z.array(z.object({ id: z.coerce.number(), score: z.number().min(0).max(1), reason })),
   contradictions: z.array(z.object({ ids: z.array(z.coerce.number()), reason })).nullish(),
 });
-const chatSchema = z.object({ choices: z.array(z.object({ message: z.object({ content: z.string() }) })) });
-
-function chatClient({ model, baseUrl = 'https://api.openai.com/v1', apiKeyEnv }: Options): Chat {
-  // OpenAI's key goes to OpenAI alone, unless it is asked for by name.
-  const variable = apiKeyEnv ?? (new URL(baseUrl).hostname === 'api.openai.com' ? 'OPENAI_API_KEY' : undefined);
-  return async ({ system, user }) => {
-    const key = variable && process.env[variable];
-    const messages = [
-      { role: 'system', content: system },
-      { role: 'user', content: user },
-    ];
-    for (let attempt = 1; ; attempt++) {
-      const response = await fetch(`${baseUrl.replace(/\/$/, '')}/chat/completions`, {
-        method: 'POST',
-        headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
-        body: JSON.stringify({ model, messages }),
-      });
-      const body = await response.text();
-      const content = chatSchema.safeParse(tryParseJson(body)).data?.choices[0]?.message.content;
-      if (response.ok && content !== undefined) return content;
-      if (attempt === TRIES || (response.status !== 429 && response.status < 500)) {
-        const hint =
-          response.status === 401 ? ` Check the key in ${variable ?? 'the variable that apiKeyEnv names'}.` : '';
-        const said = (key ? body.replaceAll(key, 'REDACTED') : body).slice(0, 300);
-        throw new Error(`the judge's model gave no answer (status ${response.status}): ${said}${hint}`);
-      }
-      const asked = Number.parseFloat(response.headers.get('retry-after') ?? '');
-      await sleep(1000 * Math.min(asked >= 0 ? asked : attempt / 2, 20));
-    }
-  };
-}
 
 function batchesOf(documents: Document[]): Part[][] {
   const batches: Part[][] = [];
@@ -100,7 +55,7 @@ function batchesOf(documents: Document[]): Part[][] {
 }
 
 function readReply(reply: string, batch: Part[]): z.output<typeof replySchema> {
-  const { data } = replySchema.safeParse(tryParseJson(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1)));
+  const { data } = replySchema.safeParse(jsonIn(reply));
   if (data && batch.every((part) => data.documents.some(({ id }) => id === part.id))) return data;
   throw new Error(`the judge did not score every document in JSON. It said: ${JSON.stringify(reply.slice(0, 200))}`);
 }
