@@ -21,6 +21,7 @@ interface Found extends DocumentEntry {
 function foundIn(recording: Recording, exchange: Exchange, asOf: string): Found[] {
   const json = jsonOf(recording.exchanges.response(exchange).body);
   const entries = recording.documents.entriesOf(exchange.id);
+  const isOwn = !SEARCH_APIS.some(({ name }) => name === exchange.provider);
   const parts =
     json === undefined
       ? recording.documents
@@ -32,6 +33,8 @@ function foundIn(recording: Recording, exchange: Exchange, asOf: string): Found[
   return parts.flatMap(({ url, title, published, within }, at): Found[] => {
     const listed = entries.find((entry) => entry.url === url || (url === undefined && title && entry.title === title));
     if (listed && isAfterAsOf(listed.published, asOf)) return [];
+    // The user's own code may have made a document's address up, and then only its date tells that it is this part.
+    if (!listed && isOwn && entries.some((entry) => entry.published === published)) return [];
     const carriers = entries.filter((entry) => entry === listed || within.includes(entry.url)).map(({ rank }) => rank);
     const address = listed?.url ?? url ?? `${exchange.url}#part-${exchange.id}-${at + 1}`;
     return [{ exchange: exchange.id, rank: -1, url: address, title, published, carriers }];

@@ -77,6 +77,7 @@ test.each(
       venice_parameters: { enable_web_search: 'off' },
     }),
     'a tool that is off': chat(typed('web_search', { web_search: { enable: false } })),
+    'open weights trained for research': chat({ model: 'alibaba/tongyi-deepresearch-30b' }),
     'a model with a like name': chat({ model: 'LGAI-EXAONE/exaone-4' }),
     embeddings: post('https://api.perplexity.ai/v1/embeddings', { model: 'sonar', input: 'x' }),
     'a plain interaction': interaction({ model: 'm' }),

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { frozenSearch } from '../../src/index.ts';
 import { loopback } from '../support/loopback.ts';
 import { trials } from './trials.ts';
 
@@ -130,4 +131,11 @@ test('a search that the pool cannot answer, and that must match exactly, is cove
   const { leakage } = await made.replay({ only: {} });
   expect(JSON.parse(made.seen.only).news.results).toEqual([story('b')]);
   expect(leakage.afterAsOf).toBe(1);
+});
+
+test('a late result of a search function is counted once', async () => {
+  const search = frozenSearch(() => [{ text: LATE, date: '2026-01-20' }], { name: 'notes' });
+  const made = trials(() => search('rates'), { questions });
+  await made.record({ only: {} });
+  expect((await made.replay({ only: {} })).leakage).toMatchObject({ documents: 1, afterAsOf: 1 });
 });

@@ -6,7 +6,7 @@ const SEARCHING_HOST =
   /(^|\.)(asknews\.app|exa\.ai|search\.brave\.com|deepsearch\.jina\.ai|tavily\.com|parallel\.ai|linkup\.so|you\.com)$/;
 /** Models that search with no tool being named, also behind a gateway. */
 const SEARCHING_MODEL =
-  /(^|\/)(sonar|compound)($|[-:])|(^|\/)(exa|brave)(-pro|-research.*)?$|[:-]online($|:)|search-(preview|api)|deep-?(re)?search|reka.*research/i;
+  /(^|\/)(sonar|compound)($|[-:])|(^|\/)(exa|brave)(-pro|-research.*)?$|[:-]online($|:)|search-(preview|api)|deep-research|deepsearch|reka.*research/i;
 /** A setting, or a kind of tool, by which a provider searches, opens pages or calls a remote server. See `plain`. */
 const SEARCHING_NAME = new RegExp(
   [

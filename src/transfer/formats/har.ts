@@ -80,21 +80,19 @@ function responseOf(response: Fields, place: string, options: ReadOptions): Save
   };
 }
 
-/** mitmproxy decodes a body that names no charset as Latin-1, even an image. One character for each byte shows that. */
-function withLatin1AsBytes(entry: unknown): unknown {
-  const { request, response } = fieldsOf(entry);
-  const [postData, content] = [fieldsOf(fieldsOf(request).postData), fieldsOf(fieldsOf(response).content)];
-  const sizes = [
-    amountOf(fieldsOf(request).bodySize),
-    Number(spellingOf(content.size)) + Number(spellingOf(content.compression)),
-  ];
-  for (const [at, body] of [postData, content].entries()) {
-    const text = textOf(body.text) ?? '';
-    if (isBytes(body) || text.length !== sizes[at] || /[\u0100-\uffff]/.test(text) || !/[\x80-\xff]/.test(text))
-      continue;
-    Object.assign(body, { text: Buffer.from(text, 'latin1').toString('base64'), encoding: 'base64' });
-  }
-  return entry;
+/** One character for each byte shows a body that was decoded as Latin-1. */
+function restoreLatin1(body: Fields, size: unknown): void {
+  const text = textOf(body.text) ?? '';
+  const isLatin1 = text.length === size && /[\x80-\xff]/.test(text) && !/[\u0100-\uffff]/.test(text);
+  if (isLatin1 && !isBytes(body)) Object.assign(body, { text: btoa(text), encoding: 'base64' });
+}
+
+/** mitmproxy gives a body's size on the wire, and decodes one that names no charset as Latin-1, even an image. */
+function correctMitmproxy({ request, response }: Fields): void {
+  const content = fieldsOf(fieldsOf(response).content);
+  if (typeof content.size === 'number' && typeof content.compression === 'number') content.size += content.compression;
+  restoreLatin1(content, content.size);
+  restoreLatin1(fieldsOf(fieldsOf(request).postData), fieldsOf(request).bodySize);
 }
 
 function exchangeOf(entry: unknown, place: string, options: ReadOptions): ImportedExchange {
@@ -127,12 +125,7 @@ export const har: TrafficFormat = {
   read(data, place, options) {
     const { entries, creator } = fieldsOf(fieldsOf(data).log);
     if (!Array.isArray(entries)) throw new InputError(`${place}: "log.entries" is not a list. Save the HAR again.`);
-    const isMitmproxy = spellingOf(fieldsOf(creator).name).startsWith('mitmproxy');
-    return readEntries(
-      isMitmproxy ? entries.map(withLatin1AsBytes) : entries,
-      `${place}: log.entries`,
-      options,
-      (entry, at) => exchangeOf(entry, at, options),
-    );
+    if (spellingOf(fieldsOf(creator).name).startsWith('mitmproxy')) recordsOf(entries).forEach(correctMitmproxy);
+    return readEntries(entries, `${place}: log.entries`, options, (entry, at) => exchangeOf(entry, at, options));
   },
 };
