@@ -104,6 +104,7 @@ export interface ModelUse {
  * - `guard-failed`: a guard broke, and so refused what it could not judge.
  * - `diverged`: a recorded trial, with nothing changed, asked for or saw something else than it did then.
  * - `shared-state`: executed again, a trial showed that searches pass from one trial to another.
+ * - `not-run`: it was left out, because the first answers of its configuration could not be read.
  * - `upstream-error`, `unreadable`, `unobserved`: a failure that was never made good; a reply that we could not parse;
  *   a child process, worker or socket that we cannot see into. These three warn; the others spoil the run.
  */
@@ -117,6 +118,7 @@ export interface Problem {
     | 'guard-failed'
     | 'diverged'
     | 'shared-state'
+    | 'not-run'
     | 'upstream-error'
     | 'unreadable'
     | 'unobserved';

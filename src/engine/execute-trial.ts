@@ -15,6 +15,7 @@ import { inContext } from '../traffic/trial-context.ts';
 import { TrialTraffic } from '../traffic/trial-traffic.ts';
 import type { Clocks } from './clock/clocks.ts';
 import type { EvidencePlan } from './evidence-plan.ts';
+import type { FirstAnswers } from './first-answers.ts';
 import type { LoadedPipeline } from './load-pipeline.ts';
 import { failedResult, readResult } from './read-result.ts';
 import { divergence } from './reproduction/divergence.ts';
@@ -36,6 +37,7 @@ export interface TrialDependencies {
   /** Undefined while recording. */
   recorded: RecordedTrials | undefined;
   proves?: boolean;
+  firstAnswers: FirstAnswers;
   /** Fires when the trials that are running must be dropped. */
   halt: AbortSignal;
   running: Set<TrialTraffic>;
@@ -90,17 +92,24 @@ async function resultOf(
   traffic: TrialTraffic,
   keepStderr: (text: string) => void,
 ): Promise<TrialResult> {
+  const refusal = dependencies.firstAnswers.whyNotToRun(job);
+  if (refusal) {
+    traffic.log.report(refusal);
+    return failedResult('It was not run.');
+  }
   const { options, scenario } = dependencies.session;
   const who = job.stage ? `The stage "${job.stage.name}"` : 'The pipeline';
   const seconds = options.timeout ?? scenario.settings.timeout;
   options.onTrial?.(`question "${job.question.id}" of "${job.config.name}"`, seconds);
   const call = async (): Promise<TrialResult> => {
     try {
-      return readResult(
+      const result = readResult(
         await inContext(traffic, () => invoke(dependencies, job, traffic, keepStderr)),
         job.question,
         who,
       );
+      dependencies.firstAnswers.note(job, result, traffic.log.requests);
+      return result;
     } catch (thrown) {
       if (stopsTheRun(thrown)) dependencies.serving.stop(thrown);
       return failedResult(

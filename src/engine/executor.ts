@@ -15,6 +15,7 @@ import type { Serving } from '../traffic/gateway/serving.ts';
 import { Clocks } from './clock/clocks.ts';
 import type { EvidencePlan } from './evidence-plan.ts';
 import { type ExecutedTrial, executeTrial, type TrialDependencies } from './execute-trial.ts';
+import { FirstAnswers } from './first-answers.ts';
 import type { Session } from './session.ts';
 import type { TrialSpec } from './trial-spec.ts';
 
@@ -75,8 +76,19 @@ export class Executor {
     const clocks = new Clocks(session, { records: options.live === 'all', triesTomorrow: options.proves });
     const isReplay = options.live !== 'all' && !options.proves;
     const recorded = isReplay ? new RecordedTrials(session.recording, scenario, options.generation) : undefined;
+    const firstAnswers = new FirstAnswers(scenario.study.onFailure);
     const halt = this.#halting.signal;
-    this.#dependencies = { ...options, session, pipeline, serving, clocks, recorded, halt, running: new Set() };
+    this.#dependencies = {
+      ...options,
+      session,
+      pipeline,
+      serving,
+      clocks,
+      recorded,
+      firstAnswers,
+      halt,
+      running: new Set(),
+    };
   }
 
   /** Runs `work`. If anything stops it, this waits for the trials to end, keeps their exchanges, and throws why. */

@@ -16,7 +16,7 @@ export interface Present {
 }
 
 interface Fault {
-  question?: string;
+  question?: string | undefined;
   message: string;
 }
 
@@ -36,7 +36,8 @@ function fromFaults(code: Finding['code'], invalid: boolean, faults: Fault[]): F
 function problemsOf(run: Run, study: Study): Finding[] {
   const faults = [
     ...run.trials.flatMap(({ problems, question }) =>
-      problems.map(({ kind, message }) => ({ kind, message, question })),
+      // The fault that stopped a trial from running names its own question.
+      problems.map(({ kind, message }) => ({ kind, message, question: kind === 'not-run' ? undefined : question })),
     ),
     // Only `--stored` gives a whole run a stale problem.
     ...run.problems.map(

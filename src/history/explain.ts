@@ -30,6 +30,7 @@ const WORDING: Record<Finding['code'], (found: Finding, run: Run, names: string)
   'guard-failed': problem('A guard broke, and refused what it could not judge'),
   diverged: problem('The recorded configuration did not do what it did while recording'),
   'shared-state': problem('The pipeline keeps state between trials'),
+  'not-run': (found) => `${counted(found.count, 'trial')} did not run, to save the cost.${examples(found)}`,
   'provider-search': (found) =>
     problem(
       `The model's provider searched the live web${found.invalid ? ', which cannot be frozen' : ' (allowProviderSearch), so that evidence is not frozen'}`,

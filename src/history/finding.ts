@@ -9,6 +9,7 @@ const PROBLEMS = [
   'guard-failed',
   'diverged',
   'shared-state',
+  'not-run',
   'upstream-error',
   'unreadable',
   'unobserved',

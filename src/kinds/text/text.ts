@@ -9,9 +9,12 @@ type Answer = string | TextAnswer;
 
 export const textOf = (answer: Answer): string => (typeof answer === 'string' ? answer : canonicalJson(answer.answer));
 
-/** Answers that exact match cannot tell apart are one vote. "A" has no words at all, and JSON's signs all matter. */
+/** Answers that exact match cannot tell apart are one vote. But "A" has no words, and in "-1.5" or JSON the signs matter. */
 function ballotOf(answer: Answer): string {
-  return (typeof answer === 'string' && wordsOf(answer).join(' ')) || textOf(answer).trim().toLowerCase();
+  const plain = textOf(answer).trim().toLowerCase();
+  if (typeof answer !== 'string') return textOf(answer);
+  const numbers = plain.replace(/(?<=\d),(?=\d{3})/g, '').match(/-?\d+(\.\d+)?/g) ?? [];
+  return [wordsOf(plain).join(' ') || plain, ...numbers].join('\n');
 }
 
 const bestOverReferences =

@@ -1,0 +1,26 @@
+// False verdicts for each kind of question, by seeded simulation: node bench/kinds.mjs [studies a cell]
+import { falseVerdicts } from './verdicts/kinds.mjs';
+import { percent, printTable } from './verdicts/table.mjs';
+import { equal } from './verdicts/worlds.mjs';
+
+const studies = Number(process.argv[2] ?? 4000);
+
+const METRICS = {
+  binary: ['brier', 'baseline'],
+  choice: ['brier', 'log'],
+  numeric: ['crps', 'log'],
+  mixed: ['baseline', 'peer'],
+  'text, 50% right': ['exact', 'f1'],
+  'text, 95% right': ['exact', 'f1'],
+  'text, 99% right': ['exact', 'f1'],
+};
+const SHAPES = { '20 questions': equal(20), '100 questions': equal(100), '50 in 10 clusters': equal(10, 5) };
+
+console.log(`${studies} simulated studies a cell`);
+printTable(
+  Object.entries(METRICS).map(([name, metrics]) => [`${name}: ${metrics.join(', ')}`, { name, metrics }]),
+  ({ name, metrics }, seed) => {
+    const cell = (sizes) => falseVerdicts(name, metrics, sizes, studies, seed).map(percent).join(', ');
+    return Object.fromEntries(Object.entries(SHAPES).map(([shape, sizes]) => [shape, cell(sizes)]));
+  },
+);
