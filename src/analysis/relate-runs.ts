@@ -3,9 +3,9 @@ import { counted, firstFew, series } from '../domain/phrasing.ts';
 import type { Citation, Forecast, Run } from '../domain/run.ts';
 import type { Present } from '../history/assess.ts';
 import { changedFactors } from '../history/changed-factors.ts';
+import { evidenceGap } from '../history/evidence-gap.ts';
 import { answering, memberTrials } from '../history/member-trials.ts';
 import { modelsUsed } from './run-usage.ts';
-import { evidenceGap } from './scope/evidence-gap.ts';
 import type { Relation } from './side.ts';
 import { unreachedFactors } from './unreached-factors.ts';
 

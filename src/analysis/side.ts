@@ -3,7 +3,7 @@ import type { JsonObject } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
 import type { Forecast } from '../domain/run.ts';
 import type { Mark } from '../domain/scorer.ts';
-import type { EvidenceGap } from './scope/evidence-gap.ts';
+import type { EvidenceGap } from '../history/evidence-gap.ts';
 
 export type SideForecast = Pick<Forecast, 'question' | 'repeat' | 'status' | 'answer'>;
 

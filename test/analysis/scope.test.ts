@@ -89,12 +89,13 @@ test('the gate and the matcher fail a candidate that the recording cannot judge,
 
 test('code that searches worse does not pass the gate on the documents of the accepted run', async () => {
   const study = await recorded({});
+  const edited = { ...study.scenario, revision: 2 };
   study.code.way = 'reworded';
-  expect((await check(study.scenario)).gate.exitCode).toBe(0);
+  expect((await check(edited)).gate.exitCode).toBe(0);
   study.code.way = 'short';
-  expect((await check(study.scenario)).gate.checks[0]).toMatchObject({ status: 'fail', changedQuestions: 0 });
-  await study.replay({}, { topUp: true });
-  const [judged] = (await check(study.scenario)).gate.checks;
+  expect((await check(edited)).gate.checks[0]).toMatchObject({ status: 'fail', changedQuestions: 0 });
+  await study.replay(edited, { topUp: true });
+  const [judged] = (await check(edited)).gate.checks;
   expect(judged).toMatchObject({ status: 'fail', comparison: { verdict: 'worse', scope: 'as-live' } });
 });
 

@@ -3,10 +3,9 @@ import { EXIT } from '../../domain/errors.ts';
 import { counted, firstFew, series } from '../../domain/phrasing.ts';
 import type { Question } from '../../domain/question.ts';
 import type { Run, Study } from '../../domain/run.ts';
-import { needsReplay } from '../../history/assess.ts';
+import { needsReplay, type Present } from '../../history/assess.ts';
 import { behavedDifferently } from '../../history/behaviour.ts';
 import { changedFactors } from '../../history/changed-factors.ts';
-import type { Recording } from '../../store/recording.ts';
 import { criterionFor, sideOf } from '../compare-runs.ts';
 import type { Comparison, Contrast } from '../comparison.ts';
 import { judge } from '../contrast.ts';
@@ -23,14 +22,13 @@ export interface AcceptedRun extends Pick<Run, 'id' | 'factors'> {
   load(): Run;
 }
 
-export interface GateInput {
+export interface GateInput extends Present {
   /** Each configuration as it behaves now, and the comparison among them. */
   runs: readonly Run[];
   comparison: Comparison;
   acceptedRun(config: string): AcceptedRun | undefined;
   /** By configuration, where it has been topped up since it was accepted: its run without those top-ups. */
-  beforeTopUps: ReadonlyMap<string, Run>;
-  recording: Recording;
+  beforeTopUps?: ReadonlyMap<string, Run>;
   questions: readonly Question[];
   study: Study;
   /** The command line that the user would type. */
@@ -66,7 +64,7 @@ function againstAccepted(run: Run, accepted: AcceptedRun | undefined, input: Gat
   const fault = whyUnusable(run, input);
   if (fault) return fault;
   if (accepted) {
-    const isRepeat = [run, input.beforeTopUps.get(run.config)].some((one) => one && isRepeatOf(accepted, one));
+    const isRepeat = [run, input.beforeTopUps?.get(run.config)].some((one) => one && isRepeatOf(accepted, one));
     return isRepeat ? identical(run.citations.size) : judgeChange(run, accepted.load(), input);
   }
   const replay = input.command('replay', run.config);

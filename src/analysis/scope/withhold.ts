@@ -1,7 +1,8 @@
 // The constants here were fitted on the tuning part of bench/scope.mjs; docs/benchmarks.md reports the other.
+
+import type { EvidenceGap } from '../../history/evidence-gap.ts';
 import { ascending, mean, sum, variance } from '../../scoring/moments.ts';
 import type { Contrast } from '../comparison.ts';
-import type { EvidenceGap } from './evidence-gap.ts';
 import { explainDoubt } from './explain-doubt.ts';
 import type { Support } from './scope.ts';
 

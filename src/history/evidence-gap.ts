@@ -1,10 +1,9 @@
-import type { Question } from '../../domain/question.ts';
-import type { Run } from '../../domain/run.ts';
-import { type PoolGap, poolGap } from '../../history/pool-gap.ts';
-import { type TimeGap, timeGap } from '../../history/time-gap.ts';
-import { resolvedQuestions } from '../../history/top-ups.ts';
-import type { Recording } from '../../store/recording.ts';
-import { totalTally } from '../run-usage.ts';
+import type { Question } from '../domain/question.ts';
+import type { Run } from '../domain/run.ts';
+import type { Recording } from '../store/recording.ts';
+import { type PoolGap, poolGap } from './pool-gap.ts';
+import { type TimeGap, timeGap } from './time-gap.ts';
+import { resolvedQuestions } from './top-ups.ts';
 
 /** How the evidence that two runs were served differs from what each would have got live. */
 export interface EvidenceGap {
@@ -16,7 +15,7 @@ export interface EvidenceGap {
 }
 
 export function evidenceGap(recording: Recording, from: Run, to: Run, questions: readonly Question[]): EvidenceGap {
-  const served = [from, to].map((run) => totalTally(run).evidence);
+  const served = [...from.trials, ...to.trials].map(({ tally }) => tally.evidence);
   const pool = poolGap(recording, from, to);
   const doubtful = questions.filter(({ id }) => pool.doubts.get(id));
   return {
