@@ -66,6 +66,8 @@ export interface SearchProvider {
   /** Undefined when the path is not one of this API's searches or page fetches. */
   readRequest(request: ParsedRequest, now: Date): Lookup | undefined;
   readResponse(response: HttpResponse, request: ParsedRequest, now: Date): LookupResult;
+  /** @internal What a reply in XML, HTML or script holds, as data. */
+  readMarkup?(response: HttpResponse, request: ParsedRequest): unknown;
   /** The answer to `request` that holds just these documents, in order. */
   writeResponse(documents: Document[], request: ParsedRequest, lookup: Lookup): HttpResponse;
   /** The same search asking for `count` results, within the API's own ceiling. */

@@ -8,7 +8,16 @@ import { isAfterAsOf } from './leakage.ts';
 
 /** The more exact spellings come first. */
 const DATE_FIELDS = [
-  ...['page_age', 'iso_date', 'published_at', 'publishedAt', 'published_date', 'publishedDate', 'publishedTime'],
+  ...[
+    'revised',
+    'page_age',
+    'iso_date',
+    'published_at',
+    'publishedAt',
+    'published_date',
+    'publishedDate',
+    'publishedTime',
+  ],
   ...['article:published_time', 'datepublished', 'datePublished', 'publicationDate', 'pub_date', 'published'],
   ...['date', 'age', 'Posted', 'timestamp', 'uploaddate'],
 ];

@@ -60,7 +60,7 @@ export interface WireProvider extends SearchProvider {
   requestFor?(body: Fields): { url: string; json?: Fields } | undefined;
 }
 
-type Definition = Omit<WireProvider, 'readRequest' | 'readResponse' | 'writeResponse' | 'widen'> & {
+type Definition = Omit<WireProvider, 'readRequest' | 'readResponse' | 'readMarkup' | 'writeResponse' | 'widen'> & {
   endpoints: Record<string, Endpoint>;
 };
 
@@ -133,6 +133,7 @@ export function wireProvider({ endpoints, ...identity }: Definition): WireProvid
       });
       return documents.length > 0 ? { documents } : unreadable(name, 'has results without URLs', response);
     },
+    readMarkup: ({ body, status }, request) => route(request)?.endpoint.text?.parse(body.toString(), status),
     writeResponse(documents, request, lookup) {
       const { format, endpoint, asking } = routed(request);
       const served = documents.map(({ source, ...document }) => ({

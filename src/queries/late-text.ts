@@ -1,6 +1,6 @@
 import type { LateText } from '../analysis/audits/audit.ts';
 import { type DocumentEntry, EVIDENCE_KINDS, type Exchange } from '../domain/exchange.ts';
-import { jsonOf } from '../domain/http.ts';
+import { jsonOf, parseRequest } from '../domain/http.ts';
 import type { Question } from '../domain/question.ts';
 import type { LoggedRequest, Run } from '../domain/run.ts';
 import { splitLateText } from '../evidence/dated-text.ts';
@@ -19,22 +19,17 @@ interface Found extends DocumentEntry {
 }
 
 function foundIn(recording: Recording, exchange: Exchange, asOf: string): Found[] {
-  const json = jsonOf(recording.exchanges.response(exchange).body);
+  const response = recording.exchanges.response(exchange);
   const entries = recording.documents.entriesOf(exchange.id);
-  const isOwn = !SEARCH_APIS.some(({ name }) => name === exchange.provider);
-  const parts =
-    json === undefined
-      ? recording.documents
-          .of(exchange)
-          .flatMap(({ url, title, revised }) =>
-            revised && isAfterAsOf(revised, asOf) ? { url, title, published: revised, within: [] } : [],
-          )
-      : splitLateText(json, new Date(exchange.capturedAt), asOf).late;
+  const builtIn = SEARCH_APIS.find(({ name }) => name === exchange.provider);
+  const data =
+    jsonOf(response.body) ?? builtIn?.readMarkup?.(response, parseRequest(recording.exchanges.request(exchange)));
+  const parts = splitLateText(data, new Date(exchange.capturedAt), asOf).late;
   return parts.flatMap(({ url, title, published, within }, at): Found[] => {
     const listed = entries.find((entry) => entry.url === url || (url === undefined && title && entry.title === title));
     if (listed && isAfterAsOf(listed.published, asOf)) return [];
     // The user's own code may have made a document's address up, and then only its date tells that it is this part.
-    if (!listed && isOwn && entries.some((entry) => entry.published === published)) return [];
+    if (!listed && !builtIn && entries.some((entry) => entry.published === published)) return [];
     const carriers = entries.filter((entry) => entry === listed || within.includes(entry.url)).map(({ rank }) => rank);
     const address = listed?.url ?? url ?? `${exchange.url}#part-${exchange.id}-${at + 1}`;
     return [{ exchange: exchange.id, rank: -1, url: address, title, published, carriers }];

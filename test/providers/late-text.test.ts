@@ -72,6 +72,12 @@ const REPLIES = {
     { organic: [google('a'), { ...google('b', undefined, LATE), attributes: { Posted: 'Jan 20, 2026' } }] },
     1,
   ],
+  "the news in DuckDuckGo's script": [
+    'duckduckgo',
+    '/d.js?q=',
+    `DDG.pageLayout.load('d',[{"u":"a","t":"a","a":"Talks go on"}]);DDG.duckbar.load('news', {"results":[{"url":"b","excerpt":"${LATE}","date":1769000000}]});DDG.duckbar.load('videos');`,
+    1,
+  ],
   'an abstract that was revised later': [
     'arxiv',
     '/api/query?search_query=',

@@ -1,5 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jsonResponse } from '../../src/domain/http.ts';
+import { SEARCH_APIS } from '../../src/providers/index.ts';
+import { ROOT } from '../support/workspace.ts';
 import { EUTILS } from './searches.ts';
 import { get, NOW, post, providerNamed, textResponse, withoutSource } from './wire.ts';
 
@@ -148,4 +152,11 @@ test("Google News's description is read as text", () => {
   expect(read('google-news', get('https://news.google.com/rss/search', { q: 'x' }), feed)).toEqual([
     { url: 'u', title: 'Rates - Wire', text: 'Rates & you\u00a0Wire', published: '2026-01-05T08:00:00.000Z' },
   ]);
+});
+
+test('the manual lists every provider with what it was tested on, and says when Custom Search ends', () => {
+  const rows = readFileSync(join(ROOT, 'docs/providers.md'), 'utf8').split('\n');
+  const rowOf = (name) => rows.find((row) => row.startsWith(`| \`${name}\` |`));
+  for (const { name } of SEARCH_APIS) expect(rowOf(name), name).toMatch(/\| [^|]*(recording|SDK|source|Docs)[^|]* \|$/);
+  expect(rowOf('google-cse')).toContain('2027-01-01');
 });

@@ -103,10 +103,12 @@ const script: Endpoint = {
     type: 'application/javascript',
     parse(text) {
       if (/^[^[]*DDG\.deep\.(anomalyDetectionBlock|is506)/.test(text)) return CHALLENGE;
-      const list = tryParseJson(/\.load\('d',(\[.*?\])\);DDG\./.exec(text)?.[1]?.replaceAll('\t', ' ') ?? '');
-      return list && /[;}]\s*$/.test(text)
-        ? { results: recordsOf(list).filter(({ n, t }) => n === undefined && t !== 'EOF') }
-        : undefined;
+      const loaded = [...text.matchAll(/\.load\('(\w+)', ?([[{].*?[\]}])\);DDG\./g)];
+      const blocks = Object.fromEntries(
+        loaded.map(([, name, json = '']) => [name, tryParseJson(json.replaceAll('\t', ' '))]),
+      );
+      const results = recordsOf(blocks.d).filter(({ n, t }) => n === undefined && t !== 'EOF');
+      return blocks.d && /[;}]\s*$/.test(text) ? { ...blocks, results } : undefined;
     },
   },
   results: (body) => body.results,

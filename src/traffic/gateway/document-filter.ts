@@ -53,7 +53,8 @@ export class DocumentFilter {
     const documents = this.#question.recording.documents.of(exchange);
     const all = documents.map((document, rank): PooledDocument => ({ ref: [exchange.id, rank], document }));
     const shown = await this.#screen(all);
-    return shown.length < all.length ? this.#write(seen, shown, entry) : this.#withoutLateText(exchange, all, entry);
+    if (shown.length < all.length || this.#hasLateMarkup(seen, exchange)) return this.#write(seen, shown, entry);
+    return this.#withoutLateText(exchange, all, entry);
   }
 
   /** Undefined where the pool is empty. */
@@ -89,6 +90,13 @@ export class DocumentFilter {
   }
 
   readonly #isTimely = (document: Document): boolean => !isLate(document, this.#dropsAfter);
+
+  /** Only JSON can have a part cut out of it. Any other reply is written again from its documents. */
+  #hasLateMarkup({ provider, request }: InspectedLookup, exchange: Exchange): boolean {
+    if (this.#dropsTextAfter === undefined) return false;
+    const data = provider.readMarkup?.(this.#question.recording.exchanges.response(exchange), request);
+    return splitLateText(data, new Date(exchange.capturedAt), this.#dropsTextAfter).late.length > 0;
+  }
 
   #withoutLateText(exchange: Exchange, all: PooledDocument[], entry: LoggedRequest): HttpResponse | undefined {
     if (this.#dropsTextAfter === undefined) return undefined;
