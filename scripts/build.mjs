@@ -8,6 +8,6 @@ const compiler = join(dirname(createRequire(import.meta.url).resolve('typescript
 
 rmSync('dist', { recursive: true, force: true });
 const { status } = spawnSync(process.execPath, [compiler], { stdio: 'inherit' });
-cpSync('src', 'dist', { recursive: true, filter: (path) => !path.endsWith('.ts') });
+cpSync('src', 'dist', { recursive: true, filter: (path) => !/\.ts$|__pycache__/.test(path) });
 chmodSync('dist/cli/main.js', 0o755);
 process.exitCode = status ?? 1;

@@ -100,6 +100,8 @@ async function resultOf(
   const { options, scenario } = dependencies.session;
   const who = job.stage ? `The stage "${job.stage.name}"` : 'The pipeline';
   const seconds = options.timeout ?? scenario.settings.timeout;
+  const seat = { halt: dependencies.halt, config: job.config, hasClock: traffic.clock !== undefined };
+  if (!job.stage && dependencies.pipeline.reserve) await dependencies.pipeline.reserve(traffic, seat);
   options.onTrial?.(`question "${job.question.id}" of "${job.config.name}"`, seconds);
   const call = async (): Promise<TrialResult> => {
     try {

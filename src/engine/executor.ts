@@ -66,6 +66,7 @@ export class Executor {
     const serving: Serving = {
       ...{ live: options.live, client, onLiveCall: options.onLiveCall },
       ignored: options.live === 'nothing' ? ignored.offline() : ignored,
+      startup: session.startup,
       dropsLateDocuments: scenario.study.leakage === 'drop',
       keepsLateTopUps: scenario.settings.evidence.topUp.leakage === 'flag',
       widen: scenario.settings.evidence.widen,
@@ -118,6 +119,7 @@ export class Executor {
 
   forQuestion(question: Question): QuestionTrials {
     const { recording, scenario } = this.#dependencies.session;
+    this.#dependencies.session.startup.open(recording, question.id);
     const shared = new QuestionTraffic(question.id, recording, scenario.inspector);
     const trials = new Map<string, Promise<Trial>>();
     const blinded = new Map<number, string>();

@@ -14,8 +14,10 @@ import { type Access, type Recording, withRecording } from '../store/recording.t
 import { IgnoredHosts } from '../traffic/gateway/ignored-hosts.ts';
 import { intercept, reassertInterception } from '../traffic/interception.ts';
 import { LiveClient } from '../traffic/live/live-client.ts';
+import type { StartupTraffic } from '../traffic/startup-traffic.ts';
 import { UnattributedRequests } from '../traffic/unattributed-requests.ts';
 import { type LoadedPipeline, loadPipeline } from './load-pipeline.ts';
+import { openStartup } from './open-startup.ts';
 
 /** What every function that runs trials accepts. */
 export interface RunOptions {
@@ -42,6 +44,7 @@ export interface SessionOptions extends RunOptions {
   offline?: boolean | undefined;
   /** Only stored trials are used, so the pipeline is not even loaded. */
   stored?: boolean | undefined;
+  topUp?: boolean | undefined;
   mayLackPipeline?: boolean;
   /** The evidence mode that serves a configuration, given its own. */
   modeFor?: (own: EvidenceMode) => EvidenceMode;
@@ -60,6 +63,7 @@ export interface Session {
   client: LiveClient;
   ignored: IgnoredHosts;
   unattributed: UnattributedRequests;
+  startup: StartupTraffic;
 }
 
 function questionsOf(
@@ -90,7 +94,7 @@ const noQuestions = (place: string): InputError =>
 
 const noPipeline = (place: string): InputError =>
   new InputError(
-    `${place}: pipeline: missing. Add a function, a module's path, or { command: ['python3', 'bot.py'] }.`,
+    `${place}: pipeline: missing. Add a function, a module's path, { python: 'bot.py:forecast' } or { command: ['python3', 'bot.py'] }.`,
   );
 
 function checkOptions({ concurrency = 1, timeout = 1 }: RunOptions): void {
@@ -107,10 +111,12 @@ export async function withSession<Result>(
   work: (session: Session) => Result | Promise<Result>,
 ): Promise<Result> {
   checkOptions(options);
-  const unattributed = new UnattributedRequests();
-  // SDKs keep the `fetch` that they first see, so this comes before the user's modules load.
-  const undos: (() => unknown)[] = [intercept(unattributed)];
   let scenario: LoadedScenario | undefined;
+  const goesLive = options.access === 'create' || (options.access === 'write' && options.topUp === true);
+  const startup = openStartup(source, goesLive, () => scenario?.recording ?? options.recording);
+  const unattributed = new UnattributedRequests(startup);
+  // SDKs keep the `fetch` that they first see, so this comes before the user's modules load.
+  const undos: (() => unknown)[] = [intercept(unattributed), startup.client.close.bind(startup.client)];
   try {
     const loaded = await loadScenario(source, options.recording).catch((error: unknown) => {
       const [early] = unattributed.takeProblems();
@@ -125,8 +131,11 @@ export async function withSession<Result>(
     undos.push(() => client.close());
     const ignored = new IgnoredHosts(loaded.settings.evidence.ignoreHosts, options.offline ? undefined : client);
     unattributed.ignore(ignored);
+    Object.assign(startup, { client, inspector: loaded.inspector });
     if (!loaded.settings.pipeline && !options.stored && !options.mayLackPipeline) throw noPipeline(loaded.place);
-    const pipeline = options.stored ? undefined : await loadPipeline(loaded);
+    const pipeline = options.stored
+      ? undefined
+      : await loadPipeline(loaded, { ignored, whileLoading: unattributed.whileLoading, signal: options.signal });
     undos.push(() => pipeline?.close());
     reassertInterception();
     const [early] = unattributed.takeProblems();
@@ -141,12 +150,13 @@ export async function withSession<Result>(
         study: loaded.study,
         recording,
         questions,
-        warnings: [...loaded.warnings, ...warnings],
+        warnings: [...loaded.warnings, ...(pipeline?.warnings ?? []), ...warnings],
         options,
         pipeline,
         client,
         ignored,
         unattributed,
+        startup,
       });
     });
   } catch (error) {

@@ -41,8 +41,8 @@ export function endProblems(
     problems.push({
       kind: 'unobserved',
       message:
-        'It called a model, but asked for no evidence. If it searches, that client ignores the proxy (aiohttp needs ' +
-        'trust_env=True) and may have gone live. If it need not, set `allowSilentTrials: true`.',
+        'It called a model, but asked for no evidence. If it searches, it does so where samefacts cannot see: in a file, a ' +
+        'cache, or a client that ignores the proxy. If it need not, set `allowSilentTrials: true`.',
     });
   }
   return problems;

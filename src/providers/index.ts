@@ -1,4 +1,5 @@
 import type { ModelApi, SearchProvider } from '../domain/provider.ts';
+import { mcp } from './mcp/mcp.ts';
 import { anthropic } from './models/anthropic.ts';
 import { bedrock } from './models/bedrock.ts';
 import { gemini } from './models/gemini.ts';
@@ -51,7 +52,7 @@ export const SEARCH_APIS: WireProvider[] = [
   googleNews,
 ];
 
-export const SEARCH_PROVIDERS: SearchProvider[] = [...SEARCH_APIS, searchFunction];
+export const SEARCH_PROVIDERS: SearchProvider[] = [...SEARCH_APIS, searchFunction, mcp];
 
 /** The first that reads a request is its API. OpenAI's chat comes last, since it takes any path. */
 export const MODEL_APIS: ModelApi[] = [

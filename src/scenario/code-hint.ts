@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { sha256 } from '../domain/hash.ts';
-import type { ParsedScenario } from './schema.ts';
+import { type ParsedScenario, wordsOf } from './schema.ts';
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 /** A command's argument with another ending may be a log or an output, which the command itself changes. */
@@ -62,7 +62,7 @@ export function codeHint(
 ): string | undefined {
   if (pipeline === undefined) return undefined;
   const isCommand = typeof pipeline === 'object';
-  const words = isCommand ? pipeline.command : [pipeline].filter((word) => typeof word === 'string');
+  const words = isCommand ? wordsOf(pipeline) : [pipeline].filter((word) => typeof word === 'string');
   const named = words.filter((word, at) => at === 0 || SOURCE_OR_SETTINGS.test(word));
   const files = new Set(named.map((word) => resolve(folder, word)).filter(isSourceFile));
   const texts = [...(isCommand ? words.slice(1) : [pipeline]), ...stages].map(String);

@@ -19,7 +19,7 @@ import { codeHint } from './code-hint.ts';
 import { defaultOf, importModule } from './import-module.ts';
 import { loadMetrics, loadQuestions, type Metrics, tablePaths } from './load-tables.ts';
 import { type ResolvedConfig, resolveConfigs } from './resolve-configs.ts';
-import { type AnyScenario, type ParsedScenario, scenarioSchema } from './schema.ts';
+import { type AnyScenario, type ParsedScenario, scenarioSchema, wordsOf } from './schema.ts';
 
 /** A scenario file's path, or the scenario itself, whose paths are then relative to the working folder. */
 export type ScenarioSource = string | AnyScenario;
@@ -106,7 +106,7 @@ function checkNames(settings: ParsedScenario, place: string): void {
 /** Any word of a command may be a file, also as in `--settings=bot.json`. */
 function namedPaths(settings: ParsedScenario, file: string | undefined): string[] {
   const { pipeline, recording } = settings;
-  const words = typeof pipeline === 'object' ? pipeline.command : [];
+  const words = typeof pipeline === 'object' ? wordsOf(pipeline) : [];
   const values = words.map((word) => word.replace(/^[^=]*=/, ''));
   return [file, recording, ...tablePaths(settings), pipeline, ...words, ...values].filter(
     (path) => typeof path === 'string',

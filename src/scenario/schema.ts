@@ -78,6 +78,31 @@ const evidenceSchema = knownKeys({
   widen: knownKeys({ results: count.optional(), pages: z.union([z.boolean(), count]).optional() }).optional(),
 });
 
+const isolateNetwork = z.boolean().optional().describe('False lets it reach the network round the proxy, unrecorded.');
+
+const commandPipeline = knownKeys({
+  command: z.array(z.string()).min(1),
+  worker: z.boolean().optional().describe('It stays up: a trial on each line in, a result on each line out.'),
+  isolateNetwork,
+});
+
+const pythonPipeline = knownKeys({
+  python: z
+    .string()
+    .regex(/^.+:[^\s:./\\]+$/, "give a file or a module, and a function in it, such as 'bot.py:forecast'"),
+  interpreter: text.optional().describe('The Python to run, such as .venv/bin/python. By default, python3.'),
+  isolateNetwork,
+});
+
+export type ProgramPipeline = z.output<typeof commandPipeline | typeof pythonPipeline>;
+
+/** The words that start a program, any of which may be a file. */
+export function wordsOf(program: ProgramPipeline): string[] {
+  if ('command' in program) return program.command;
+  const source = program.python.replace(/:[^:]*$/, '');
+  return [source.endsWith('.py') ? source : `${source.replaceAll('.', '/')}.py`, program.python];
+}
+
 const stage = functionOf<Stage>();
 
 export const scenarioSchema = knownKeys({
@@ -95,8 +120,8 @@ export const scenarioSchema = knownKeys({
   recording: text,
   pipeline: z
     .union(
-      [functionOf<Pipeline>(), text, knownKeys({ command: z.array(z.string()).min(1) })],
-      "give a function, a module's path, or { command: ['python3', 'bot.py'] }",
+      [functionOf<Pipeline>(), text, commandPipeline, pythonPipeline],
+      "give a function, a module's path, { python: 'bot.py:forecast' } or { command: ['python3', 'bot.py'] }",
     )
     .optional(),
   stages: z

@@ -1,5 +1,6 @@
 import { syncBuiltinESMExports } from 'node:module';
 import { interceptFetch } from './interceptors/fetch.ts';
+import { interceptMcpStdio } from './interceptors/mcp-stdio.ts';
 import { interceptNodeHttp } from './interceptors/node-http.ts';
 import { watchProcesses } from './interceptors/process-watch.ts';
 import { guardSockets } from './interceptors/socket-guard.ts';
@@ -40,6 +41,8 @@ export function intercept(fallback: TrialContext): () => void {
   if (fallbacks.push(fallback) === 1) {
     guardSockets(contextOf);
     undos.push(interceptFetch(contextOf), interceptNodeHttp(contextOf), watchProcesses(contextOf));
+    // Over the watch, which has no need to hear of a server that is not started.
+    undos.push(interceptMcpStdio(contextOf));
     reassertInterception();
     // Without this, `import { request } from 'node:http'` keeps the real function.
     syncBuiltinESMExports();

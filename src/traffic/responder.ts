@@ -1,4 +1,5 @@
 import { type HeaderMap, type HttpRequest, type HttpResponse, jsonResponse } from '../domain/http.ts';
+import type { StdioPeer } from './mcp/message.ts';
 
 /** A response on its way to a client; a live stream is relayed as it arrives. */
 export interface Reply {
@@ -11,9 +12,11 @@ export interface RespondOptions {
   /** Fires when the client gives up. */
   signal?: AbortSignal;
   /** Called in place of the network, for a search function that is not HTTP. */
-  live?: () => Promise<HttpResponse>;
+  live?: (signal: AbortSignal) => Promise<HttpResponse>;
   /** Calls the same function as a recorded request of it did. */
   resend?: (recorded: HttpRequest) => Promise<HttpResponse>;
+  /** The server that an MCP client wrote this request to. */
+  stdio?: StdioPeer;
 }
 
 /** Answers every request that it is given. It rejects only to reproduce a network error. */

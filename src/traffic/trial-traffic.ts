@@ -11,6 +11,8 @@ import type { QuestionTraffic } from './gateway/question-traffic.ts';
 import type { RequestLog } from './gateway/request-log.ts';
 import type { ServedTrial, Serving, TrialLimits } from './gateway/serving.ts';
 import { NetworkFailure } from './gateway/stored-reply.ts';
+import { isMcp } from './mcp/message.ts';
+import { serveMcp } from './mcp/serve-mcp.ts';
 import { type Reply, type Responder, type RespondOptions, refusal } from './responder.ts';
 import { inContext, type TrialClock, type TrialContext } from './trial-context.ts';
 import { blockedSocket, refusedRequest } from './unattributed-requests.ts';
@@ -29,6 +31,7 @@ export class TrialTraffic implements TrialContext {
   /** Told why, when the trial passes one of its limits. */
   onOverrun: ((reason: string) => void) | undefined;
   readonly #serving: Serving;
+  readonly #question: QuestionTraffic;
   readonly #limits: TrialLimits | undefined;
   readonly #atEnd: (() => void)[] = [];
   readonly #gateway: Gateway;
@@ -45,6 +48,7 @@ export class TrialTraffic implements TrialContext {
     this.guard = trial.makeGuard?.();
     this.clock = trial.clock;
     this.#serving = serving;
+    this.#question = question;
     this.#limits = trial.limits;
     this.#gateway = new Gateway(serving, question, trial, {
       guard: this.guard,
@@ -66,10 +70,23 @@ export class TrialTraffic implements TrialContext {
   readonly respond: Responder = (request, options = {}) => {
     if (this.#isAbandoned && ++this.#refusals > MOST_REFUSALS) return new Promise(() => {});
     if (this.#serving.ignored.covers(request.url)) return this.#serving.ignored.pass(request, options.signal);
-    return new Promise((resolve, reject) => {
+    if (!options.stdio && (!isMcp(request) || this.#isRecordedAsHttp(request))) return this.#respond(request, options);
+    const caller = { startup: this.#serving.startup, question: this.#question, respond: this.#respond };
+    const reply = serveMcp(request, options, { ...caller, report: (problem) => this.report(problem) });
+    this.track(reply);
+    return reply;
+  };
+
+  readonly #respond: Responder = (request, options = {}) =>
+    new Promise((resolve, reject) => {
       this.track(inContext(this, () => this.#serve(request, options, resolve)).then(resolve, reject));
     });
-  };
+
+  /** A cassette, or a recording of format 1, holds MCP as it went over the wire, sessions and ids included. */
+  #isRecordedAsHttp(request: HttpRequest): boolean {
+    const { key } = this.#question.inspector.inspect(request, () => new Date());
+    return this.#question.exchanges({ sample: '', key }).length > 0;
+  }
 
   admitSocket(host: string, port: number | undefined): boolean {
     if (this.#serving.ignored.coversSocket(host, port)) return true;

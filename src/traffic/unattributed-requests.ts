@@ -1,10 +1,19 @@
 import type { HttpRequest } from '../domain/http.ts';
 import type { Problem } from '../domain/run.ts';
 import { IgnoredHosts } from './gateway/ignored-hosts.ts';
-import { type Responder, refusal } from './responder.ts';
+import { isMcp } from './mcp/message.ts';
+import { serveMcp } from './mcp/serve-mcp.ts';
+import { type Reply, type Responder, type RespondOptions, refusal } from './responder.ts';
+import type { StartupTraffic } from './startup-traffic.ts';
 import type { TrialContext } from './trial-context.ts';
 
 const IF_NOT_EVIDENCE = 'If it is not evidence (tracing, a database), list the host in `evidence.ignoreHosts`.';
+
+const EARLY_TOOL_CALL: Problem = {
+  kind: 'escape',
+  message:
+    'An MCP tool or resource was asked for outside any trial, so it was refused. Call it, and await it, inside the pipeline.',
+};
 
 /** Only the origin is named, since the rest has not been redacted. */
 export function refusedRequest({ method, url }: HttpRequest, when: string): Problem {
@@ -22,6 +31,12 @@ export class UnattributedRequests implements TrialContext {
   #ignored = new IgnoredHosts();
   #refused: { problem: Problem; isIgnored(): boolean }[] = [];
 
+  readonly #startup: StartupTraffic | undefined;
+
+  constructor(startup?: StartupTraffic) {
+    this.#startup = startup;
+  }
+
   /** Which hosts are ignored is known only once the scenario has loaded. */
   ignore(hosts: IgnoredHosts): void {
     this.#ignored = hosts;
@@ -33,13 +48,31 @@ export class UnattributedRequests implements TrialContext {
     return [...new Map(refused.map(({ problem }) => [problem.message, problem])).values()];
   }
 
-  readonly respond: Responder = async (request, options) => {
+  /** An MCP client may connect, and list its tools. */
+  readonly respond: Responder = (request, options = {}) =>
+    this.#answer(request, options, async (refused, _, report) => {
+      const problem = refusedRequest(refused, 'outside any trial');
+      report(problem);
+      return refusal(problem.message);
+    });
+
+  /** For a worker that has yet to take a trial. It may also download what it needs. */
+  readonly whileLoading: Responder = (request, options = {}) =>
+    this.#startup
+      ? this.#answer(request, options, this.#startup.respond.bind(this.#startup))
+      : this.respond(request, options);
+
+  #answer(request: HttpRequest, options: RespondOptions, otherwise: StartupTraffic['respond']): Promise<Reply> {
     const isIgnored = (): boolean => this.#ignored.covers(request.url);
-    if (isIgnored()) return this.#ignored.pass(request, options?.signal);
-    const problem = refusedRequest(request, 'outside any trial');
-    this.#refused.push({ problem, isIgnored });
-    return refusal(problem.message);
-  };
+    if (isIgnored()) return this.#ignored.pass(request, options.signal);
+    const report = (problem: Problem): void => void this.#refused.push({ problem, isIgnored });
+    if (!this.#startup || !(options.stdio || isMcp(request))) return otherwise(request, options, report);
+    const respond: Responder = async () => {
+      report(EARLY_TOOL_CALL);
+      return refusal(EARLY_TOOL_CALL.message);
+    };
+    return serveMcp(request, options, { startup: this.#startup, respond, report });
+  }
 
   admitSocket(host: string, port: number | undefined): boolean {
     const isIgnored = (): boolean => this.#ignored.coversSocket(host, port);

@@ -1,10 +1,8 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { INPUT, node, trialOf } from '../support/command.ts';
-import { ROOT, workspace } from '../support/workspace.ts';
+import { CLI, workspace } from '../support/workspace.ts';
 
 const sh = (script) => ['sh', '-c', script];
 const posix = describe.skipIf(process.platform === 'win32');
@@ -93,11 +91,13 @@ posix('its children', () => {
 
   test('end even when samefacts itself is killed outright', async () => {
     const folder = workspace();
-    const module = pathToFileURL(join(ROOT, 'dist/engine/command/command-pipeline.js'));
-    const [program, ...args] = node(`
-      const { commandPipeline } = await import('${module}');
-      await commandPipeline({ command: ${JSON.stringify(sh(`${FAMILY}; wait`))} }, '.')
-        .run({}, { signal: new AbortController().signal, keepStderr() {} });`);
+    const scenario = {
+      recording: 'r.db',
+      questions: [INPUT.question],
+      configs: { only: {} },
+      pipeline: { command: sh(`${FAMILY}; wait`) },
+    };
+    const [program, ...args] = [process.execPath, CLI, 'record', folder.write('s.json', JSON.stringify(scenario))];
     const parent = spawn(program, args, { cwd: folder.dir, env: { ...process.env, TMPDIR: folder.dir } });
     const pids = await familyIn(folder);
     expect(pids.map(isRunning)).toEqual([true, true]);

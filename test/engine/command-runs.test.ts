@@ -3,8 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { record, replay } from '../../src/index.ts';
-import { withRecording } from '../../src/store/recording.ts';
-import { node } from '../support/command.ts';
+import { node, trialsIn } from '../support/command.ts';
 import { loopback } from '../support/loopback.ts';
 import { workspace } from '../support/workspace.ts';
 
@@ -16,10 +15,6 @@ const scenarioOf = (pipeline, rest = {}) => ({
   pipeline,
   ...rest,
 });
-const trialsIn = ({ recording }) =>
-  withRecording(recording, 'read', ({ runs, trials }) =>
-    runs.load(runs.finished().at(-1).id).trials.map(({ id }) => trials.get(id)),
-  );
 
 describe.skipIf(process.platform === 'win32')('a shell command', () => {
   test('that fails in one trial gets its own error, without its key, and the others finish', async () => {

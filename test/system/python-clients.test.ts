@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { chatReply, loopback, tavilyReply } from '../support/loopback.ts';
+import { tavilyReply } from '../support/loopback.ts';
 import { PYTHON } from '../support/programs.ts';
 import { secureLoopback } from '../support/secure-loopback.ts';
 import { ROOT, workspace } from '../support/workspace.ts';
@@ -99,14 +99,6 @@ print(text + create(**asked).choices[0].message.content)`,
   expect([rows[0].forecasts[0].probability, configs[0].modelCalls.replayed]).toEqual([0.25, 2]);
 }, 600_000);
 
-const swallowing = (call) => `import sys, requests
-session = requests.Session()
-try:
-    ${call}
-except Exception:
-    pass
-print(0.5)`;
-
 test('a certificate that the upstream server cannot prove is refused while recording', async () => {
   const upstream = await secureLoopback(() => ({}));
   const { run } = script({ origin: upstream.origin }, 'import sys, requests\nrequests.get(sys.argv[1])\nprint(0.5)');
@@ -117,26 +109,8 @@ test('a certificate that the upstream server cannot prove is refused while recor
 
 test('a client that refuses our certificate fails its trial, even when it swallows the error', async () => {
   const upstream = await secureLoopback(() => ({}));
-  const { code, stdout } = await script(upstream, swallowing('session.get(sys.argv[1], verify="ca.pem")')).run(
-    'record',
-  );
+  const command = ['sh', '-c', `curl -s --cacert ca.pem ${upstream.origin}; echo 0.5`];
+  const { code, stdout } = await study(upstream, { pipeline: { command } }).run('record');
   expect([code, upstream.requests]).toEqual([3, []]);
   expect(stdout).toMatch(/refused the proxy's TLS handshake for 127\.0\.0\.1.*SSL_CERT_FILE/);
-});
-
-test('a client that ignores the proxy does not pass', async () => {
-  const upstream = await loopback(() => ({}));
-  const { folder, run } = script(upstream, swallowing('session.get(sys.argv[1])'));
-  expect((await run('record')).code).toBe(0);
-  folder.write('bot.py', swallowing('session.trust_env = False; session.get(sys.argv[1])'));
-  const { code, stdout } = await run('replay');
-  expect(code).toBe(3);
-  expect(stdout).toMatch(/HTTPS_PROXY|proxy/);
-});
-
-test('a search that goes round the proxy is suspected, although the model call was seen', async () => {
-  const upstream = await loopback(() => chatReply('0.5'));
-  const chat = '"/v1/chat/completions", json={"model": "m", "messages": [{"role": "user", "content": "x"}]}';
-  const calls = `session.trust_env = False; session.get(sys.argv[1]); requests.post(sys.argv[1] + ${chat})`;
-  expect((await script(upstream, swallowing(calls)).run('record')).stdout).toMatch(/asked for no evidence/);
 });

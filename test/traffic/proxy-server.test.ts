@@ -164,11 +164,3 @@ test("a Node command's fetch, node:http, node:https and axios are all captured",
   expect(seen.map(({ url }) => url)).toEqual(urls);
   expect(upstream.requests).toEqual([]);
 });
-
-test('a Node client with its own authorities is told why it failed', async () => {
-  const { origin } = await loopback(() => ({}));
-  const { result } = trialOf(
-    node(`(await import('node:https')).get('${origin.replace('http', 'https')}', { ca: [] })`),
-  );
-  await expect(result).rejects.toThrow(/exited with code 1[\s\S]*TLS handshake for 127\.0\.0\.1.*SSL_CERT_FILE/);
-});

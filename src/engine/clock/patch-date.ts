@@ -1,7 +1,9 @@
-import { currentTrial } from '../../traffic/trial-context.ts';
+import { currentTrial, type TrialClock } from '../../traffic/trial-context.ts';
 import { readerOf } from './clock-reader.ts';
 
 type Method = (this: Date, ...args: number[]) => number;
+
+type ClockOf = () => TrialClock | undefined;
 
 const TIME_SETTERS = ['Hours', 'Minutes', 'Seconds'].flatMap((unit) => [`set${unit}`, `setUTC${unit}`]);
 
@@ -14,14 +16,14 @@ function replace(holder: object, name: string, descriptor: PropertyDescriptor): 
   return () => (before ? Object.defineProperty(holder, name, before) : Reflect.deleteProperty(holder, name));
 }
 
-function clockedDate(RealDate: DateConstructor): DateConstructor {
+function clockedDate(RealDate: DateConstructor, clockOf: ClockOf): DateConstructor {
   function now(): number {
-    const clock = currentTrial()?.clock;
+    const clock = clockOf();
     return clock && readerOf(now) === 'trial' ? clock.now() : RealDate.now();
   }
   function construct(_: DateConstructor, args: unknown[], newTarget: NewableFunction): Date {
     const date: Date = Reflect.construct(RealDate, args, newTarget);
-    const clock = currentTrial()?.clock;
+    const clock = clockOf();
     const [given] = args;
     if (!clock || args.length > 1) return date;
     if (given instanceof RealDate) return withCalendar(date, given.getTime(), date.getTime());
@@ -34,7 +36,7 @@ function clockedDate(RealDate: DateConstructor): DateConstructor {
     return withCalendar(date, reader === 'trial' ? clock.now() : date.getTime(), clock.startsAt);
   }
   function apply(): string {
-    const clock = currentTrial()?.clock;
+    const clock = clockOf();
     return clock && readerOf(apply) !== 'real' ? new RealDate(clock.startsAt).toString() : RealDate();
   }
   return new Proxy(RealDate, {
@@ -71,9 +73,9 @@ function patchMethods(prototype: Date): (() => void)[] {
 }
 
 /** `Intl` reads a date's number, or the system's clock where it is given none. */
-function patchIntl(prototype: Intl.DateTimeFormat): (() => void)[] {
+function patchIntl(prototype: Intl.DateTimeFormat, clockOf: ClockOf): (() => void)[] {
   const calendarOf = (date: Date | number | undefined): Date | number | undefined => {
-    const clock = currentTrial()?.clock;
+    const clock = clockOf();
     if (typeof date === 'object') return leads.has(date) ? +date - (leads.get(date) || 0) : date;
     return date === undefined ? clock?.startsAt : (clock?.calendarTime(date) ?? date);
   };
@@ -95,14 +97,14 @@ function patchIntl(prototype: Intl.DateTimeFormat): (() => void)[] {
 }
 
 /** Makes `Date` and `Intl` answer from the clock of the trial that asks, until the returned undo is called. */
-export function patchDate(): () => void {
+export function patchDate(clockOf: ClockOf = () => currentTrial()?.clock): () => void {
   const { prototype } = Date;
-  const value = clockedDate(Date);
+  const value = clockedDate(Date, clockOf);
   const undos = [
     replace(globalThis, 'Date', { value }),
     replace(prototype, 'constructor', { value }),
     ...patchMethods(prototype),
-    ...patchIntl(Intl.DateTimeFormat.prototype),
+    ...patchIntl(Intl.DateTimeFormat.prototype, clockOf),
   ];
   return () => {
     for (const undo of undos) undo();

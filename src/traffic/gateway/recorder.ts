@@ -1,5 +1,6 @@
 import type { Exchange, Failure } from '../../domain/exchange.ts';
 import type { HeaderMap, HttpResponse } from '../../domain/http.ts';
+import { withDirectMcp } from '../interceptors/mcp-stdio.ts';
 import { type LiveResult, liveCall } from '../live/live-call.ts';
 import type { LiveResponse } from '../live/live-client.ts';
 import type { Reply } from '../responder.ts';
@@ -106,7 +107,8 @@ export class Recorder {
     this.#serving.onLiveCall?.();
     const whole = ({ body, ...head }: HttpResponse): LiveResponse => ({ ...head, body: [body] });
     return liveCall({
-      send: (upstream) => (live ? live().then(whole) : this.#serving.client.send(raw, upstream)),
+      send: (upstream) =>
+        live ? withDirectMcp(() => live(upstream)).then(whole) : this.#serving.client.send(raw, upstream),
       signals: [signal, this.#abandoned()],
       relays:
         onRelay && !('lookup' in seen) ? { onRelay, slowJson: seen.kind === 'model' && seen.call.stream } : undefined,

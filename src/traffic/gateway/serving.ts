@@ -5,6 +5,7 @@ import type { EvidenceMode, Problem } from '../../domain/run.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
 import type { LiveClient } from '../live/live-client.ts';
 import type { RespondOptions } from '../responder.ts';
+import type { StartupTraffic } from '../startup-traffic.ts';
 import type { TrialClock } from '../trial-context.ts';
 import type { BorrowedResults } from './borrowed-results.ts';
 import type { IgnoredHosts } from './ignored-hosts.ts';
@@ -24,6 +25,7 @@ export interface Serving {
   live: 'all' | 'models' | 'nothing';
   client: LiveClient;
   ignored: IgnoredHosts;
+  startup: StartupTraffic;
   dropsLateDocuments: boolean;
   /** Whether a top-up's answers keep their documents from after `asOf`, where the recording's own do. */
   keepsLateTopUps?: boolean | undefined;

@@ -1,22 +1,35 @@
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo, Server } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { LIMITS, megabytes } from '../../domain/limits.ts';
+import { MCP_HOST } from '../../providers/mcp/mcp.ts';
+import { IgnoredHosts } from '../gateway/ignored-hosts.ts';
 import { LOOPBACK, listen, stopListening } from '../listen.ts';
 import { readBody, relay, writeReply } from '../relay.ts';
 import { type Responder, refusal } from '../responder.ts';
 import { createAuthority } from './authority.ts';
+import { serveBridge } from './mcp-bridge.ts';
 import { type Session, trackSocket } from './session.ts';
-import { openTunnel } from './tunnel.ts';
+import { notHttp, openTunnel } from './tunnel.ts';
 
 const CHALLENGE = 'Basic realm="samefacts"';
 
-/** One trial's access to the proxy. */
+/** One process's access to the proxy. */
 export interface ProxyAccess extends Pick<Session, 'faults' | 'hints'> {
-  /** The proxy's address, with the trial's token as its credentials. */
+  /** The proxy's address, with a token as its credentials. */
   url: string;
-  /** Drops the trial's connections and invalidates its token. */
+  /** Drops its connections. */
+  hangUp(): void;
+  /** Also invalidates its token. */
   revoke(): void;
+}
+
+export interface ProxyOptions {
+  ignored?: IgnoredHosts | undefined;
+  /** A socket that is listening already, as in another network namespace. */
+  listener?: Server | undefined;
 }
 
 export interface ProxyServer {
@@ -44,28 +57,28 @@ async function forward(incoming: IncomingMessage, outgoing: ServerResponse, sess
   if (incoming.headers.upgrade?.toLowerCase() === 'websocket') {
     return refuse(`It opened a WebSocket to ${url.host}, which cannot be recorded. Use the service's HTTP API.`, 501);
   }
-  acknowledgeHeaders(incoming, outgoing);
   const body = await readBody(incoming, LIMITS.bodyBytes);
   if (!body) return refuse(`It sent ${url.host} a request of over ${megabytes(LIMITS.bodyBytes)}.`, 413);
   return relay({ incoming, url: url.href, body }, outgoing, session.respond);
 }
 
 /** A loopback HTTP and HTTPS proxy that hands each request to the trial whose token it carries. */
-export async function startProxy(): Promise<ProxyServer> {
+export async function startProxy({ ignored = new IgnoredHosts(), listener }: ProxyOptions = {}): Promise<ProxyServer> {
   const authority = await createAuthority();
   const sessions = new Map<string, Session>();
-  const tunnels = new WeakMap<Duplex, { session: Session; origin: string }>();
-  const sessionOf = ({ headers }: IncomingMessage): Session | undefined =>
-    sessions.get(headers['proxy-authorization']?.replace(/^basic +/i, '') ?? '');
+  const tunnels = new WeakMap<Duplex, { session: Session; origin: string; isDirect: boolean }>();
+  const sessionOf = ({ headers, socket }: IncomingMessage): Session | undefined =>
+    tunnels.get(socket)?.session ?? sessions.get(headers['proxy-authorization']?.replace(/^basic +/i, '') ?? '');
 
   async function onRequest(incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
     const tunnel = tunnels.get(incoming.socket);
-    const session = tunnel?.session ?? sessionOf(incoming);
+    const session = sessionOf(incoming);
     if (!session) {
       outgoing.setHeader('proxy-authenticate', CHALLENGE);
       return writeReply(outgoing, refusal('this proxy needs the user name and password that are in HTTPS_PROXY.', 407));
     }
     trackSocket(session, incoming.socket);
+    if (!tunnel?.isDirect) acknowledgeHeaders(incoming, outgoing);
     const target = incoming.url?.startsWith('/') ? `${tunnel?.origin ?? ''}${incoming.url}` : (incoming.url ?? '');
     if (/^https?:\/\//i.test(target) && URL.canParse(target))
       return forward(incoming, outgoing, session, new URL(target));
@@ -82,9 +95,12 @@ export async function startProxy(): Promise<ProxyServer> {
     }
     trackSocket(session, socket);
     socket.unshift(head);
-    const tunnel = await openTunnel(socket, incoming.url ?? '', session, authority);
+    const target = incoming.url ?? '';
+    if (target.startsWith(`${MCP_HOST}:`)) return serveBridge(socket, session);
+    const isDirect = 'samefacts-direct' in incoming.headers;
+    const tunnel = await openTunnel(socket, target, session, { authority, ignored, isDirect });
     if (!tunnel) return;
-    tunnels.set(tunnel.socket, { session, origin: tunnel.origin });
+    tunnels.set(tunnel.socket, { session, origin: tunnel.origin, isDirect });
     server.emit('connection', tunnel.socket);
   }
 
@@ -92,7 +108,15 @@ export async function startProxy(): Promise<ProxyServer> {
   const server = createServer({ requestTimeout: 0, keepAliveTimeout: 0, maxHeaderSize: 256 * 1024 });
   server.on('request', (incoming, outgoing) => onRequest(incoming, outgoing).catch(() => outgoing.destroy()));
   server.on('connect', (incoming, socket, head) => onConnect(incoming, socket, head).catch(() => socket.destroy()));
-  const port = await listen(server);
+  server.on('clientError', ({ code = '' }: NodeJS.ErrnoException, socket) => {
+    const tunnel = tunnels.get(socket);
+    // The other is a client that hung up in the middle of a request.
+    if (code.startsWith('HPE_') && code !== 'HPE_INVALID_EOF_STATE')
+      tunnel?.session.faults.add(notHttp(new URL(tunnel.origin).host));
+    socket.destroy();
+  });
+  if (listener) await once(server.listen(listener), 'listening');
+  const port = listener ? (server.address() as AddressInfo).port : await listen(server);
 
   return {
     certificate: authority.certificate,
@@ -100,13 +124,17 @@ export async function startProxy(): Promise<ProxyServer> {
       const credentials = `trial:${randomBytes(16).toString('hex')}`;
       const session: Session = { respond, sockets: new Set(), faults: new Set(), hints: new Set() };
       sessions.set(btoa(credentials), session);
+      const hangUp = (): void => {
+        for (const socket of session.sockets) socket.destroy();
+      };
       return {
+        hangUp,
         url: `http://${credentials}@${LOOPBACK}:${port}`,
         faults: session.faults,
         hints: session.hints,
         revoke() {
           sessions.delete(btoa(credentials));
-          for (const socket of session.sockets) socket.destroy();
+          hangUp();
         },
       };
     },

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { Responder } from '../responder.ts';
 
-/** What the proxy holds for one trial. */
+/** What the proxy holds for one process, and so for the trial that it is running. */
 export interface Session {
   respond: Responder;
   sockets: Set<Duplex>;

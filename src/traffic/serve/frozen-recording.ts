@@ -1,3 +1,4 @@
+import { dirname, resolve } from 'node:path';
 import { EXIT, InputError, SamefactsError } from '../../domain/errors.ts';
 import { sampleOf } from '../../domain/exchange.ts';
 import { type VisibleQuestion, visibleQuestion } from '../../domain/question.ts';
@@ -9,6 +10,7 @@ import type { Recording } from '../../store/recording.ts';
 import { IgnoredHosts } from '../gateway/ignored-hosts.ts';
 import { QuestionTraffic } from '../gateway/question-traffic.ts';
 import { LiveClient } from '../live/live-client.ts';
+import { StartupTraffic } from '../startup-traffic.ts';
 import { TrialTraffic } from '../trial-traffic.ts';
 import { Sources } from './sources.ts';
 
@@ -42,6 +44,7 @@ export class FrozenRecording {
   /** Without their outcomes. */
   readonly questions: Map<string, VisibleQuestion>;
   readonly #generation: number;
+  readonly #startup: StartupTraffic;
   readonly #traffic = new Map<string, QuestionTraffic>();
 
   constructor(recording: Recording, settings: FrozenSettings) {
@@ -51,6 +54,9 @@ export class FrozenRecording {
     this.inspector = new Inspector({ ...settings, sources: this.sources.all() });
     this.questions = new Map(recording.questions.list().map((question) => [question.id, visibleQuestion(question)]));
     this.#generation = recording.runs.generation();
+    const folder = resolve(recording.path, '..', dirname(recording.runs.finished().at(-1)?.study.scenario ?? '.'));
+    this.#startup = new StartupTraffic({ live: false, folder, client: new LiveClient() });
+    this.#startup.open(recording);
   }
 
   question(id: string): VisibleQuestion {
@@ -80,7 +86,8 @@ export class FrozenRecording {
     const traffic = new TrialTraffic(
       {
         live: 'nothing',
-        client: new LiveClient(),
+        client: this.#startup.client,
+        startup: this.#startup,
         ignored: new IgnoredHosts(ignoreHosts),
         dropsLateDocuments,
         report: () => {},

@@ -1,0 +1,52 @@
+import type { McpMessage } from './message.ts';
+
+/** Resolves to the answer, or to nothing for a notification. */
+export type Send = (message: McpMessage, signal?: AbortSignal) => Promise<McpMessage>;
+
+function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
+    work.then(resolve, reject);
+  });
+}
+
+/**
+ * A real MCP server, greeted only once a request must go live. The client's own greeting may have been answered from
+ * the recording long before.
+ */
+export class LiveServer {
+  /** The client's `initialize`. The newest protocol has none. */
+  greeting: McpMessage | undefined;
+  #greeted: Promise<McpMessage> | undefined;
+  #sent = 0;
+
+  async ask(message: McpMessage, send: Send, signal: AbortSignal): Promise<McpMessage> {
+    signal.throwIfAborted();
+    if (this.greeting) {
+      this.#greeted ??= this.#greet(this.greeting, send);
+      const welcome = await unlessAborted(this.#greeted, signal);
+      if (message.method === 'initialize' || !welcome.result) return welcome;
+    }
+    return unlessAborted(send(this.#numbered(message), signal), signal);
+  }
+
+  /** The server has gone, or has forgotten us. */
+  reset(): void {
+    this.#greeted = undefined;
+  }
+
+  #numbered(message: McpMessage): McpMessage {
+    return { ...message, jsonrpc: '2.0', id: `samefacts-${++this.#sent}` };
+  }
+
+  async #greet(greeting: McpMessage, send: Send): Promise<McpMessage> {
+    let welcome: McpMessage | undefined;
+    try {
+      welcome = await send(this.#numbered(greeting));
+      if (welcome.result) await send({ jsonrpc: '2.0', method: 'notifications/initialized' });
+      return welcome;
+    } finally {
+      if (!welcome?.result) this.reset();
+    }
+  }
+}

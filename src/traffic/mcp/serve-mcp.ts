@@ -1,0 +1,129 @@
+import { messageOf } from '../../domain/errors.ts';
+import {
+  type HeaderMap,
+  type HttpRequest,
+  type HttpResponse,
+  jsonOf,
+  jsonResponse,
+  NO_BODY,
+} from '../../domain/http.ts';
+import type { Search } from '../../domain/provider.ts';
+import type { Problem } from '../../domain/run.ts';
+import { fieldsOf, textOf } from '../../providers/fields.ts';
+import { toolOf } from '../../providers/mcp/mcp.ts';
+import { type ServedItem, writeToolResult } from '../../providers/mcp/tool-result.ts';
+import type { QuestionTraffic } from '../gateway/question-traffic.ts';
+import type { Reply, Responder, RespondOptions } from '../responder.ts';
+import type { StartupTraffic } from '../startup-traffic.ts';
+import { endSession, newSessionId, serverFor } from './http-sessions.ts';
+import { liveResponse } from './live-response.ts';
+import { failed, type McpMessage, NO_SUCH_METHOD, SESSION_HEADER } from './message.ts';
+import { credentialHeaders, httpAddress, stdioAddress } from './server-address.ts';
+import { toolExample } from './tool-example.ts';
+
+/** Whoever an MCP request is made under: a trial, or no trial at all. */
+export interface McpCaller {
+  startup: StartupTraffic;
+  /** Serves a tool call or a resource, as evidence. */
+  respond: Responder;
+  report(problem: Problem): void;
+  question?: QuestionTraffic;
+}
+
+/** A client asks these once, under whichever trial comes first or under none, so they belong to no question. */
+const ABOUT_THE_SERVER = /^(initialize|server\/discover|(tools|prompts|resources(\/templates)?)\/list)$/;
+
+const GREETING = /^(initialize|tools\/list)$/;
+const GREETING_MS = 60_000;
+
+/** A frozen server has no log to send and no news to give. */
+const OUR_ANSWERS: Record<string, McpMessage> = {
+  ping: { result: {} },
+  'logging/setLevel': { result: {} },
+  'resources/subscribe': { result: {} },
+  'resources/unsubscribe': { result: {} },
+  'subscriptions/listen': { error: NO_SUCH_METHOD },
+};
+
+const empty = (status: number): Reply => ({ status, headers: {}, body: NO_BODY });
+
+/** The request as it is recorded: without its id, its session, or what the client says about itself. */
+function recordedRequest(url: string, headers: HeaderMap, { method, params }: McpMessage): HttpRequest {
+  const { _meta, ...asked } = method === 'initialize' ? {} : (params ?? {});
+  const { [SESSION_HEADER]: _, ...kept } = headers;
+  return { method: 'POST', url, headers: kept, body: Buffer.from(JSON.stringify({ method, params: asked })) };
+}
+
+function answerIn({ status, body }: Reply, caller: McpCaller, url: string, message: McpMessage): McpMessage {
+  const { result, error, documents, lookup } = fieldsOf(Buffer.isBuffer(body) ? jsonOf(body) : undefined);
+  if (result) return { result: fieldsOf(result) };
+  if (status !== 200 || !documents) {
+    const said = fieldsOf(error);
+    return typeof said.code === 'number' ? ({ error } as McpMessage) : failed(textOf(said.message) ?? `HTTP ${status}`);
+  }
+  const example = caller.question && toolExample(caller.question, url, toolOf(message));
+  if (example) return { result: writeToolResult(documents as ServedItem[], (lookup as Search).query, example) };
+  const miss = `The MCP tool "${toolOf(message)}" was never recorded, so the pool cannot answer in its shape. Record a configuration that calls it.`;
+  caller.report({ kind: 'miss', message: miss });
+  return failed(`samefacts: ${miss}`);
+}
+
+async function aboutTheServer(
+  recorded: HttpRequest,
+  options: { live(signal: AbortSignal): Promise<HttpResponse> },
+  { startup, report }: McpCaller,
+  { method, isStdio }: { method: string; isStdio: boolean },
+): Promise<Reply> {
+  let miss: Problem | undefined;
+  const reply = await startup.respond(recorded, options, (problem) => (miss = problem));
+  // A client that gets no answer to its probe falls back on `initialize`.
+  if (!miss || method === 'server/discover') return reply;
+  // A recording whose tool calls went through `frozenSearch` has no greeting, and a local server can give its own.
+  const own = isStdio && GREETING.test(method) ? await options.live(AbortSignal.timeout(GREETING_MS)) : undefined;
+  if (own?.status === 200) return own;
+  report(miss);
+  return reply;
+}
+
+/**
+ * Plays an MCP server, over either transport. Each client has a session with us, and we have our own with the real
+ * server when something must go live, so no id or session reaches the recording.
+ */
+export async function serveMcp(
+  request: HttpRequest,
+  { signal, stdio }: RespondOptions,
+  caller: McpCaller,
+): Promise<Reply> {
+  const { startup } = caller;
+  if (request.method === 'DELETE') return endSession(startup.client, request).then(() => empty(200));
+  // The stream on which a server speaks unasked.
+  if (request.method !== 'POST') return empty(405);
+  const message: McpMessage = fieldsOf(jsonOf(request.body));
+  const { id, method } = message;
+  if (method === undefined || id === undefined) return empty(202);
+
+  const session = method === 'initialize' && !stdio ? newSessionId(message) : undefined;
+  const answer = (fields: McpMessage): Reply => {
+    const response = jsonResponse({ jsonrpc: '2.0', id, ...fields });
+    return session ? { ...response, headers: { ...response.headers, [SESSION_HEADER]: session } } : response;
+  };
+  if (Object.hasOwn(OUR_ANSWERS, method)) return answer({ ...OUR_ANSWERS[method] });
+
+  const ask = (stop: AbortSignal): Promise<McpMessage> =>
+    stdio?.ask(message, stop) ??
+    serverFor(startup.client, session ?? request.headers[SESSION_HEADER]).ask(request, message, stop);
+  const url = stdio ? stdioAddress(stdio.launch, startup.folder) : httpAddress(request.url);
+  const headers = stdio ? credentialHeaders(stdio.launch, startup.inspector.rules) : request.headers;
+  const recorded = recordedRequest(url, headers, message);
+  const options = { signal, live: (stop: AbortSignal) => liveResponse(ask(stop), message) };
+  try {
+    const reply = await (ABOUT_THE_SERVER.test(method)
+      ? aboutTheServer(recorded, options, caller, { method, isStdio: stdio !== undefined })
+      : caller.respond(recorded, options));
+    // The client may know how to sign in.
+    if (!stdio && 'www-authenticate' in reply.headers) return reply;
+    return answer(answerIn(reply, caller, url, message));
+  } catch (error) {
+    return answer(failed(messageOf(error)));
+  }
+}
