@@ -26,6 +26,8 @@ export { BudgetError, DamagedRecordingError, InputError, InterruptedError, Samef
 export type {
   Abstention,
   Answer,
+  Ensemble,
+  EnsemblePipeline,
   Pipeline,
   PipelineInput,
   PipelineResult,

@@ -55,9 +55,16 @@ export interface Abstention {
 export type PipelineResult<Kind extends ScenarioKind = 'binary'> =
   AnswerOf<Kind> | Answer<Kind> | (Form<Kind>['other'] & AnswerNotes) | Abstention;
 
+/** What a pipeline that runs its own ensemble returns. The members are aggregated as separate ones are. */
+export type Ensemble<Kind extends ScenarioKind = 'binary'> = { members: PipelineResult<Kind>[] } & AnswerNotes;
+
 export type Pipeline<Kind extends ScenarioKind = 'binary'> = (
   input: PipelineInput<Kind>,
 ) => PipelineResult<Kind> | Promise<PipelineResult<Kind>>;
+
+export type EnsemblePipeline<Kind extends ScenarioKind = 'binary'> = (
+  input: PipelineInput<Kind>,
+) => Ensemble<Kind> | PipelineResult<Kind> | Promise<Ensemble<Kind> | PipelineResult<Kind>>;
 
 /** The answer so far is spread in, as `probability`, `probabilities`, `cdf` or `answer`: the last stage's, or else the aggregate. */
 export type PriorAnswers<Kind extends ScenarioKind> = Form<Kind>['fields'] & {

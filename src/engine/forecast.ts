@@ -3,6 +3,7 @@ import type { Answer } from '../domain/pipeline.ts';
 import type { Question } from '../domain/question.ts';
 import type { Forecast, Trial } from '../domain/run.ts';
 import { aggregateOf, answering, answerOf } from '../history/member-trials.ts';
+import { ownMembers } from '../kinds/members.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import type { TrialSource } from './trial-spec.ts';
 
@@ -56,6 +57,7 @@ export async function makeForecast(
     const trial = await source({ config, repeat, member: 0, stage: { name, input } });
     if ('unavailable' in trial) return lacking(trial.unavailable);
     trials.push(trial);
+    if (ownMembers(trial)) return end({ reason: `The stage "${name}" returned members. Make it return one answer.` });
     if (trial.answer === null) return end({ status: trial.status, reason: trial.reason });
     answer = trial.answer;
     earlier = [...earlier, { ...answerOf(trial), stage: name }];

@@ -1,11 +1,13 @@
 import { sameJson } from '../domain/json.ts';
 import type { Run, Trial } from '../domain/run.ts';
+import { ownMembers } from '../kinds/members.ts';
 import { changedFactors } from './changed-factors.ts';
 import { placeOf } from './trial-key.ts';
 
 /** What a trial asked for and what it answered. */
-export function behaviourOf({ requestsHash, status, answer, confidence, rationale, reason }: Trial): string {
-  return JSON.stringify([requestsHash, status, answer, confidence, rationale, reason]);
+export function behaviourOf(trial: Trial): string {
+  const { requestsHash, status, answer, confidence, rationale, reason } = trial;
+  return JSON.stringify([requestsHash, status, answer, confidence, rationale, reason, ...(ownMembers(trial) ?? [])]);
 }
 
 /** The questions on which some trial of either run asked or answered otherwise than its twin, or has none. */

@@ -4,6 +4,7 @@ import type { Answer } from '../domain/pipeline.ts';
 import type { Question } from '../domain/question.ts';
 import type { Forecast, Run, Trial } from '../domain/run.ts';
 import { aggregateAnswers } from '../kinds/aggregate.ts';
+import { ensembleOf } from '../kinds/members.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { groupBy } from '../scoring/group-by.ts';
 
@@ -29,8 +30,8 @@ export function answerOf({ answer, rationale, confidence, details }: Trial): Ans
 }
 
 export const answering = (trials: readonly Trial[]): (Trial & { answer: AnswerValue })[] =>
-  trials
-    .filter((trial): trial is Trial & { answer: AnswerValue } => trial.answer !== null)
+  ensembleOf(trials)
+    .members.filter((trial): trial is Trial & { answer: AnswerValue } => trial.answer !== null)
     .sort((a, b) => a.member - b.member);
 
 /** The configuration's rule over its members' answers; null where there are none. */
@@ -40,7 +41,7 @@ export function aggregateOf(
   members: readonly Trial[],
 ): AnswerValue | null {
   try {
-    return aggregateAnswers(aggregation, answering(members), factors.members, question);
+    return aggregateAnswers(aggregation, answering(members), ensembleOf(members, factors.members).size, question);
   } catch (error) {
     throw new InputError(`configs.${name}.aggregation, on question "${question.id}": ${messageOf(error)}`, {
       cause: error,

@@ -6,7 +6,12 @@ import { KINDS, kindOf } from './index.ts';
 import type { MemberAnswer } from './kind.ts';
 
 /** The rule that an aggregation gives one kind of question. It throws unless that suits the kind and the ensemble. */
-export function ruleFor(spec: NamedRule, kind: KindName, memberCount: number, place = 'aggregation'): BoundRule {
+export function ruleFor(
+  spec: NamedRule,
+  kind: KindName,
+  memberCount: number | undefined,
+  place = 'aggregation',
+): BoundRule {
   const { rules } = KINDS[kind];
   const own = typeof spec === 'object' && spec.rule === 'by-kind' ? ((spec[kind] ?? rules[0]) as NamedRule) : spec;
   const rule = bindRule(own, memberCount, place);

@@ -3,6 +3,7 @@ import type { Question, ScenarioKind } from '../domain/question.ts';
 import { ruleFor } from '../kinds/aggregate.ts';
 import { calibrationFault } from '../kinds/calibrate-answers.ts';
 import { kindOf } from '../kinds/index.ts';
+import { knownSize } from '../kinds/members.ts';
 import type { ResolvedConfig } from './resolve-configs.ts';
 
 /** Throws unless each aggregation suits every kind of question, and each calibration at least one. */
@@ -17,7 +18,7 @@ export function checkConfigsSuit(
     const place = `${scenario}: configs.${name}`;
     const { members, calibration } = factors;
     if (typeof aggregation !== 'function')
-      for (const each of kinds) ruleFor(aggregation, each, members, `${place}.aggregation`);
+      for (const each of kinds) ruleFor(aggregation, each, knownSize(members), `${place}.aggregation`);
     const faults = calibration ? kinds.map((each) => calibrationFault(calibration, each)) : [];
     if (faults.length > 0 && faults.every(Boolean))
       throw new InputError(`${place}.calibration: ${faults[0]} Change or remove it.`);

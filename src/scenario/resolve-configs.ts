@@ -5,6 +5,7 @@ import type { Factors } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import { describeGuards } from '../guards/describe-guards.ts';
 import type { GuardsSpec } from '../guards/guards-schema.ts';
+import { knownSize } from '../kinds/members.ts';
 import { type Aggregation, checkAggregation, describeAggregation } from '../scoring/aggregation.ts';
 import { describeCalibration } from '../scoring/calibration/spec.ts';
 import { readText } from '../tables/text/read-text.ts';
@@ -123,7 +124,7 @@ export function resolveConfigs(context: Context): ResolvedConfig[] {
         `${place}: ${members} members, but ${model.length} in the list of models. Give one model for each member.`,
       );
     }
-    checkAggregation(aggregation, members, `${place}.aggregation`);
+    checkAggregation(aggregation, knownSize(members), `${place}.aggregation`);
     // Closures from one factory have one source, and still are different rules.
     if (typeof aggregation === 'function' && !functions.includes(aggregation)) functions.push(aggregation);
     const variant = functions.filter((other) => String(other) === String(aggregation)).indexOf(aggregation);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { isRecord } from '../domain/json.ts';
 import { LIMITS } from '../domain/limits.ts';
-import type { AnswerOf, Pipeline, PipelineResult, Stage } from '../domain/pipeline.ts';
+import type { AnswerOf, EnsemblePipeline, Pipeline, PipelineResult, Stage } from '../domain/pipeline.ts';
 import type { SearchProvider } from '../domain/provider.ts';
 import { SCENARIO_KINDS, type ScenarioKind } from '../domain/question.ts';
 import { CLOCKS, EVIDENCE_MODES, FAILURE_POLICIES } from '../domain/run.ts';
@@ -222,7 +222,7 @@ export type ParsedScenario = z.output<typeof scenarioSchema>;
 type Input = z.input<typeof scenarioSchema>;
 
 interface FunctionsOf<Kind extends ScenarioKind> {
-  pipeline?: Exclude<Input['pipeline'], Pipeline> | Pipeline<Kind>;
+  pipeline?: Exclude<Input['pipeline'], Pipeline> | EnsemblePipeline<Kind>;
   stages?: Record<string, Stage<Kind>> | (Stage<Kind> | { name: string; run: Stage<Kind> })[] | undefined;
   scorers?: Record<string, ScorerFunction<Kind> | Scorer<Kind> | RubricOptions> | undefined;
   configs: Record<string, Config<Kind> | null>;

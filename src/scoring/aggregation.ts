@@ -108,9 +108,9 @@ export function describeAggregation(spec: Aggregation): JsonObject {
   return typeof spec === 'function' ? { rule: 'function', source: String(spec) } : parse(spec, 'aggregation').options;
 }
 
-export function bindRule(spec: NamedRule, memberCount: number, place: string): BoundRule {
+export function bindRule(spec: NamedRule, memberCount: number | undefined, place: string): BoundRule {
   const { name, options, combine, fault: faultOf } = parse(spec, place);
-  const fault = faultOf?.(options, memberCount);
+  const fault = memberCount !== undefined && faultOf?.(options, memberCount);
   if (fault) throw new InputError(`${place}: ${fault}`);
   return {
     name,
@@ -133,8 +133,8 @@ export function aggregationFault(spec: Aggregation, memberCount: number): string
   return Object.values(byKind).flatMap((own) => (own && aggregationFault(own as NamedRule, memberCount)) || [])[0];
 }
 
-/** Throws unless the rule has its options and they suit an ensemble of this size. */
-export function checkAggregation(spec: Aggregation, memberCount: number, place = 'aggregation'): void {
+/** Throws unless the rule has its options and they suit an ensemble of this size, where that is known. */
+export function checkAggregation(spec: Aggregation, memberCount: number | undefined, place = 'aggregation'): void {
   if (typeof spec !== 'function') bindRule(spec, memberCount, place);
 }
 

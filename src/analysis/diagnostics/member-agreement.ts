@@ -1,6 +1,7 @@
 import { probabilityIn } from '../../domain/answer.ts';
 import type { Question } from '../../domain/question.ts';
-import type { Run } from '../../domain/run.ts';
+import type { Run, Trial } from '../../domain/run.ts';
+import { ensembleOf } from '../../kinds/members.ts';
 import { yesOrNo } from '../../kinds/score-answers.ts';
 import { Z_95 } from '../../scoring/distributions.ts';
 import { mean, sum } from '../../scoring/moments.ts';
@@ -50,12 +51,12 @@ function fisherInterval(correlation: number, clusters: number): [number, number]
   return [Math.tanh(centre - half), Math.tanh(centre + half)];
 }
 
-function panelsOf(run: Run, questions: Map<string, Question>): Panel[] {
+function panelsOf(members: Trial[], questions: Map<string, Question>): Panel[] {
   const panels = new Map<string, Panel>();
-  for (const { question: id, repeat, member, stage, answer } of run.trials) {
+  for (const { question: id, repeat, member, answer } of members) {
     const probability = probabilityIn(answer);
     const question = questions.get(id);
-    if (!question || stage !== null || probability === null) continue;
+    if (!question || probability === null) continue;
     const panel = panels.get(`${repeat} ${id}`) ?? { question, probabilities: [] };
     panel.probabilities[member] = probability;
     panels.set(`${repeat} ${id}`, panel);
@@ -65,8 +66,13 @@ function panelsOf(run: Run, questions: Map<string, Question>): Panel[] {
 
 /** How correlated a run's members are on yes-or-no questions, and how many independent ones they are worth; undefined for a lone member. */
 export function memberAgreement(run: Run, questions: Map<string, Question>): MemberAgreement | undefined {
-  const { members, aggregation } = run.factors;
-  const panels = members > 1 ? panelsOf(run, questions) : [];
+  const { aggregation } = run.factors;
+  const ensemble = ensembleOf(
+    run.trials.filter(({ stage }) => stage === null),
+    run.factors.members,
+  );
+  const members = ensemble.size;
+  const panels = members > 1 ? panelsOf(ensemble.members, questions) : [];
   if (panels.length === 0) return undefined;
   const correlation = meanCorrelation(panels, members, () => 0);
   const resolved = panels.filter(({ question }) => yesOrNo(question) !== undefined);

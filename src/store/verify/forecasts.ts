@@ -3,6 +3,7 @@ import { type Question, questionHash } from '../../domain/question.ts';
 import type { Forecast, Run, Trial } from '../../domain/run.ts';
 import { aggregateAnswers } from '../../kinds/aggregate.ts';
 import { kindOf } from '../../kinds/index.ts';
+import { ensembleOf } from '../../kinds/members.ts';
 import type { Aggregation } from '../../scoring/aggregation.ts';
 import { groupBy } from '../../scoring/group-by.ts';
 
@@ -10,14 +11,15 @@ const shown = (answer: AnswerValue | null): string => JSON.stringify(answer).sli
 
 /** What a forecast's rule makes of its members; undefined where that cannot be worked out again. */
 function expectedAggregate(
-  members: Trial[],
+  trials: Trial[],
   run: Run,
   id: string,
   current: Question | undefined,
 ): AnswerValue | null | undefined {
-  const { aggregation, members: count } = run.factors;
+  const { aggregation } = run.factors;
   // A user's function is text in the file, and is never run. An imported aggregate was worked out elsewhere.
   if (aggregation.rule === 'function' || run.command === 'import') return undefined;
+  const { members, size } = ensembleOf(trials, run.factors.members);
   const answers = members.flatMap(({ member, answer, confidence }) =>
     answer === null ? [] : { member, answer, confidence },
   );
@@ -25,7 +27,7 @@ function expectedAggregate(
   const isCited = current !== undefined && questionHash(current) === run.citations.get(id)?.questionHash;
   const question = isCited ? current : { id, text: '' };
   if (!answers.every(({ answer }) => kindOf(question).fits(answer, question))) return undefined;
-  return aggregateAnswers(aggregation as Aggregation, answers, count, question);
+  return aggregateAnswers(aggregation as Aggregation, answers, size, question);
 }
 
 function faultOf(forecast: Forecast, trials: Trial[], run: Run, question: Question | undefined): string | undefined {
