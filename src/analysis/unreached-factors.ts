@@ -1,6 +1,7 @@
 import { canonicalJson } from '../domain/json.ts';
 import type { Factors, Run, Trial } from '../domain/run.ts';
-import { behaviourOf } from '../history/behaviour.ts';
+import { behaviourOf, isSameResult } from '../history/behaviour.ts';
+import { evidenceCount } from '../history/evidence-count.ts';
 import { placeOf } from '../history/trial-key.ts';
 
 const VISIBLE = ['model', 'prompt', 'params'] as const;
@@ -14,6 +15,10 @@ function given(factors: Factors, factor: Visible, { stage, member }: Trial): str
   return canonicalJson(own ?? (Array.isArray(shared) ? shared[member % shared.length] : shared));
 }
 
+/** Whichever trial comes first makes a download that the program keeps, so that says nothing of its configuration. */
+const mayHaveDownloaded = (one: Trial, other: Trial): boolean =>
+  isSameResult(one, other) && evidenceCount(one) !== evidenceCount(other);
+
 /** The factors that were changed for some trials, none of which then made a different request or gave a different result. */
 export function unreachedFactors(from: Run, to: Run): Visible[] {
   const settings = ({ factors }: Run, factor: Visible): string => canonicalJson([factors[factor], factors.stages]);
@@ -21,13 +26,14 @@ export function unreachedFactors(from: Run, to: Run): Visible[] {
   if (suspects.length === 0) return [];
   const before = new Map(from.trials.map((trial) => [placeOf(trial), trial]));
   return suspects.filter((factor) => {
-    let changedForAny = false;
+    let [same, downloading] = [0, 0];
     for (const trial of to.trials) {
       const twin = before.get(placeOf(trial));
       if (!twin || given(from.factors, factor, twin) === given(to.factors, factor, trial)) continue;
-      if (behaviourOf(twin) !== behaviourOf(trial)) return false;
-      changedForAny = true;
+      if (behaviourOf(twin) === behaviourOf(trial)) same++;
+      else if (mayHaveDownloaded(twin, trial)) downloading++;
+      else return false;
     }
-    return changedForAny;
+    return same > downloading;
   });
 }

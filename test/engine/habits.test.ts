@@ -32,6 +32,11 @@ describe('a cache of searches', () => {
     expect((await study.replay(ISOLATE)).configs).toMatchObject([RIGHT, { valid: true, brier: 0.25 }]);
   });
 
+  test('is named for an API that no provider reads', async () => {
+    const study = await agentStudy(agentWith(CACHE), { evidence: { sources: [] } });
+    expect(warnings(await study.record())).toMatch(/fewer requests.*cache.*`isolate: true`/);
+  });
+
   test('is found by a replay, if it was added after recording', async () => {
     const study = await agentStudy(agentWith(PLAIN), { configs });
     await study.record();
@@ -129,6 +134,13 @@ describe('a download that is made once', () => {
     expect((await study.check(backwards)).gate.exitCode).toBe(0);
   });
 
+  test('does not hide that a prompt never reached the pipeline', async () => {
+    const deaf = agentWith(DOWNLOAD).replace('config.prompt', "''");
+    const study = await agentStudy(deaf, { configs: { base: {}, other: { prompt: 'Be brief.' } } });
+    await study.record();
+    expect((await study.replay()).comparisons[0].reasons).toEqual([expect.stringContaining('never reached')]);
+  });
+
   test("does not open one question's pages to another", async () => {
     const page = "await fetch(WEB + '/' + (config.prompt || question.id)).then((response) => response.text())";
     const configs = { base: {}, nosy: { prompt: 'q1' } };
@@ -164,6 +176,14 @@ describe("today's date in the prompt", () => {
     const [, path] = /(messages\S+) is "Today/.exec(warnings(await study.record()));
     travel(30);
     expect((await study.check({ evidence: { ignoreParams: [path] } })).gate.exitCode).toBe(0);
+  });
+
+  test('is named when it is paid for, if it shows only as a count of days', async () => {
+    const days = agentWith(PLAIN, "Math.floor(Date.now() / 864e5) + ' days', await find(question.text)");
+    const study = await agentStudy(days, { questions: questions(2) });
+    await study.record();
+    travel(30);
+    expect(warnings(await study.replay())).toMatch(/paid for a model call.*`clock: 'recorded'`/);
   });
 
   test('needs isolate too, if it is read as the module loads', async () => {

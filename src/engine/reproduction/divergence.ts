@@ -24,6 +24,11 @@ const firstOnlyIn = (one: Map<string, string>, other: Map<string, string>): stri
 const isComparable = ({ tally: { evidence, modelCalls } }: Trial): boolean =>
   evidence.missed + evidence.refused + modelCalls.stale === 0;
 
+const PAID_AGAIN: Problem = {
+  kind: 'unobserved',
+  message: `It paid for a model call that it did not make while recording, with nothing changed that we can see. If its prompt is worked out from the time, set \`clock: 'recorded'\`. ${IF_CODE_CHANGED}`,
+};
+
 /** The problem, if a trial that has not changed since it was recorded saw other evidence than it did then. */
 export function divergence(
   { recording, scenario }: Session,
@@ -38,7 +43,7 @@ export function divergence(
     evidenceSeen(recording, requests),
   ];
   const [lost, gained] = [firstOnlyIn(then, now), firstOnlyIn(now, then)];
-  if (lost === undefined && gained === undefined) return undefined;
+  if (lost === undefined && gained === undefined) return trial.tally.modelCalls.live > 0 ? PAID_AGAIN : undefined;
 
   const what = gained ? `It saw new evidence, from ${gained}.` : `It no longer made ${lost}.`;
   const cause = gained ? 'unknown' : 'cache';

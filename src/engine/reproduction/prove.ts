@@ -1,8 +1,11 @@
 import { sameJson } from '../../domain/json.ts';
 import type { Problem, Reproduction, Trial } from '../../domain/run.ts';
+import { isSameResult } from '../../history/behaviour.ts';
+import { evidenceCount } from '../../history/evidence-count.ts';
 import { show } from '../../kinds/kind.ts';
 import { groupBy } from '../../scoring/group-by.ts';
 import type { Session } from '../session.ts';
+import { fixFor } from './fixes.ts';
 import { type FirstRun, runAgain, type SecondRun } from './second-run.ts';
 import { sharedStateIn } from './shared-state.ts';
 
@@ -14,15 +17,13 @@ export interface Proof {
   problems: Problem[];
 }
 
-const evidenceCount = ({ trial }: FirstRun): number => Object.values(trial.tally.evidence).reduce((a, b) => a + b);
-
 /** Offline, a trial that failed or was refused something would show only that. */
 const isSound = ({ trial: { status, stage, tally } }: FirstRun): boolean =>
   status !== 'failed' && stage === null && tally.evidence.missed + tally.modelCalls.stale === 0;
 
 /** A cache or a lost context leaves one trial with more searches, and another with fewer. */
 function extremes(trials: readonly FirstRun[]): FirstRun[] {
-  const sorted = trials.toSorted((a, b) => evidenceCount(b) - evidenceCount(a));
+  const sorted = trials.toSorted((a, b) => evidenceCount(b.trial) - evidenceCount(a.trial));
   return [...sorted.slice(0, 1), ...sorted.slice(-1)];
 }
 
@@ -42,7 +43,7 @@ function sampleOf(trials: readonly FirstRun[]): FirstRun[] {
 /** Afterwards: none at all where every trial asked for as much. */
 function suspectsOf(trials: readonly FirstRun[]): FirstRun[] {
   const unguarded = trials.filter(({ trial }) => trial.tally.evidence.refused === 0);
-  return new Set(unguarded.map(evidenceCount)).size > 1 ? extremes(unguarded) : [];
+  return new Set(unguarded.map(({ trial }) => evidenceCount(trial))).size > 1 ? extremes(unguarded) : [];
 }
 
 const shown = ({ answer, status }: Trial): string => (answer === null ? status : show(answer));
@@ -56,6 +57,13 @@ function faultOf({ trial, again }: SecondRun): string | undefined {
   if (again.status === 'failed') return `Offline, it failed: ${again.reason}`;
   if (again.status === trial.status && sameJson(again.answer, trial.answer)) return undefined;
   return `From the same replies it gave ${shown(again)}, not ${shown(trial)}. It depends on something that is not recorded: Math.random, the clock (set \`clock: 'recorded'\`), state that trials share (set \`isolate: true\`), or a model that is not behind HTTP.`;
+}
+
+/** One trial may make a download for all. When every question's trial makes do with less, its requests are cached. */
+function cachesRequests(seconds: readonly SecondRun[]): boolean {
+  const hasLost = ({ trial, again }: SecondRun): boolean =>
+    isSameResult(trial, again) && evidenceCount(again) < evidenceCount(trial);
+  return new Set(seconds.map(({ question }) => question)).size >= TRIALS_A_CONFIG && seconds.every(hasLost);
 }
 
 /**
@@ -75,8 +83,10 @@ export async function prove(
   const states = seconds.map((second) => sharedStateIn(session, second, executed));
   // The trial that made other trials' searches looks as if it had a cache.
   const state = states.find((found) => found?.cause === 'queue') ?? states.find((found) => found);
+  const cached =
+    !state && cachesRequests(seconds) ? `It made fewer requests. ${fixFor('cache', session.scenario)}` : undefined;
   const faults = seconds.flatMap((second, at) => {
-    const fault = states[at] ? 'It shares state with other trials.' : faultOf(second);
+    const fault = states[at] ? 'It shares state with other trials.' : (faultOf(second) ?? cached);
     return fault ? `Question ${second.question.id} of "${second.spec.config.name}" will not reproduce. ${fault}` : [];
   });
   return { reproduction: { checked: seconds.length, faults: faults.reverse() }, problems: state ? [state] : [] };

@@ -22,8 +22,15 @@ const nameOf = ({ row, recording }: SourceRun): string => `shard ${row.shard} of
 
 function settingsOf({ row }: SourceRun): Record<string, unknown> {
   const { repeats, generation, code } = row;
-  const { leakage } = JSON.parse(row.study);
-  return { ...JSON.parse(row.factors), repeats, leakage, 'generation of samples': generation, 'pipeline code': code };
+  const { leakage, clock = 'real' } = JSON.parse(row.study);
+  return {
+    ...JSON.parse(row.factors),
+    repeats,
+    leakage,
+    clock,
+    'generation of samples': generation,
+    'pipeline code': code,
+  };
 }
 
 /** The last run of one shard. An earlier one is history if the last one's file holds it too, and otherwise a rival. */

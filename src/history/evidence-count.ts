@@ -1,0 +1,6 @@
+import type { Trial } from '../domain/run.ts';
+
+/** How many requests for evidence a trial made, however they were answered. */
+export function evidenceCount({ tally }: Trial): number {
+  return Object.values(tally.evidence).reduce((sum, count) => sum + count);
+}
