@@ -137,7 +137,9 @@ export class Executor {
         return trial;
       },
       starved: () => {
-        if (blinded.size === 0 || shared.lookups().length > 0) return new Map();
+        // A fetch that gave no document, such as DuckDuckGo's page for a token, is nothing to forecast from.
+        const hasEvidence = (): boolean => shared.searches().length > 0 || shared.pool().size > 0;
+        if (blinded.size === 0 || hasEvidence()) return new Map();
         const message = (failure: string): string =>
           `Question ${question.id}: every search failed (${failure}). Run \`samefacts record\` again to retry.`;
         return new Map([...blinded].map(([id, failure]) => [id, { kind: 'starved', message: message(failure) }]));

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jsonResponse } from '../../src/domain/http.ts';
 import { SEARCH_APIS } from '../../src/providers/index.ts';
+import { loopback } from '../support/loopback.ts';
 import { ROOT } from '../support/workspace.ts';
 import { EUTILS } from './searches.ts';
+import { trials } from './trials.ts';
 import { get, NOW, post, providerNamed, textResponse, withoutSource } from './wire.ts';
 
 function read(name, request, body, status = 200) {
@@ -159,4 +161,13 @@ test('the manual lists every provider with what it was tested on, and says when 
   const rowOf = (name) => rows.find((row) => row.startsWith(`| \`${name}\` |`));
   for (const { name } of SEARCH_APIS) expect(rowOf(name), name).toMatch(/\| [^|]*(recording|SDK|source|Docs)[^|]* \|$/);
   expect(rowOf('google-cse')).toContain('2027-01-01');
+});
+
+test('a run in which DuckDuckGo gave only tokens and challenges is invalid', async () => {
+  const server = await loopback(({ url }, response) =>
+    url.pathname === '/' ? response.end('vqd="4-1"') : response.end('DDG.deep.anomalyDetectionBlock({})'),
+  );
+  const ask = async () => (await fetch(`${server.origin}/?q=rates`)) && fetch(`${server.origin}/d.js?q=rates`);
+  const made = trials(ask, { evidence: { sources: [{ provider: 'duckduckgo', origin: server.origin }] } });
+  expect((await made.record({ only: {} })).configs[0].reasons.join()).toMatch(/every search failed.*robot/);
 });
