@@ -9,6 +9,8 @@ export interface DryRun {
   trials: number;
   needLiveModel: number;
   configs: { name: string; trials: number; needLiveModel: number; missedEvidence: number }[];
+  /** With scorers: how many would call a model, on the answers that are known already. */
+  judgements?: number;
   topUp?: TopUpPlan;
 }
 
@@ -25,11 +27,14 @@ export function summariseDryRun(runs: readonly Run[]): DryRun {
   const unstarted = tallies.reduce((total, tally) => total + tally.unstarted, 0);
   const distinct = (part: 'trials' | 'stale'): number =>
     new Set(tallies.flatMap((tally) => tally[part].map(({ id }) => id))).size;
+  const judged = runs.flatMap(({ judgements }) => (judgements ? [judgements] : []));
+  const unjudged = new Set(judged.flat().filter(({ trial }) => trial.tally.modelCalls.stale > 0));
   return {
     schemaVersion: 1,
     dryRun: true,
     trials: distinct('trials') + unstarted,
     needLiveModel: distinct('stale') + unstarted,
+    ...(judged.length > 0 && { judgements: unjudged.size }),
     configs: tallies.map(({ config, trials, stale, unstarted }) => ({
       name: config,
       trials: trials.length + unstarted,

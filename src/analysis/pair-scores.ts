@@ -20,6 +20,10 @@ export function possibilitiesOf([from, to]: LinePair, metric: string): Possibili
   }));
 }
 
+/** A table of scores need not say what was answered. */
+const isUnknown = ({ answers, statuses }: ScoredQuestion): boolean =>
+  answers.some((answer, repeat) => answer === null && statuses[repeat] === 'ok');
+
 /** What the paired test sees: the questions that both sides are scored on. */
 export function pairScores(lines: readonly LinePair[], metric: string): ScorePair[] {
   return lines.flatMap(([from, to]) => {
@@ -28,7 +32,7 @@ export function pairScores(lines: readonly LinePair[], metric: string): ScorePai
     const possibilities = possibilitiesOf([from, to], metric);
     const same =
       possibilities?.every(({ difference }) => Math.abs(difference) <= NEGLIGIBLE) ??
-      sameAnswer(from.answers, to.answers);
+      (sameAnswer(from.answers, to.answers) && !isUnknown(from));
     return {
       baseline,
       candidate,

@@ -104,6 +104,7 @@ export async function planReplay(scenario: ScenarioSource, options: ReplayOption
   const settings = sessionOptions({ ...options, offline: true }, 'read');
   return withSession(scenario, settings, async (session) => {
     const runs = await runChosen(session, options);
+    await applyScorers(session, runs);
     const topUp = options.topUp ? planTopUp(session.recording, runs, session.questions) : undefined;
     return { ...summariseDryRun(runs), ...(topUp && { topUp }) };
   });

@@ -15,10 +15,18 @@ function topUpFinding({ searches, pages, rechecks, resolved }: NonNullable<DryRu
   return finding('neutral', text, ...detail.filter((line) => line !== false));
 }
 
-export function dryRunBlocks({ trials, needLiveModel, configs, topUp }: DryRun): Block[] {
+export function dryRunBlocks({ trials, needLiveModel, configs, topUp, judgements }: DryRun): Block[] {
   const text = `${whole(needLiveModel)} of ${counted(trials, 'trial')} would need the live model.`;
   return [
     finding('neutral', text, 'This was a dry run: nothing was called, and nothing was stored.'),
+    ...(judgements === undefined
+      ? []
+      : [
+          finding(
+            'neutral',
+            `Scorers would need it for ${counted(judgements, 'judgement')}, and judges for each answer that is not known yet.`,
+          ),
+        ]),
     ...(topUp ? [topUpFinding(topUp)] : []),
     table(configs, {
       Configuration: ({ name }) => name,

@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { isRecord } from '../domain/json.ts';
 import { holdsOutcomes } from './outcome-columns.ts';
 import type { Table } from './table.ts';
@@ -74,15 +75,35 @@ export function leakingColumns(table: Table, columns: string[], outcomes: (0 | 1
   );
 }
 
-/** Copies fields without the outcomes nested in them, and adds the path of each to `withheld`. */
-export function nestedLeakRemover(withheld: Set<string>): (value: unknown, path: string) => unknown {
+/** A shorter answer, such as "no" or "12", turns up in any text. */
+const TELLING_LENGTH = 4;
+const ROWS_READ = 200;
+
+/** Whether a column holds most rows' own answer, where it would seldom hold that of the next row. */
+export function quotesAnswers(table: Table, column: string, [outcome = '']: string[]): boolean {
+  const rows = table.rows.slice(0, ROWS_READ).flatMap(({ cells }) => {
+    const answer = String([cells[outcome] ?? ''].flat()[0]).toLowerCase();
+    const text = inspect(cells[column], { depth: 4, maxStringLength: null, breakLength: Infinity }).toLowerCase();
+    return answer.length < TELLING_LENGTH ? [] : { answer, text };
+  });
+  const hits = (shift: number): number =>
+    rows.filter(({ text }, at) => text.includes(rows[(at + shift) % rows.length]?.answer ?? '')).length;
+  return 2 * hits(0) > rows.length && (rows.length === 1 || hits(0) > hits(1));
+}
+
+/** Copies fields without the outcomes nested in them, and adds the path of each to `withheld`. With `anyAnswer`, one need not be yes or no. */
+export function nestedLeakRemover(
+  withheld: Set<string>,
+  anyAnswer: boolean,
+): (value: unknown, path: string) => unknown {
   const telling = new Map<string, boolean>();
   const remove = (value: unknown, path: string): unknown => {
     if (Array.isArray(value)) return value.map((inner) => remove(inner, path));
     if (!isRecord(value) || typeof value.toJSON === 'function') return value;
     const kept: [string, unknown][] = [];
     for (const [key, inner] of Object.entries(value)) {
-      if (!telling.has(key)) telling.set(key, tells(key, TELLING));
+      if (!telling.has(key))
+        telling.set(key, tells(key, TELLING) || (anyAnswer && (looksLikeAnswer(key) || tells(key, TELLING_COLUMN))));
       const isAnswer = /^(answer|result)$/i.test(key) && parseYesNo(inner) !== undefined;
       if (telling.get(key) || isAnswer) withheld.add(`${path}.${key}`);
       else kept.push([key, remove(inner, `${path}.${key}`)]);

@@ -8,7 +8,6 @@ import { forecastBenchQuestions } from './published/forecastbench.ts';
 import { metaculusPosts } from './published/metaculus.ts';
 import { namedColumn } from './selection.ts';
 import { type Column, isBlank, type Layout, shown, type Table } from './table.ts';
-import { parseYesNo } from './values.ts';
 
 const name = z.string().min(1, 'must not be empty');
 const column = name.nullable().optional();
@@ -105,8 +104,7 @@ function gatherRange(table: Table, parts: z.output<typeof rangeColumns>): { rang
     const range: Record<string, unknown> = {};
     for (const { part, spellings } of columns) {
       const value = cellOf(table, row, spellings);
-      const yesNo = part.startsWith('open') ? parseYesNo(value) : undefined;
-      if (value !== undefined) range[part] = yesNo === undefined ? value : yesNo === 1;
+      if (value !== undefined) range[part] = value;
     }
     return isBlank(range.min) && isBlank(range.max) ? undefined : range;
   });

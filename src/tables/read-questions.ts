@@ -76,6 +76,7 @@ export async function readQuestions(
     ours: [...Object.values(columns).flat(), ...kinds.taken],
     outcomeColumn,
     outcomes,
+    isBinary,
     fields,
   });
   const dateAt = dateReader(table, [columns.asOf, columns.resolvesAt]);

@@ -6,6 +6,7 @@ import {
   exportTraffic,
   importTraffic,
   merge,
+  planReplay,
   prune,
   record,
   renderReport,
@@ -69,6 +70,7 @@ test('a new or changed scorer scores the stored answers, and no pipeline runs', 
   const strict = scenario({ scorers: { correct: judge('Be strict.') } });
   expect((await compare(strict)).configs[0].reasons.join()).toContain('replay --stored');
   expect((await check(strict, { stored: true })).gate.checks[0].status).toBe('stale');
+  expect(await planReplay(strict, { stored: true })).toMatchObject({ needLiveModel: 0, judgements: 24 });
   await replay(strict, { stored: true, configs: ['wordy'] });
   // The baseline has only the old judge's marks, which must not be set against the new one's.
   expect((await compare(recording)).comparisons[0].verdict).toBe('invalid');

@@ -10,6 +10,8 @@ import { TEMPLATES, type Template } from './templates.ts';
 export interface InitOptions {
   /** `starter`, the default, or `forecaster`. */
   template?: string | undefined;
+  /** `binary`, the default, for forecasts; or `text` for question answering. */
+  kind?: string | undefined;
 }
 
 export interface NewScenario {
@@ -50,14 +52,23 @@ function writeAllOrNone(files: [path: string, text: string][]): void {
   }
 }
 
+function chooseTemplate({ template = 'starter', kind }: InitOptions): Template {
+  const names = TEMPLATES.map(({ name }) => name);
+  const named = TEMPLATES.find(({ name }) => name === template);
+  if (!named) throw new InputError(`--template: unknown template "${template}". ${suggest(template, names)}`);
+  if (kind === undefined || kind === named.kind) return named;
+  const ofKind = TEMPLATES.find((one) => one.kind === kind);
+  if (!ofKind)
+    throw new InputError(
+      `--kind: there is no starter for "${kind}". Use binary or text, and then set kind in the scenario.`,
+    );
+  if (template === 'starter') return ofKind;
+  throw new InputError(`--template ${template} is for ${named.kind} questions. Leave out --kind or --template.`);
+}
+
 /** Writes a scenario that the user can run and then edit. */
 export async function init(folder = '.', options: InitOptions = {}): Promise<NewScenario> {
-  const { template: templateName = 'starter' } = options;
-  const template = TEMPLATES.find(({ name }) => name === templateName);
-  if (!template) {
-    const names = TEMPLATES.map(({ name }) => name);
-    throw new InputError(`--template: unknown template "${templateName}". ${suggest(templateName, names)}`);
-  }
+  const template = chooseTemplate(options);
   const files = filesOf(template).map(([path, text]): [string, string] => [join(folder, path), text]);
   try {
     writeAllOrNone(files);

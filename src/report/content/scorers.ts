@@ -24,7 +24,7 @@ export function correction({ judge }: Pick<Contrast, 'judge'>): string[] {
   ];
 }
 
-function scorerTable({ scorers = [] }: Report): Block[] {
+export function scorerTable({ scorers = [] }: Report): Block[] {
   type Scorer = (typeof scorers)[number];
   const any = (read: (scorer: Scorer) => unknown): boolean => scorers.some(read);
   const callsModel = any(({ modelCalls: calls }) => calls && calls.live + calls.replayed);

@@ -15,6 +15,7 @@ import { pairedPanels } from './paired-plot.ts';
 /** In bytes, for the list of questions and for it and the evidence together. The charts take up to 2 MB more. */
 export const BUDGET = { list: 4e6, data: 10e6 };
 const LONGEST_QUESTION = 1000;
+const LONGEST_REASON = 1000;
 
 function rounded(value: number | null | undefined): number | null {
   return value == null ? null : Number(value.toPrecision(6));
@@ -34,7 +35,15 @@ function listed(row: QuestionRow, { configs, comparisons }: Report, troubled: Ma
       const forecast = forecastOf(row, name);
       if (!forecast) return null;
       const hidden = forecast.status === 'ok' && troubled.get(name)?.has(row.question);
-      return [rounded(forecast.probability), rounded(scoreIn(forecast)), hidden ? 'problem' : forecast.status];
+      const reasons = Object.entries(forecast.reasons ?? {}).map(
+        ([scorer, reason]) => `${scorer}: ${clip(reason, LONGEST_REASON)}`,
+      );
+      return [
+        rounded(forecast.probability),
+        rounded(scoreIn(forecast)),
+        hidden ? 'problem' : forecast.status,
+        ...reasons,
+      ];
     }),
     parts: comparisons.map((contrast) => rounded(partOf(row, contrast))),
   };

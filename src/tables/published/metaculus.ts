@@ -4,13 +4,6 @@ import type { Published } from '../table.ts';
 
 type Entry = Record<string, unknown>;
 
-/** Our names for Metaculus's types of question. */
-export const METACULUS_KINDS: Record<string, string> = {
-  multiple_choice: 'choice',
-  discrete: 'numeric',
-  date: 'numeric',
-};
-
 /** What a forecaster sees. The rest, such as the community's forecast, was fetched after the fact. */
 const SHOWN = ['description', 'resolution_criteria', 'fine_print', 'unit', 'open_time', 'scheduled_close_time'];
 
@@ -47,13 +40,12 @@ function rowOf(question: Entry, post: Entry): Entry {
   const group = isRecord(post.group_of_questions) ? post.group_of_questions : undefined;
   const title = String(question.title || post.title);
   const label = String(question.label ?? '');
-  const type = String(question.type);
   const shown = SHOWN.map((name) => [name, question[name] || group?.[name]]);
   const fields = [...shown, ['options', question.options], ['range', rangeOf(question)]];
   return {
     id: question.id,
     text: title.includes(label) ? title : `${title} (${label})`,
-    kind: METACULUS_KINDS[type] ?? type,
+    kind: question.type,
     ...Object.fromEntries(fields.filter(([, value]) => value)),
     post_id: post.id,
     resolvesAt: question.scheduled_resolve_time,

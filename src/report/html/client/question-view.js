@@ -61,7 +61,7 @@ function evidenceView(evidence, pair) {
 
 function forecastCards(question, pair) {
   const part = question.parts[pair.index] ?? null;
-  const cards = forecastsOf(question, pair).map(({ config, answer, score, status }, side) => {
+  const cards = forecastsOf(question, pair).map(({ config, answer, score, status, reasons }, side) => {
     const tone = side === 1 ? toneOf(part) : '';
     return element(
       'div.forecast',
@@ -70,6 +70,7 @@ function forecastCards(question, pair) {
       status !== 'ok' && element('span.chip.warning', status),
       score !== null && !pair.invalid && element('span', `${study.metric} ${decimal(score, 4)}`),
       tone && element(`span.key.${tone}`, `${tone === 'good' ? 'better' : 'worse'}: ${signed(part)} of the difference`),
+      ...reasons.map((reason) => element('p.quiet.reason', reason)),
     );
   });
   return element('div.sides', cards);

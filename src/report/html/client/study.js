@@ -23,8 +23,15 @@ export function chosenPair() {
 
 export function forecastsOf(question, { sides }) {
   return sides.map((side) => {
-    const [probability = null, score = null, status = 'not run'] = question.forecasts[side] ?? [];
-    return { config: study.configs[side], probability, answer: question.answers?.[side] ?? probability, score, status };
+    const [probability = null, score = null, status = 'not run', ...reasons] = question.forecasts[side] ?? [];
+    return {
+      config: study.configs[side],
+      probability,
+      answer: question.answers?.[side] ?? probability,
+      score,
+      status,
+      reasons,
+    };
   });
 }
 
