@@ -32,11 +32,11 @@ export interface AnswerNotes {
 /** For each kind: an answer once it has been read, the same as an object, and what else a pipeline may return. */
 interface Forms {
   binary: { value: number; fields: { probability: number }; other: never };
-  choice: { value: ChoiceAnswer; fields: ChoiceAnswer; other: never };
+  choice: { value: ChoiceAnswer; fields: ChoiceAnswer; other: { probabilities: Partial<Record<string, number>> } };
   numeric: {
     value: NumericAnswer;
     fields: NumericAnswer;
-    other: { quantiles: Record<number, number | string | Date> };
+    other: { quantiles: Partial<Record<number, number | string | Date>> };
   };
   text: { value: string | TextAnswer; fields: TextAnswer; other: { answer: unknown } };
 }
