@@ -29,10 +29,10 @@ function differs([from, to]: LinePair, metric: string): boolean {
 
 /** The most that the candidate could lose on a question. */
 function mostLost(pair: LinePair, { metric, higherIsBetter }: Criterion): number {
+  if (!differs(pair, metric)) return 0;
   const possibilities = possibilitiesOf(pair, metric);
   if (possibilities)
     return Math.max(...possibilities.map(({ difference }) => (higherIsBetter ? -difference : difference)));
-  if (!differs(pair, metric)) return 0;
   // The metrics of text run from 0 to 1, but a scorer has no bounds.
   return hasMetric(pair[0].question, metric) ? 1 : Infinity;
 }

@@ -13,10 +13,10 @@ export function possibilitiesOf([from, to]: LinePair, metric: string): Possibili
   const [before, after] = [from, to].map(({ answers, question }) => prospectsOf(answers, question, metric));
   if (!before || !after) return undefined;
   const scale = differenceScale(metric, from.peers);
-  return before.map(({ chance, score }, at) => ({
-    difference: scale * ((after[at]?.score ?? score) - score),
-    baseline: chance,
-    candidate: after[at]?.chance ?? 0,
+  return before.scores.map((score, at) => ({
+    difference: scale * ((after.scores[at] as number) - score),
+    baseline: before.chances[at] as number,
+    candidate: after.chances[at] as number,
   }));
 }
 

@@ -45,7 +45,10 @@ const ROUNDING = 1e-12;
 export function sameAnswer(a: unknown, b: unknown): boolean {
   if (typeof a === 'number' && typeof b === 'number') return Math.abs(a - b) <= ROUNDING;
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b;
+  if (Array.isArray(a) || Array.isArray(b))
+    return (
+      Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => sameAnswer(item, b[at]))
+    );
   const [ours, theirs] = [Object.entries(a), new Map(Object.entries(b))];
-  const isAlike = Array.isArray(a) === Array.isArray(b) && ours.length === theirs.size;
-  return isAlike && ours.every(([key, value]) => sameAnswer(value, theirs.get(key)));
+  return ours.length === theirs.size && ours.every(([key, value]) => sameAnswer(value, theirs.get(key)));
 }

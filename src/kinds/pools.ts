@@ -52,6 +52,9 @@ export function combineLogs<Answer extends AnswerValue>(
   return distribution.fromChances(pooled, question);
 }
 
-export function meanOfLists(lists: readonly (readonly number[])[]): number[] {
-  return (lists[0] ?? []).map((_, at) => sum(lists.map((list) => list[at] as number)) / lists.length);
+export function meanOfLists([first = [], ...others]: readonly number[][]): number[] {
+  if (others.length === 0) return first;
+  return first.map(
+    (value, at) => others.reduce((total, list) => total + (list[at] as number), value) / (others.length + 1),
+  );
 }

@@ -1,6 +1,5 @@
 import type { AnswerValue } from '../domain/answer.ts';
 import type { Question } from '../domain/question.ts';
-import { mean } from '../scoring/moments.ts';
 import { kindOf } from './index.ts';
 import { meanOfLists } from './pools.ts';
 
@@ -23,17 +22,16 @@ export function prospectsOf(
   answers: readonly (AnswerValue | null)[],
   question: Question,
   metric: string,
-): { chance: number; score: number }[] | undefined {
+): { chances: number[]; scores: number[] } | undefined {
   const { distribution, metrics } = kindOf(question);
   const score = hasMetric(question, metric) ? metrics[metric] : undefined;
   const given = answers.filter((answer) => answer !== null);
   if (!distribution || !score || given.length < answers.length) return undefined;
-  const chances = meanOfLists(given.map((answer) => distribution.chances(answer, question)));
-  const scorers = given.map((answer) => score(answer, question));
-  return distribution.outcomes(question).map((outcome, at) => ({
-    chance: chances[at] as number,
-    score: mean(scorers.map((scoreOn) => scoreOn(outcome))),
-  }));
+  const outcomes = distribution.outcomes(question);
+  return {
+    chances: meanOfLists(given.map((answer) => distribution.chances(answer, question))),
+    scores: meanOfLists(given.map((answer) => outcomes.map(score(answer, question)))),
+  };
 }
 
 /** The outcome of a yes-or-no question, and of no other: a verdict takes several of each. */

@@ -45,7 +45,8 @@ export function kindOfTable(table: Table): ScenarioKind {
 function kindIn(value: unknown, kind: Exclude<ScenarioKind, 'binary'>, hasKindFields: boolean): KindName {
   const named = kindNamed(value);
   if (kind !== 'mixed') {
-    if (named === undefined || named === kind) return kind;
+    // Any question can be answered in text, and such data sets use the column for their own categories.
+    if (named === undefined || named === kind || kind === 'text') return kind;
     throw new InputError(`its kind is ${shown(value)}, but the scenario's is ${kind}. Set kind: 'mixed'.`);
   }
   if (named !== undefined) return named;
@@ -101,7 +102,7 @@ export function kindColumns(table: Table, kind: ScenarioKind): KindColumns {
     const written = cellOf(table, row, kinds);
     const name = kindIn(written, kind, fields.options !== undefined || fields.range !== undefined);
     // A kind that is only the default must not change the question's hash, and a word that is no kind is the user's own.
-    const isOurs = written === undefined ? name !== 'binary' : kindNamed(written) !== undefined;
+    const isOurs = written === undefined ? name !== 'binary' : kindNamed(written) === name;
     return withKind({ ...question, ...(isOurs && { kind: name }), ...KINDS[name].readFields(fields) }, name);
   };
   return {

@@ -27,7 +27,7 @@ test("the page shows each kind's answers side by side, and knows that higher is 
   };
   expect(await open('q1')).toMatch(/Resolved red.*better: \+/s);
   expect(await page.locator('.distributions .happened').innerText()).toMatch(/red.*0\.300.*0\.900/s);
-  expect(await open('q2')).toMatch(/Resolved 20.*48 \(38 to 58\).*24 \(14 to 34\)/s);
+  expect(await open('q2')).toMatch(/Resolved 20.*48 \(80%: 38 to 58\).*24 \(80%: 14 to 34\)/s);
   expect(await page.locator('.distributions .happened').innerText()).toContain('16 to 20');
   await expectUsable(page);
   expect(await open('q3')).toMatch(/Accepted: city 0 \| elsewhere.*<b>a village<\/b>.*The City 0\./s);

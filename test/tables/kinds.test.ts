@@ -46,6 +46,7 @@ test('any text is a reference, a list is several, and a blank is none', async ()
   const questions = await read('question,answer\nA?,unknown\nB?,"[\'x\', \'y\']"\nC?,"[1, 2]"\nD?,\nE?,0\n', 'text');
   expect(questions.map(({ outcome }) => outcome)).toEqual(['unknown', ['x', 'y'], '[1, 2]', undefined, '0']);
   for (const question of questions) expect(question).not.toHaveProperty('answer');
+  expect(await read('question,kind\nWhen?,date\n', 'text')).toMatchObject([{ kind: 'date' }]);
 });
 
 test.each([
@@ -60,7 +61,7 @@ test.each([
   ['numeric', 'min,max\n10,0', /Make min less than max/],
   ['mixed', 'kind\nnumerik', /unknown kind "numerik". Did you mean "numeric"/],
   ['mixed', 'kind,options\n,x|y', /options or a range, but no kind/],
-  ['text', 'kind\nchoice', /Set kind: 'mixed'/],
+  ['numeric', 'kind\nchoice', /Set kind: 'mixed'/],
 ])('%s with %j is refused', async (kind, table, message) => {
   const [header, row] = table.split('\n');
   await expect(read(`id,text,${header}\na,A?,${row}\n`, kind)).rejects.toThrow(message);

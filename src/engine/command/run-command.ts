@@ -7,7 +7,8 @@ import { quoted } from './endings.ts';
 import type { Launcher } from './launcher.ts';
 import { CUT, OutputTail } from './output-tail.ts';
 
-const HOW_TO_ANSWER = 'Its last line must be the result as JSON, such as 0.62 or {"probability": 0.62}.';
+const HOW_TO_ANSWER =
+  'Its last line must be the result as JSON, such as 0.62 or {"probability": 0.62}, or for text {"answer": "Lima"}.';
 
 async function lastLineOf(child: Child, input: PipelineInput): Promise<unknown> {
   const stdout = new OutputTail(RESULT_BYTES);

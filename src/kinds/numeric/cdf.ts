@@ -5,7 +5,9 @@ import { mean, sum } from '../../scoring/moments.ts';
 type Cdf = readonly number[];
 
 export const onGrid = (steps: number, chanceAt: (position: number) => number): number[] =>
-  Array.from({ length: steps + 1 }, (_, at) => chanceAt(at / steps));
+  Array<number>(steps + 1)
+    .fill(0)
+    .map((_, at) => chanceAt(at / steps));
 
 export function chanceUpTo(cdf: Cdf, position: number): number {
   const place = clamp(position, 0, 1) * (cdf.length - 1);

@@ -26,7 +26,10 @@ export function positionOf(outcome: Outcome, question: Question): number {
 export const numericDistribution: Distribution<NumericAnswer> = {
   outcomes(question) {
     const { steps, valueAt } = scaleOf(rangeOf(question));
-    return ['below', ...Array.from({ length: steps }, (_, at) => valueAt((at + 0.5) / steps)), 'above'];
+    const middles = Array<number>(steps)
+      .fill(0)
+      .map((_, at) => valueAt((at + 0.5) / steps));
+    return ['below', ...middles, 'above'];
   },
   indexOf(outcome, question) {
     const { steps } = scaleOf(rangeOf(question));
@@ -118,7 +121,7 @@ export const numeric: QuestionKind<NumericAnswer> = {
   typical: (answers) => ({ cdf: meanOfLists(answers.map(({ cdf }) => cdf)) }),
   describe({ cdf }, question) {
     const [low, middle, high] = [0.1, 0.5, 0.9].map((level) => quantileLabel(cdf, level, rangeOf(question)));
-    return `${middle} (${low} to ${high})`;
+    return `${middle} (80%: ${low} to ${high})`;
   },
   describeOutcome: (outcome) => (outcome === 'below' || outcome === 'above' ? `${outcome} the range` : String(outcome)),
   bars: (question) => numericBars(numericDistribution, question),

@@ -53,7 +53,7 @@ function readKnots(given: unknown, range: Range): Knot[] {
  */
 function tail(mass: number, density: number, distance: number, room: number): number {
   if (mass === 0 || distance >= room) return 0;
-  const beyond = (far: number): number => (1 + (density * far) / (2 * mass)) ** -2;
+  const beyond = (far: number): number => 1 / (1 + (density * far) / (2 * mass)) ** 2;
   return (mass * (beyond(distance) - beyond(room))) / (1 - beyond(room));
 }
 
