@@ -1,0 +1,28 @@
+// Ways of searching whose frozen verdict, if issued, is not the live one. bench/scope.mjs measures many more.
+import { expect, onTestFinished, test } from 'vitest';
+import { multihop } from '../../bench/scope/multihop.mjs';
+import { startStudy } from '../../bench/scope/study.mjs';
+import { record, replay } from '../../src/index.ts';
+import { workspace } from '../support/workspace.ts';
+
+test.each([
+  ['question', 'steps', 'better'],
+  ['question', 'model', 'better'],
+  ['question', 'first four words', 'worse'],
+])('%s, then %s: no verdict from the pool, and the live one after a top-up', async (from, to, verdict) => {
+  const { scenario, stop } = await startStudy(multihop(0));
+  onTestFinished(stop);
+  const { path } = workspace();
+  const names = [`${from}/plain`, `${to}/plain`];
+  const [live] = (await record(scenario(path('live.db'), names), { configs: names })).comparisons;
+  expect(live).toMatchObject({ verdict, scope: 'as-live' });
+
+  const study = scenario(path('frozen.db'), names);
+  await record(study);
+  expect((await replay(study)).comparisons[0]).toMatchObject({
+    verdict: 'inconclusive',
+    support: { doubt: 'searches' },
+  });
+  const [toppedUp] = (await replay(study, { topUp: true })).comparisons;
+  expect(toppedUp).toMatchObject({ verdict, scope: 'as-live', difference: live.difference });
+});
