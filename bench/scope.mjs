@@ -29,11 +29,8 @@ function pairsOf({ changes, rewordings, readers: [first, second] }) {
   return [...changes.flatMap(both(false)), ...rewordings.flatMap(both(true))];
 }
 
-async function contrastIn(recording, names) {
-  const [contrast] = (await compare(recording, { configs: names, baseline: names[0] })).comparisons;
-  if (contrast.verdict === 'invalid') throw new Error(`${names.join(', ')}: ${contrast.reasons.join(' ')}`);
-  return contrast;
-}
+const contrastIn = async (recording, names) =>
+  (await compare(recording, { configs: names, baseline: names[0] })).comparisons[0];
 
 async function measure(world) {
   const { scenario, stop } = await startStudy(world);
@@ -71,10 +68,13 @@ try {
   if (!flags.keep) rmSync(folder, { recursive: true });
 }
 
-const isIssued = (verdict) => verdict !== 'inconclusive';
+// A baseline whose search found nothing leaves an empty pool, and so an invalid comparison.
+const isIssued = (verdict) => verdict !== 'inconclusive' && verdict !== 'invalid';
 const contradicts = (verdict, live) => isIssued(verdict) && isIssued(live.verdict) && verdict !== live.verdict;
 /** What the pool's figures alone would say. */
-function unguarded({ interval: [low, high], p, margin }) {
+function unguarded({ interval, p, margin }) {
+  if (!interval) return 'invalid';
+  const [low, high] = interval;
   if (p < 0.05) return high < 0 ? 'better' : 'worse';
   return Math.max(-low, high) <= margin ? 'equivalent' : 'inconclusive';
 }
@@ -109,7 +109,7 @@ function summary(some) {
 
 for (const { names, isRewording, live, frozen } of flags.verbose ? rows : []) {
   const shown = ({ verdict, difference, support }) =>
-    `${support.doubt ? 'withheld' : verdict} ${difference.toFixed(3)}`.padEnd(20);
+    `${support.doubt ? 'withheld' : verdict} ${difference?.toFixed(3)}`.padEnd(20);
   const mark = contradicts(frozen.verdict, live) ? '!!' : isRewording && frozen.verdict !== live.verdict ? ' ?' : '  ';
   console.log(
     mark,
