@@ -7,7 +7,9 @@
 questions: ../tavily-openai/questions.csv
 recording: rates.db
 pipeline:
-  command: [python3, agent.py]
+  python: agent.py:forecast
+isolate: true
+clock: asOf
 configs:
   plain:
     model: gpt-4o-mini

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { tryParseJson } from './json.ts';
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const MAY_ROUND = /[\d.]{16}|\d[eE][+-]?\d{3}/;
@@ -46,4 +47,10 @@ export function parseExact(text: string): unknown {
 
 export function stringifyExact(value: unknown): string {
   return (JSON.stringify(value) ?? 'null').replace(MARKED, '$1');
+}
+
+/** The parsed value with every digit kept, or undefined where the text is not JSON. */
+export function tryParseExact(text: string): unknown {
+  const value = tryParseJson(text);
+  return value === undefined ? undefined : (parseExact(text) ?? value);
 }

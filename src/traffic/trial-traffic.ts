@@ -12,7 +12,7 @@ import type { RequestLog } from './gateway/request-log.ts';
 import type { ServedTrial, Serving, TrialLimits } from './gateway/serving.ts';
 import { NetworkFailure } from './gateway/stored-reply.ts';
 import { isMcp } from './mcp/message.ts';
-import { serveMcp } from './mcp/serve-mcp.ts';
+import { serveMcp } from './mcp/serve-on-demand.ts';
 import { type Reply, type Responder, type RespondOptions, refusal } from './responder.ts';
 import { inContext, type TrialClock, type TrialContext } from './trial-context.ts';
 import { blockedSocket, refusedRequest } from './unattributed-requests.ts';

@@ -2,7 +2,7 @@ import type { HttpRequest } from '../domain/http.ts';
 import type { Problem } from '../domain/run.ts';
 import { IgnoredHosts } from './gateway/ignored-hosts.ts';
 import { isMcp } from './mcp/message.ts';
-import { serveMcp } from './mcp/serve-mcp.ts';
+import { serveMcp } from './mcp/serve-on-demand.ts';
 import { type Reply, type Responder, type RespondOptions, refusal } from './responder.ts';
 import type { StartupTraffic } from './startup-traffic.ts';
 import type { TrialContext } from './trial-context.ts';

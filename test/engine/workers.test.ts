@@ -74,6 +74,16 @@ test("a configuration never reads another's cache", async () => {
   expect([reasons(report), probabilities(report)]).toEqual(['', { base: [0.9, 0.9, 0.9], blind: [0.5, 0.5, 0.5] }]);
 });
 
+test('a search that a worker caches across questions is refused by name', async () => {
+  const { searchServer, evidence } = await services();
+  const pipeline = worker(
+    "cached ??= await search('the news'); return cached.length / 4;",
+    `let cached; ${searching(searchServer.origin)}`,
+  );
+  const report = await study({ pipeline, evidence, questions: questions(3) }).record({}, { concurrency: 1 });
+  expect([report.trusted, JSON.stringify(report)]).toEqual([false, expect.stringContaining('isolate: true')]);
+});
+
 test('under isolate, no trial meets the state of another', async () => {
   const pipeline = worker('return ++served / 10;', 'let served = 0;');
   const trip = study({ pipeline, questions: questions(3), isolate: true, allowSilentTrials: true });

@@ -10,7 +10,7 @@ import { ROOT, samefacts } from '../support/workspace.ts';
 test("the Python example records, replays and checks, streaming through OpenAI's own client", async () => {
   const home = (name) => join(ROOT, 'scenarios/python-agent', name);
   const example = parse(readFileSync(home('scenario.yaml'), 'utf8'));
-  const pipeline = { command: [PYTHON, home(example.pipeline.command[1])] };
+  const pipeline = { python: home(example.pipeline.python), interpreter: PYTHON };
   const { model } = await runExample((folder, live) =>
     folder.write('scenario.yaml', stringify({ ...example, questions: home(example.questions), pipeline, live })),
   );

@@ -5,8 +5,9 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { expect, onTestFinished, test } from 'vitest';
 import { frozenSearch } from '../../src/index.ts';
 import { probabilities, trialsIn } from '../support/command.ts';
+import { loopback } from '../support/loopback.ts';
 import { mcpOverHttp, mcpWorkspace } from '../support/mcp.ts';
-import { questions, reasons, services, study } from '../support/study.ts';
+import { questions, reasons, roundTrip, services, study } from '../support/study.ts';
 
 const KEY = 'mcp-Zq81LmPw0Xc7Rt52Kd9A';
 
@@ -184,4 +185,23 @@ test('a tool that `frozenSearch` wraps is recorded once, and a recording with no
   await searchServer.stop();
   const report = await trip.replay({ pipeline: (input) => open().then(() => pipeline(input)) }, { offline: true });
   expect([reasons(report), probabilities(report)]).toEqual(['', { base: [0.75] }]);
+});
+
+test('a number that a double cannot hold reaches the server and the client whole', async () => {
+  const server = await loopback(({ body, json }, response) => {
+    const content = `{"id":${String(body).match(/"row":(\d+)/)[1]}}`;
+    response.end(`{"jsonrpc":"2.0","id":"${json.id}","result":{"content":[],"structuredContent":${content}}}`);
+  });
+  const read = async (row) => {
+    const body = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"read","arguments":{"row":${row}}}}`;
+    const response = await fetch(server.origin, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body,
+    });
+    return (await response.text()).match(/\d{16}/)[0];
+  };
+  const rows = ['9007199254740993', '9007199254740992'];
+  const { live, replayed } = await roundTrip(server, () => Promise.all(rows.map(read)));
+  expect([live, replayed]).toEqual([rows, rows]);
 });

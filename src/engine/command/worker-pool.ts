@@ -45,9 +45,13 @@ export class WorkerPool {
     else this.#idle.push(worker);
   }
 
+  stopIdle(): void {
+    for (const { child } of this.#idle.splice(0)) child.stop();
+  }
+
   close(): void {
     this.#isClosed = true;
-    for (const { child } of this.#idle.splice(0)) child.stop();
+    this.stopIdle();
     for (const { reject } of this.#waiters.splice(0)) reject(new Error('was stopped.'));
   }
 

@@ -33,7 +33,7 @@ export type RunTrial = (input: PipelineInput, trial: CommandTrial) => Promise<un
 export class Workers {
   readonly #launcher: Launcher;
   readonly #options: WorkersOptions;
-  #current: { pool: WorkerPool; halt: AbortSignal } | undefined;
+  readonly #pools = new Map<AbortSignal, WorkerPool>();
   #first: Worker | undefined;
 
   constructor(launcher: Launcher, options: WorkersOptions) {
@@ -50,7 +50,7 @@ export class Workers {
   /** Waits for a worker, which is no part of a trial's own time. It never rejects: the trial does. */
   reserve(seat: Seat): Promise<RunTrial> {
     const { isolate, name } = this.#options;
-    const pool = this.#current?.halt === seat.halt ? this.#current.pool : this.#openPool(seat);
+    const pool = this.#pools.get(seat.halt) ?? this.#openPool(seat);
     // Under `isolate` a trial leaves nothing behind, so any worker will do.
     return pool.acquire(isolate ? pool : seat.config).then(
       (worker) => (input, trial) => this.#run(worker, input, trial).finally(() => pool.release(worker)),
@@ -59,17 +59,17 @@ export class Workers {
   }
 
   close(): void {
-    this.#current?.pool.close();
+    for (const pool of this.#pools.values()) pool.close();
   }
 
   #openPool({ halt, hasClock }: Seat): WorkerPool {
-    this.close();
+    for (const earlier of this.#pools.values()) earlier.stopIdle();
     const { isPython } = this.#options;
     const pool = new WorkerPool(async () => (isPython ? loaded(this.#launch(hasClock)) : this.#launch(hasClock)));
     halt.addEventListener('abort', () => pool.close());
     if (this.#first) pool.release(this.#first);
     this.#first = undefined;
-    this.#current = { pool, halt };
+    this.#pools.set(halt, pool);
     return pool;
   }
 

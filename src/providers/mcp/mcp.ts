@@ -1,4 +1,5 @@
-import { jsonOf, jsonResponse, type ParsedRequest } from '../../domain/http.ts';
+import { tryParseExact } from '../../domain/exact-json.ts';
+import { jsonResponse, type ParsedRequest } from '../../domain/http.ts';
 import type { Document, SearchProvider } from '../../domain/provider.ts';
 import { failureOf } from '../complaint.ts';
 import { amountOf, type Fields, fieldsOf, textOf, textsOf } from '../fields.ts';
@@ -45,7 +46,7 @@ export const mcp: SearchProvider = {
     return searchFromTerms(terms, now);
   },
   readResponse(response, request, now) {
-    const body = fieldsOf(jsonOf(response.body));
+    const body = fieldsOf(tryParseExact(response.body.toString()));
     const failure = failureOf(response, body)?.replace(/^HTTP 500: /, '') ?? textOf(fieldsOf(body.error).message);
     if (failure) return { error: failure };
     if (!Array.isArray(fieldsOf(body.result).content)) return unreadable('an MCP tool', 'has no content', response);

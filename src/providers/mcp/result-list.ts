@@ -1,3 +1,4 @@
+import { ExactNumber, stringifyExact } from '../../domain/exact-json.ts';
 import { isRecord } from '../../domain/json.ts';
 import { type Fields, textOf } from '../fields.ts';
 import type { FoundDocument } from '../search-terms.ts';
@@ -35,9 +36,9 @@ export function listAt(json: unknown, path: string[]): unknown[] {
 export function blank(value: unknown, kept: ReadonlyMap<unknown, unknown> = new Map()): unknown {
   if (kept.has(value)) return kept.get(value);
   if (Array.isArray(value)) return [];
+  if (typeof value === 'number' || value instanceof ExactNumber) return 0;
   if (isRecord(value))
     return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, blank(inner, kept)]));
-  if (typeof value === 'number') return 0;
   return typeof value === 'string' && !/^(ok|success)$/i.test(value) ? '' : value;
 }
 
@@ -46,7 +47,7 @@ const nameIn = (record: Fields, names: string[]): string | undefined => names.fi
 export function readRecord(record: Fields): Partial<FoundDocument> {
   const read = (names: string[]): string | undefined => textOf(record[nameIn(record, names) ?? '']);
   const { url, title, text, published } = FIELD_NAMES;
-  return { url: read(url), title: read(title), text: read(text) ?? JSON.stringify(record), published: read(published) };
+  return { url: read(url), title: read(title), text: read(text) ?? stringifyExact(record), published: read(published) };
 }
 
 /** A document from another source, with the fields of one of this tool's own results. */

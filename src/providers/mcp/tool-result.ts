@@ -1,4 +1,5 @@
-import { isRecord, tryParseJson } from '../../domain/json.ts';
+import { stringifyExact, tryParseExact } from '../../domain/exact-json.ts';
+import { isRecord } from '../../domain/json.ts';
 import { type Fields, fieldsOf, recordsOf, textOf } from '../fields.ts';
 import type { FoundDocument } from '../search-terms.ts';
 import { readProse, splitProse, writeProse } from './prose.ts';
@@ -20,13 +21,13 @@ interface Layout {
 }
 
 const textBlock = (text: string): Fields => ({ type: 'text', text });
-const blockOf = ({ value, block }: ToolItem): Fields => block ?? textBlock(textOf(value) ?? JSON.stringify(value));
+const blockOf = ({ value, block }: ToolItem): Fields => block ?? textBlock(textOf(value) ?? stringifyExact(value));
 
 function dataOf({ value, block = {} }: ToolItem): unknown {
   if (value !== undefined) return value;
   const text = textOf(block.text);
   if (text === undefined) return block.resource ?? block;
-  const json = tryParseJson(text);
+  const json = tryParseExact(text);
   return isRecord(json) ? json : text;
 }
 
@@ -37,12 +38,12 @@ function withList(json: unknown, path: string[], items: ToolItem[], kept: Map<un
 
 function layoutOf(blocks: Fields[], structuredCount: number | undefined): Layout {
   const text = blocks.length === 1 ? textOf(blocks[0]?.text) : undefined;
-  const json = tryParseJson(text ?? '');
+  const json = tryParseExact(text ?? '');
   const path = pathToList(json);
   if (path) {
     return {
       items: listAt(json, path).map((value) => ({ value })),
-      write: (items, kept) => [textBlock(JSON.stringify(withList(json, path, items, kept)))],
+      write: (items, kept) => [textBlock(stringifyExact(withList(json, path, items, kept)))],
     };
   }
   if (text === undefined || isRecord(json) || structuredCount === 1)
@@ -67,7 +68,7 @@ function analyse({ content, structuredContent }: Fields): { layout: Layout; path
 export function readToolResult(result: Fields): (Partial<FoundDocument> & { item: ToolItem })[] {
   return analyse(result).items.map((item) => {
     const data = dataOf(item);
-    return { ...(isRecord(data) ? readRecord(data) : readProse(textOf(data) ?? JSON.stringify(data))), item };
+    return { ...(isRecord(data) ? readRecord(data) : readProse(textOf(data) ?? stringifyExact(data))), item };
   });
 }
 

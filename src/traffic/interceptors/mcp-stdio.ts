@@ -3,7 +3,7 @@ import { ChildProcess } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
 import { PassThrough, Writable } from 'node:stream';
-import { tryParseJson } from '../../domain/json.ts';
+import { tryParseExact } from '../../domain/exact-json.ts';
 import { LiveServer } from '../mcp/live-server.ts';
 import type { Launch, StdioPeer } from '../mcp/message.ts';
 import { StdioClient } from '../mcp/stdio-client.ts';
@@ -72,7 +72,7 @@ function tap(child: ChildProcess, contextOf: ContextOf): () => void {
     stdout.push = (chunk) => (chunk === null ? push(null) : output.write(chunk) || true);
     createInterface({ input: output }).on(
       'line',
-      (line) => pending.take(tryParseJson(line) ?? {}) || push(`${line}\n`),
+      (line) => pending.take(tryParseExact(line) ?? {}) || push(`${line}\n`),
     );
     child.once('close', () => pending.failAll('The MCP server ended.'));
     const place = { cwd: process.cwd(), env: {} };

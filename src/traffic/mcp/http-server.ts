@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { type HttpRequest, type HttpResponse, jsonOf, NO_BODY } from '../../domain/http.ts';
-import { tryParseJson } from '../../domain/json.ts';
+import { stringifyExact, tryParseExact } from '../../domain/exact-json.ts';
+import { type HttpRequest, type HttpResponse, NO_BODY } from '../../domain/http.ts';
 import type { LiveClient, LiveResponse } from '../live/live-client.ts';
 import { LiveServer } from './live-server.ts';
 import { answerToServer, failed, type McpMessage, SESSION_HEADER, VERSION_HEADER } from './message.ts';
@@ -25,7 +25,7 @@ async function* messagesIn(body: LiveResponse['body']): AsyncGenerator<McpMessag
     rest = events.pop() ?? '';
     for (const event of events) {
       const data = event.split(/\r?\n/).flatMap((line) => (line.startsWith('data:') ? line.slice(5) : []));
-      yield tryParseJson(data.join('\n')) ?? {};
+      yield tryParseExact(data.join('\n')) ?? {};
     }
   }
 }
@@ -72,14 +72,17 @@ export class HttpServer {
       this.#session = undefined;
       delete headers[VERSION_HEADER];
     }
-    const response = await this.#fetch({ ...request, headers, body: Buffer.from(JSON.stringify(message)) }, signal);
+    const response = await this.#fetch({ ...request, headers, body: Buffer.from(stringifyExact(message)) }, signal);
     this.#session ??= response.headers[SESSION_HEADER];
     if (response.status === 404) this.#live.reset();
     if (response.status === 200 && response.headers['content-type']?.includes('text/event-stream'))
       return this.#answerIn(response, request, message);
     const body = await buffer(Readable.from(response.body));
     if (response.status >= 300) throw new HttpRefusal({ ...response, body });
-    return jsonOf(body) ?? failed(response.status === 202 ? OLD_TRANSPORT : 'The server did not answer in JSON.');
+    return (
+      tryParseExact(body.toString()) ??
+      failed(response.status === 202 ? OLD_TRANSPORT : 'The server did not answer in JSON.')
+    );
   }
 
   async #answerIn({ body }: LiveResponse, request: HttpRequest, { id }: McpMessage): Promise<McpMessage> {

@@ -1,12 +1,6 @@
 import { messageOf } from '../../domain/errors.ts';
-import {
-  type HeaderMap,
-  type HttpRequest,
-  type HttpResponse,
-  jsonOf,
-  jsonResponse,
-  NO_BODY,
-} from '../../domain/http.ts';
+import { stringifyExact, tryParseExact } from '../../domain/exact-json.ts';
+import { type HeaderMap, type HttpRequest, type HttpResponse, jsonResponse, NO_BODY } from '../../domain/http.ts';
 import type { Search } from '../../domain/provider.ts';
 import type { Problem } from '../../domain/run.ts';
 import { fieldsOf, textOf } from '../../providers/fields.ts';
@@ -51,11 +45,13 @@ const empty = (status: number): Reply => ({ status, headers: {}, body: NO_BODY }
 function recordedRequest(url: string, headers: HeaderMap, { method, params }: McpMessage): HttpRequest {
   const { _meta, ...asked } = method === 'initialize' ? {} : (params ?? {});
   const { [SESSION_HEADER]: _, ...kept } = headers;
-  return { method: 'POST', url, headers: kept, body: Buffer.from(JSON.stringify({ method, params: asked })) };
+  return { method: 'POST', url, headers: kept, body: Buffer.from(stringifyExact({ method, params: asked })) };
 }
 
 function answerIn({ status, body }: Reply, caller: McpCaller, url: string, message: McpMessage): McpMessage {
-  const { result, error, documents, lookup } = fieldsOf(Buffer.isBuffer(body) ? jsonOf(body) : undefined);
+  const { result, error, documents, lookup } = fieldsOf(
+    Buffer.isBuffer(body) ? tryParseExact(body.toString()) : undefined,
+  );
   if (result) return { result: fieldsOf(result) };
   if (status !== 200 || !documents) {
     const said = fieldsOf(error);
@@ -98,7 +94,7 @@ export async function serveMcp(
   if (request.method === 'DELETE') return endSession(startup.client, request).then(() => empty(200));
   // The stream on which a server speaks unasked.
   if (request.method !== 'POST') return empty(405);
-  const message: McpMessage = fieldsOf(jsonOf(request.body));
+  const message: McpMessage = fieldsOf(tryParseExact(request.body.toString()));
   const { id, method } = message;
   if (method === undefined || id === undefined) return empty(202);
 

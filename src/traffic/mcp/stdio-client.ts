@@ -1,6 +1,5 @@
 import { messageOf } from '../../domain/errors.ts';
-import { NO_BODY } from '../../domain/http.ts';
-import { tryParseJson } from '../../domain/json.ts';
+import { stringifyExact, tryParseExact } from '../../domain/exact-json.ts';
 import type { Responder } from '../responder.ts';
 import { failed, MCP_ORIGIN, type McpMessage, type StdioPeer } from './message.ts';
 
@@ -17,7 +16,7 @@ export class StdioClient {
 
   /** With no responder, the real server answers. */
   async receive(line: string, respond: Responder | undefined): Promise<void> {
-    const message: McpMessage = tryParseJson(line) ?? {};
+    const message: McpMessage = tryParseExact(line) ?? {};
     const { id, method, params } = message;
     if (method === 'notifications/cancelled') this.#running.get(params?.requestId)?.abort();
     if (method === undefined || id === undefined) return;
@@ -28,12 +27,12 @@ export class StdioClient {
     const answering = respond ? this.#served(line, respond, signal) : this.#server.ask(message, signal);
     const answer = await answering.catch((error: unknown) => failed(messageOf(error)));
     this.#running.delete(id);
-    if (!signal.aborted) this.#write(`${JSON.stringify({ ...answer, jsonrpc: '2.0', id })}\n`);
+    if (!signal.aborted) this.#write(`${stringifyExact({ ...answer, jsonrpc: '2.0', id })}\n`);
   }
 
   async #served(line: string, respond: Responder, signal: AbortSignal): Promise<McpMessage> {
     const request = { method: 'POST', url: MCP_ORIGIN, headers: {}, body: Buffer.from(line) };
     const { body } = await respond(request, { signal, stdio: this.#server });
-    return JSON.parse((Buffer.isBuffer(body) ? body : NO_BODY).toString());
+    return tryParseExact(String(body)) as McpMessage;
   }
 }

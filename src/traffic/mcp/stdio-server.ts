@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { tryParseJson } from '../../domain/json.ts';
+import { stringifyExact, tryParseExact } from '../../domain/exact-json.ts';
 import { quote } from '../../providers/complaint.ts';
 import { inContext, OURS } from '../trial-context.ts';
 import { LiveServer } from './live-server.ts';
@@ -14,7 +14,7 @@ export class PendingRequests {
     return new Promise((resolve) => {
       if (message.id === undefined) resolve({});
       else this.#waiting.set(message.id, resolve);
-      write(`${JSON.stringify(message)}\n`);
+      write(`${stringifyExact(message)}\n`);
     });
   }
 
@@ -74,9 +74,9 @@ export class StdioServer implements StdioPeer {
       if (/error|exception/i.test(line) || !/error|exception/i.test(complaint)) complaint = line || complaint;
     });
     createInterface({ input: child.stdout }).on('line', (line) => {
-      const message: McpMessage = tryParseJson(line) ?? {};
+      const message: McpMessage = tryParseExact(line) ?? {};
       if (!pending.take(message) && message.method && message.id !== undefined)
-        child.stdin.write(`${JSON.stringify(answerToServer(message))}\n`);
+        child.stdin.write(`${stringifyExact(answerToServer(message))}\n`);
     });
     child.stdin.on('error', () => {});
     child.on('error', ({ message }) => ended(`could not start: ${message}`));

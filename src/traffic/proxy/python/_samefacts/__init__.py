@@ -15,6 +15,10 @@ def install() -> None:
     when_imported("aiohttp.resolver", sockets.resolve_in_python)
     when_imported("mcp.client.stdio", mcp.bridge(proxy, os.environ["SAMEFACTS_MCP_BRIDGE"]))
     if "SAMEFACTS_CLOCK" in os.environ:
-        from . import clock
+        try:
+            from . import clock
 
-        clock.install(os.environ["SAMEFACTS_CLOCK"])
+            clock.install(os.environ["SAMEFACTS_CLOCK"])
+        except Exception as error:
+            # Python would only print any other exception here, and go on with the real time.
+            raise SystemExit(f"samefacts: `clock` needs CPython 3.9 or later, with ctypes ({error})") from error
