@@ -14,6 +14,7 @@ import type { Serving } from '../traffic/gateway/serving.ts';
 import { inContext } from '../traffic/trial-context.ts';
 import { TrialTraffic } from '../traffic/trial-traffic.ts';
 import type { Clocks } from './clock/clocks.ts';
+import type { Seat } from './command/workers.ts';
 import type { EvidencePlan } from './evidence-plan.ts';
 import type { FirstAnswers } from './first-answers.ts';
 import type { LoadedPipeline } from './load-pipeline.ts';
@@ -40,6 +41,7 @@ export interface TrialDependencies {
   firstAnswers: FirstAnswers;
   /** Fires when the trials that are running must be dropped. */
   halt: AbortSignal;
+  rerun?: Seat['rerun'];
   running: Set<TrialTraffic>;
 }
 
@@ -100,7 +102,12 @@ async function resultOf(
   const { options, scenario } = dependencies.session;
   const who = job.stage ? `The stage "${job.stage.name}"` : 'The pipeline';
   const seconds = options.timeout ?? scenario.settings.timeout;
-  const seat = { halt: dependencies.halt, config: job.config, hasClock: traffic.clock !== undefined };
+  const seat = {
+    halt: dependencies.halt,
+    config: job.config,
+    hasClock: traffic.clock !== undefined,
+    rerun: dependencies.rerun,
+  };
   if (!job.stage && dependencies.pipeline.reserve) await dependencies.pipeline.reserve(traffic, seat);
   options.onTrial?.(`question "${job.question.id}" of "${job.config.name}"`, seconds);
   const call = async (): Promise<TrialResult> => {

@@ -27,6 +27,8 @@ export interface ExecutorOptions {
   topUp?: boolean | undefined;
   /** Its trials were just recorded, and are tried again with a real clock showing tomorrow's date. */
   proves?: boolean;
+  /** Which workers a trial that is run again gets. */
+  rerun?: TrialDependencies['rerun'];
   onLiveCall?(): void;
   onTrial?(trial: Trial): void;
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { node, probabilities, trialsIn } from '../support/command.ts';
+import { loopback } from '../support/loopback.ts';
 import { questions, reasons, services, study } from '../support/study.ts';
 
 /** A Node worker whose `body` answers one trial. */
@@ -81,7 +82,22 @@ test('a search that a worker caches across questions is refused by name', async 
     `let cached; ${searching(searchServer.origin)}`,
   );
   const report = await study({ pipeline, evidence, questions: questions(3) }).record({}, { concurrency: 1 });
-  expect([report.trusted, JSON.stringify(report)]).toEqual([false, expect.stringContaining('isolate: true')]);
+  expect(reasons(report)).toMatch(/filed under question q1.*isolate: true/);
+});
+
+test('a file that a worker downloads once is no fault, in any order and under a new prompt', async () => {
+  const { searchServer, evidence } = await services();
+  const files = await loopback(() => 0.25);
+  const pipeline = worker(
+    `weight ??= await (await fetch('${files.origin}/weights')).json(); return weight * (await search(config.prompt + question.text)).length;`,
+    `let weight; ${searching(searchServer.origin)}`,
+  );
+  const trip = study({ pipeline, evidence, questions: questions(3) });
+  expect(reasons(await trip.record({}, { concurrency: 1 }))).toBe('');
+  await files.stop();
+  const later = { questions: questions(3).reverse(), configs: { base: {}, other: { prompt: 'on ' } } };
+  const report = await trip.replay(later, { concurrency: 2 });
+  expect([reasons(report), probabilities(report).other]).toEqual(['', [0.75, 0.75, 0.75]]);
 });
 
 test('under isolate, no trial meets the state of another', async () => {

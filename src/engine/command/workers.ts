@@ -22,9 +22,10 @@ export interface WorkersOptions {
 export interface Seat {
   /** Stops one execution of the trials. The next execution has new workers, as it would in another command. */
   halt: AbortSignal;
-  /** Compared by identity. */
-  config: unknown;
+  config: { name: string };
   hasClock: boolean;
+  /** A trial that is run again is either `proved` on a new worker, or `probed` for what its first left behind. */
+  rerun?: 'proved' | 'probed' | undefined;
 }
 
 export type RunTrial = (input: PipelineInput, trial: CommandTrial) => Promise<unknown>;
@@ -33,7 +34,9 @@ export type RunTrial = (input: PipelineInput, trial: CommandTrial) => Promise<un
 export class Workers {
   readonly #launcher: Launcher;
   readonly #options: WorkersOptions;
-  readonly #pools = new Map<AbortSignal, WorkerPool>();
+  readonly #pools = new Map<unknown, WorkerPool>();
+  readonly #halts = new WeakSet<AbortSignal>();
+  #lastExecution: AbortSignal | undefined;
   #first: Worker | undefined;
 
   constructor(launcher: Launcher, options: WorkersOptions) {
@@ -49,10 +52,12 @@ export class Workers {
 
   /** Waits for a worker, which is no part of a trial's own time. It never rejects: the trial does. */
   reserve(seat: Seat): Promise<RunTrial> {
-    const { isolate, name } = this.#options;
-    const pool = this.#pools.get(seat.halt) ?? this.#openPool(seat);
-    // Under `isolate` a trial leaves nothing behind, so any worker will do.
-    return pool.acquire(isolate ? pool : seat.config).then(
+    const { name } = this.#options;
+    if (!this.#halts.has(seat.halt)) seat.halt.addEventListener('abort', () => this.close());
+    this.#halts.add(seat.halt);
+    const [execution, group] = this.#placeOf(seat);
+    const pool = this.#pools.get(execution) ?? this.#openPool(execution, seat);
+    return pool.acquire(group).then(
       (worker) => (input, trial) => this.#run(worker, input, trial).finally(() => pool.release(worker)),
       (error: unknown) => () => Promise.reject(new Error(`${name} ${messageOf(error)}`)),
     );
@@ -60,16 +65,24 @@ export class Workers {
 
   close(): void {
     for (const pool of this.#pools.values()) pool.close();
+    this.#pools.clear();
   }
 
-  #openPool({ halt, hasClock }: Seat): WorkerPool {
-    for (const earlier of this.#pools.values()) earlier.stopIdle();
+  #placeOf({ halt, config, hasClock, rerun }: Seat): [execution: unknown, group: unknown] {
+    // Under `isolate` a trial leaves nothing behind, so any worker will do.
+    if (this.#options.isolate) return [hasClock, 'any'];
+    if (rerun === 'proved') return [halt, config.name];
+    if (!rerun) this.#lastExecution = halt;
+    return [this.#lastExecution, config];
+  }
+
+  #openPool(execution: unknown, { hasClock, rerun }: Seat): WorkerPool {
+    if (!rerun) for (const earlier of this.#pools.values()) earlier.stopIdle();
     const { isPython } = this.#options;
     const pool = new WorkerPool(async () => (isPython ? loaded(this.#launch(hasClock)) : this.#launch(hasClock)));
-    halt.addEventListener('abort', () => pool.close());
     if (this.#first) pool.release(this.#first);
     this.#first = undefined;
-    this.#pools.set(halt, pool);
+    this.#pools.set(execution, pool);
     return pool;
   }
 

@@ -22,7 +22,8 @@ export function runAgain(
   trials: readonly FirstRun[],
   options: Pick<ExecutorOptions, 'generation' | 'proves'>,
 ): Promise<SecondRun[]> {
-  const executor = new Executor(session, { ...options, live: 'nothing', stores: false });
+  const rerun = options.proves ? 'proved' : 'probed';
+  const executor = new Executor(session, { ...options, rerun, live: 'nothing', stores: false });
   return executor.during(async () => {
     const runs: SecondRun[] = [];
     for (const first of trials) {

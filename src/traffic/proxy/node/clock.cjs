@@ -1,7 +1,8 @@
 // Gives a command's Node processes the trial's clock, by the same code that serves a pipeline in our own process.
 const { openSync, readSync } = require('node:fs');
-const { patchDate } = require('../../../engine/clock/patch-date.js');
-const { RunningClock } = require('../../../engine/clock/running-clock.js');
+// By way of dist/, which is also right when samefacts is run from its source.
+const { patchDate } = require('../../../../dist/engine/clock/patch-date.js');
+const { RunningClock } = require('../../../../dist/engine/clock/running-clock.js');
 
 /** samefacts rewrites the file for each trial of a worker. */
 function install(path) {
