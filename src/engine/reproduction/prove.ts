@@ -48,8 +48,9 @@ function suspectsOf(trials: readonly FirstRun[]): FirstRun[] {
 
 const shown = ({ answer, status }: Trial): string => (answer === null ? status : show(answer));
 
-function faultOf({ trial, again }: SecondRun): string | undefined {
+function faultOf({ trial, again }: SecondRun, wasTomorrow: boolean): string | undefined {
   const unanswered = again.problems.find(({ kind }) => ['miss', 'stale', 'diverged'].includes(kind));
+  if (unanswered?.cause === 'clock' && wasTomorrow) return `It was tried with tomorrow's date. ${unanswered.message}`;
   if (unanswered?.cause) return unanswered.message;
   if (unanswered) {
     return `${unanswered.message} A request holds something that changes, such as a random id. If it is a field of its own, list it in \`evidence.ignoreParams\`; if it is in a prompt, take it out.`;
@@ -86,7 +87,9 @@ export async function prove(
   const cached =
     !state && cachesRequests(seconds) ? `It made fewer requests. ${fixFor('cache', session.scenario)}` : undefined;
   const faults = seconds.flatMap((second, at) => {
-    const fault = states[at] ? 'It shares state with other trials.' : (faultOf(second) ?? cached);
+    const fault = states[at]
+      ? 'It shares state with other trials.'
+      : (faultOf(second, session.scenario.settings.clock === 'real') ?? cached);
     return fault ? `Question ${second.question.id} of "${second.spec.config.name}" will not reproduce. ${fault}` : [];
   });
   return { reproduction: { checked: seconds.length, faults: faults.reverse() }, problems: state ? [state] : [] };
