@@ -15,7 +15,7 @@ async function counting(files, settings = '') {
   });
   const report = await record(folder.path('scenario.ts'));
   const forecasts = await withRecording(folder.path('r.db'), 'read', ({ runs }) => runs.load(1).forecasts);
-  return { folder, report, counts: forecasts.map(({ probability }) => Math.round(10 * probability)) };
+  return { folder, report, counts: forecasts.map(({ answer }) => Math.round(10 * answer)) };
 }
 
 const COUNTER = 'let n = 0; export const count = () => ++n;';
