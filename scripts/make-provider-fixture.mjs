@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { createJiti } from 'jiti';
 
 const cwd = fileURLToPath(new URL('../test/fixtures/release', import.meta.url));
-const { MODEL_CALL, PLAIN, searches } = await createJiti(import.meta.url).import(join(cwd, 'providers.ts'));
+const { headers, MODEL_CALL, PLAIN, searches } = await createJiti(import.meta.url).import(join(cwd, 'providers.ts'));
 
 const story = (name, page_age) => ({
   url: `https://news.example/${name}`,
@@ -27,6 +27,7 @@ const replies = [
   { status: 'ok', totalResults: 0, articles: [] },
   '<feed><entry><id>http://arxiv.org/abs/1v1</id><title>On rates</title></entry></feed>',
   { esearchresult: { idlist: ['7'] } },
+  { data: { content: 'Rates.' } },
 ];
 const textOf = (reply) =>
   typeof reply === 'string' ? reply : JSON.stringify(reply).replace('"LONG"', '9007199254740993');
@@ -35,8 +36,9 @@ const entry = (request, reply) => ({
   request,
   response: { status: 200, content: { text: textOf(reply) } },
 });
+const pairs = Object.entries(headers).map(([name, value]) => ({ name, value }));
 const entries = [
-  ...[...searches('rates'), ...PLAIN].map((url, at) => entry({ method: 'GET', url }, replies[at])),
+  ...[...searches('rates'), ...PLAIN].map((url, at) => entry({ method: 'GET', url, headers: pairs }, replies[at])),
   entry(
     { method: 'POST', url: 'https://api.anthropic.com/v1/messages', postData: { text: JSON.stringify(MODEL_CALL) } },
     { type: 'message', content: [{ type: 'text', text: 'Yes.' }] },

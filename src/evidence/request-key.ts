@@ -1,6 +1,7 @@
 import { sha256 } from '../domain/hash.ts';
 import type { ParsedRequest } from '../domain/http.ts';
 import { canonicalJson, isRecord } from '../domain/json.ts';
+import { jinaOptions } from '../providers/search/jina-headers.ts';
 import { REDACTED } from './credential-names.ts';
 import { parseKeepingLongIntegers } from './json-text.ts';
 
@@ -66,7 +67,7 @@ export function identityOf(request: ParsedRequest, ignored: readonly string[]): 
     method,
     address: url.origin + url.pathname,
     query: url.search === '' ? {} : fieldsOf(url.searchParams, ignored),
-    headers: Object.fromEntries(SELECTING_HEADERS.map((name) => [name, headers[name]])),
+    headers: { ...Object.fromEntries(SELECTING_HEADERS.map((name) => [name, headers[name]])), ...jinaOptions(request) },
     ...bodyOf(request, ignored),
   };
 }

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { importTraffic } from '../../src/commands/import.ts';
 import { jsonResponse } from '../../src/domain/http.ts';
 import { SEARCH_APIS } from '../../src/providers/index.ts';
 import { loopback } from '../support/loopback.ts';
-import { ROOT } from '../support/workspace.ts';
+import { ROOT, workspace } from '../support/workspace.ts';
+import { har } from '../transfer/traffic-files.ts';
 import { EUTILS } from './searches.ts';
 import { trials } from './trials.ts';
 import { get, NOW, post, providerNamed, textResponse, withoutSource } from './wire.ts';
@@ -49,6 +51,29 @@ describe('Jina', () => {
       providerNamed('jina').writeResponse([page], request, lookupOf('jina', request)).body.toString();
     expect(write(reader)).toBe(asText);
     expect(JSON.parse(write(at(reader.url, { accept: 'application/json' }))).data).toMatchObject(data);
+  });
+
+  test('options in headers choose among recorded answers, and the pool answers in the format asked for', async () => {
+    const HTML = { 'x-respond-with': 'html' };
+    const saved = (headers, body) => ({
+      request: {
+        method: 'GET',
+        url: reader.url.href,
+        headers: Object.entries(headers).map(([name, value]) => ({ name, value })),
+      },
+      response: { status: 200, content: { text: body } },
+    });
+    const made = trials(async ({ headers }) => (await fetch(reader.url, { headers })).text());
+    const { path } = workspace({ 'q1.har': har(saved(HTML, '<p>One.</p>'), saved({}, text(''))) });
+    await importTraffic([path('q1.har')], { into: made.recording });
+    const asked = { html: HTML, plain: {}, json: { accept: 'application/json' }, part: { 'x-target-selector': 'p' } };
+    await made.replay(Object.fromEntries(Object.entries(asked).map(([name, headers]) => [name, { headers }])));
+    expect(made.seen).toMatchObject({
+      html: '<p>One.</p>',
+      plain: text(''),
+      part: expect.stringContaining('has no answer'),
+    });
+    expect(JSON.parse(made.seen.json).data.content).toBe('One.\n\nTwo.');
   });
 
   test("a page's busy server is a failure, though the reader says 200", () => {

@@ -19,9 +19,9 @@ test('they pass check, with searches that were plain HTTP then still matching ex
   const { gate, configs } = await check(scenario, copy());
   expect(gate.checks.filter(({ status }) => status !== 'pass')).toEqual([]);
   expect(configs.map(({ evidence }) => evidence)).toMatchObject([
-    { exact: 7, pool: 0 },
-    { exact: 2, pool: 5 },
-    { exact: 2, pool: 5 },
+    { exact: 8, pool: 0 },
+    { exact: 3, pool: 5 },
+    { exact: 3, pool: 5 },
   ]);
 });
 

@@ -11,6 +11,7 @@ import {
   type WireProvider,
   wireProvider,
 } from '../wire-provider.ts';
+import { formatOf, isPlain, wantsJson } from './jina-headers.ts';
 
 /** The labels of the plain-text format, and the JSON fields that they stand for. */
 const LABELS = {
@@ -21,17 +22,6 @@ const LABELS = {
   Date: 'date',
   Warning: 'warning',
 };
-/** These ask for something other than a page's text as Markdown. */
-const RESHAPING = ['x-target-selector', 'x-with-links-summary', 'x-with-images-summary', 'x-markdown-chunking'];
-const FORMAT = ['x-respond-with', 'x-return-format'];
-
-const formatOf = ({ headers }: Asking): string => FORMAT.map((name) => headers[name]).find(Boolean) ?? 'content';
-const wantsJson = ({ headers: { accept = '' } }: Asking): boolean =>
-  accept.includes('json') && !/text\/plain|\*\/\*/.test(accept);
-const isPlain = (asking: Asking): boolean =>
-  /^(content|markdown|no-content)$/.test(formatOf(asking)) &&
-  !asking.headers.accept?.includes('event-stream') &&
-  !RESHAPING.some((name) => asking.headers[name] && asking.headers[name] !== 'false');
 
 function fieldsIn(head: string, prefix = ''): Fields {
   const lines = head.split('\n');

@@ -1,8 +1,10 @@
+import { sameJson } from '../../domain/json.ts';
 import type { Search } from '../../domain/provider.ts';
 import { atCaptureTime } from '../../evidence/clock-window.ts';
 import { asInFormat1, wasPlainHttp } from '../../evidence/format-1.ts';
 import { requestKey } from '../../evidence/request-key.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
+import { jinaOptions } from '../../providers/search/jina-headers.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
 import type { ServedTrial } from './serving.ts';
 
@@ -13,11 +15,19 @@ const ANOTHER_TIME = new Date('2001-01-01');
 
 /** A request that was recorded before its API could be read has no documents in the pool, and matches as it did then. */
 function asRecorded(seen: InspectedRequest, question: QuestionTraffic): InspectedRequest | undefined {
-  if (!wasPlainHttp(seen)) return undefined;
   const { request, credentials, guessed } = seen;
+  const options = jinaOptions(request);
+  if (!wasPlainHttp(seen) && Object.keys(options).length === 0) return undefined;
   const noise = question.inspector.ignoreParams;
-  const key = requestKey(request, noise);
-  const isPlain = question.exchanges({ sample: '', key }).some(({ kind }) => kind === 'http');
+  // Its key had none of Jina's options either.
+  const headers = Object.fromEntries(Object.entries(request.headers).filter(([name]) => !(name in options)));
+  const key = requestKey({ ...request, headers }, noise);
+  const isPlain = question
+    .exchanges({ sample: '', key })
+    .some(
+      ({ kind, requestHeaders }) =>
+        kind === 'http' && sameJson(options, jinaOptions({ ...request, headers: requestHeaders })),
+    );
   return isPlain ? { kind: 'http', onProvider: true, request, key, noise, credentials, guessed } : undefined;
 }
 
