@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../domain/errors.ts';
+import { InputError } from '../domain/errors.ts';
 import type { Chat, ChatRequest } from './conversation.ts';
 import { type Endpoint, locateModel } from './endpoints.ts';
 import { keyAdvice, keyFrom } from './keys.ts';
@@ -59,7 +59,7 @@ async function askAnthropic(
   // The SDK knows how many tokens each model may be asked for without a stream, and refuses more before it sends.
   const whole = async () => client.messages.create(request);
   const { content, stop_reason } = await whole().catch((error: unknown) => {
-    if (!messageOf(error).startsWith('Streaming is required')) throw error;
+    if (!(error instanceof Error && error.message.startsWith('Streaming is required'))) throw error;
     return client.messages.stream(request).finalMessage();
   });
   const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');

@@ -112,7 +112,8 @@ test("a command's script is part of its code, and the log that it writes is not"
 });
 
 test('no next step adds a run to a recording that was named without its scenario', async () => {
-  const commands = async (path) => (await compare(join(ROOT, path))).next.map(({ command }) => command.split(' ')[1]);
+  const commands = async (path) =>
+    (await compare(join(ROOT, path), { configs: ['baseline'] })).next.map(({ command }) => command.split(' ')[1]);
   expect(await commands('scenarios/demo/scenario.ts')).toEqual(['replay', 'compare']);
   expect(await commands('recordings/demo.db')).toEqual(['compare']);
 });
