@@ -6,6 +6,7 @@ Either answer may be {"error": "..."} instead.
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import random
@@ -48,6 +49,8 @@ def _in_fork(work: Callable[[], str]) -> str:
     reader, writer = os.pipe()
     # A fork reseeds `random`, which would undo a seed that was set on import.
     state = random.getstate()
+    # Or else a collection in the fork would copy every page that the imports filled.
+    gc.freeze()
     pid = os.fork()
     if pid == 0:
         try:
