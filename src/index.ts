@@ -14,7 +14,15 @@ export { type LabelOptions, type LabelSheet, label } from './commands/label.ts';
 export { type MergeOptions, type Merger, merge } from './commands/merge.ts';
 export { type Evidence, type EvidenceOptions, openEvidence } from './commands/open-evidence.ts';
 export { type PruneOptions, type Pruning, prune } from './commands/prune.ts';
+export {
+  type ExportedMembers,
+  type ExportedWithoutText,
+  exportMembers,
+  exportWithoutText,
+  type WithoutTextOptions,
+} from './commands/publish.ts';
 export type { RecordOptions } from './commands/record.ts';
+export { renderPlots } from './commands/render-plots.ts';
 export { planReplay, type ReplayOptions } from './commands/replay.ts';
 export type { ResolveOptions } from './commands/resolve.ts';
 export { listRuns, type RunList, type RunSummary } from './commands/runs.ts';

@@ -6,6 +6,7 @@ const WRITERS = {
   prune: async () => (await import('../commands/prune.ts')).prune,
   import: async () => (await import('../commands/import.ts')).importTraffic,
   export: async () => (await import('../commands/export.ts')).exportTraffic,
+  withoutText: async () => (await import('../commands/publish.ts')).exportWithoutText,
 };
 
 export type Writers = { [Name in keyof typeof WRITERS]: Awaited<ReturnType<(typeof WRITERS)[Name]>> };

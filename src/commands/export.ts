@@ -83,6 +83,7 @@ function exported(recording: Recording, exchange: Exchange, inspector: Inspector
 export function exportTraffic(path: string, options: ExportOptions): Promise<Exported> {
   const { output, format, modelCalls = false } = options;
   return withRecording(path, 'read', async (recording) => {
+    recording.bodies.requireText();
     const inspector = new Inspector();
     const questions = questionLines(recording, options.questions);
     const inOrder = (modelCalls: boolean): number[] =>

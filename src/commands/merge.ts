@@ -23,6 +23,7 @@ export interface Merger {
 }
 
 function addAll(sources: Recording[], target: Recording): Omit<Merger, 'schemaVersion' | 'into'> {
+  for (const { bodies } of [...sources, target]) bodies.requireText();
   const count = (table: string): number => countRows(target.sql, table);
   const [questions, exchanges, runs] = [count('questions'), count('exchanges'), count('runs')];
   const joined = mergeRecordings(sources, target);

@@ -1,18 +1,18 @@
 import { compareSides } from '../analysis/compare-sides.ts';
 import { criterionOf } from '../analysis/criterion.ts';
 import type { Report } from '../analysis/report.ts';
-import type { Side } from '../analysis/side.ts';
 import { InputError } from '../domain/errors.ts';
 import { type Question, SCENARIO_KINDS, type ScenarioKind } from '../domain/question.ts';
 import { oneOf, validate } from '../domain/validate.ts';
 import { commonKind } from '../kinds/index.ts';
 import { reportOnTable } from '../queries/build-report.ts';
+import type { Aggregation } from '../scoring/aggregation.ts';
 import { type Calibration, describeCalibration } from '../scoring/calibration/spec.ts';
-import { groupBy } from '../scoring/group-by.ts';
 import { type AnswerRow, readAnswers } from '../tables/read-answers.ts';
 import { readForecasts } from '../tables/read-forecasts.ts';
 import { readQuestions } from '../tables/read-questions.ts';
 import type { TableSource } from '../tables/read-table.ts';
+import { sidesOf } from './score-members.ts';
 
 export interface ScoreTableOptions {
   /** The table's first configuration by default. */
@@ -27,13 +27,21 @@ export interface ScoreTableOptions {
   by?: string[];
   /** Also scores each configuration under this calibration, as "name+method". */
   calibration?: Calibration;
+  /** How to combine the rows of a `member` column. Several rules are compared, as "name+rule". */
+  aggregation?: Aggregation | readonly Aggregation[];
 }
 
 function commandFor(path: string, { by = [], ...options }: ScoreTableOptions): string[] | undefined {
   const { questions, kind, baseline, metric, margin, calibration } = options;
-  if (typeof calibration === 'object' || typeof questions === 'object') return undefined;
+  const rules = [options.aggregation ?? []].flat();
+  const isTypable =
+    typeof calibration !== 'object' &&
+    typeof questions !== 'object' &&
+    rules.every((rule) => typeof rule !== 'function');
+  if (!isTypable) return undefined;
   const flags = [
     ...Object.entries({ questions, kind, baseline, metric, margin, calibration }),
+    ...rules.map((rule) => ['aggregation', typeof rule === 'string' ? rule : JSON.stringify(rule)]),
     ...by.map((field) => ['by', field]),
   ];
   return [
@@ -61,11 +69,9 @@ async function readRows(
     if (!questions.has(id)) questions.set(id, { text: '', ...fields, id, outcome, cluster });
   }
   const answers = forecasts.map(
-    ({ question, config, repeat, probability }): AnswerRow => ({
-      question,
-      config,
-      repeat,
-      status: 'ok',
+    ({ probability, outcome, cluster, fields, ...place }): AnswerRow => ({
+      ...place,
+      status: probability === null ? 'abstained' : 'ok',
       answer: probability,
     }),
   );
@@ -84,15 +90,7 @@ export async function score(table: string | readonly unknown[], options: ScoreTa
     { kind: commonKind(questions) },
     'score',
   );
-  const asGiven = [...groupBy(answers, (row) => row.config)].map(
-    ([name, rows]): Side => ({
-      name,
-      forecasts: rows,
-      calibration: null,
-      reasons: [],
-      warnings: [],
-    }),
-  );
+  const asGiven = sidesOf(answers, questions, options.aggregation);
   const calibrated = calibration
     ? asGiven.map((side) => ({ ...side, name: `${side.name}+${calibration.method}`, calibration }))
     : [];
@@ -101,10 +99,14 @@ export async function score(table: string | readonly unknown[], options: ScoreTa
     questions,
     baseline: options.baseline?.normalize(),
     criterion,
-    onFailure: 'invalid',
+    // Only a member's row can have failed.
+    onFailure: answers.some(({ failed }) => failed) ? 'half' : 'invalid',
     by: options.by,
     relate: (from, to) => ({
-      changed: from.forecasts === to.forecasts ? ['calibration'] : [],
+      changed: [
+        ...(from.rule === to.rule ? [] : ['aggregation']),
+        ...(from.calibration === to.calibration ? [] : ['calibration']),
+      ].filter(() => from.config === to.config),
       reasons: [],
       warnings: [],
     }),

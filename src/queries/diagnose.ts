@@ -10,6 +10,9 @@ import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';
 import { canBeJudged, judgeRationales } from './judge-rationales.ts';
 
+const WITHOUT_TEXT =
+  "The recording was published without its documents' text. Scores and intervals are exact. What is judged from text may differ from the author's report: leakage within a reply, and whether the pool covers a search well enough for a verdict.";
+
 /** Trials end in any order, and neither a sum nor an example may depend on it. A forecast's stages are in order of id. */
 function inOrder(run: Run): Run {
   const byPlace = (a: Forecast | Trial, b: Forecast | Trial): number =>
@@ -27,7 +30,7 @@ export function diagnose(recording: Recording, given: Run[], questions: Question
   const runs = given.map(inOrder);
   const byId = new Map(questions.map((question) => [question.id, question]));
   // A run that is not stored keeps no record of what it was served.
-  const stored = runs.filter(({ id }) => id !== 0);
+  const stored = runs.filter(({ id }) => id !== 0 && !recording.bodies.areWithheld);
   const supports = judgeRationales(recording, stored, questions);
   const debates = runs.map((run) => ({ config: run.config, ...debateConduct(run) }));
   const findings = {
@@ -45,5 +48,8 @@ export function diagnose(recording: Recording, given: Run[], questions: Question
         `In "${config}" (${step}), details.debate is not a list of { side, probability, evidence }, so it was not read.`,
     ),
   );
-  return { ...findings, warnings: [...warningsAbout(findings), ...unreadable] };
+  return {
+    ...findings,
+    warnings: [...warningsAbout(findings), ...unreadable, ...(recording.bodies.areWithheld ? [WITHOUT_TEXT] : [])],
+  };
 }

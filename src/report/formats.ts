@@ -14,6 +14,8 @@ export const FORMATS = {
   json: async (report) => `${JSON.stringify(report, null, 2)}\n`,
   csv: async (report) => (await import('./forecast-table.ts')).renderForecastTable(report),
   xml: async (report) => (await import('./junit.ts')).renderJunit(report),
+  tex: async (report) => (await import('./latex.ts')).renderLatex(report),
+  svg: async (report) => (await import('./svg.ts')).renderSvg(report),
 } satisfies Record<string, (report: Report, withEvidence: EvidenceSource) => Promise<string>>;
 
 export type ReportFormat = keyof typeof FORMATS;

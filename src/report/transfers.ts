@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { counted } from '../domain/phrasing.ts';
+import type { TextLeftOut } from '../store/without-text.ts';
 import type { ImportedFile } from '../transfer/store-file.ts';
 import type { ImportedRun } from '../transfer/store-trace-runs.ts';
 import { type Block, table } from './blocks.ts';
@@ -38,4 +39,31 @@ export function exportNotes(
   if (modelCallsLeftOut > 0)
     notes.push(`Left out ${counted(modelCallsLeftOut, 'model call')}; --model-calls adds them.`);
   return notes;
+}
+
+export function memberNotes(exported: { rows: number; configs: string[]; leftOut: string[] }, file?: string): string[] {
+  const { rows, configs, leftOut } = exported;
+  return [
+    ...(file === undefined
+      ? []
+      : [`Wrote ${file}: ${counted(rows, 'row')} of ${counted(configs.length, 'configuration')}`]),
+    ...leftOut.map((name) => `Left out "${name}": its latest run is invalid.`),
+  ];
+}
+
+export function withoutTextNotes(
+  exported: { leftOut: TextLeftOut; evidenceDigest: string | null; recordingDigest: string | null },
+  file: string,
+): string[] {
+  const { bodies, quotations, quotingAnswers } = exported.leftOut;
+  const notes = [
+    `Wrote ${file}, without the text of ${counted(bodies, 'request or reply', 'requests and replies')}. Addresses, titles and queries stay.`,
+    `Evidence digest ${exported.evidenceDigest}, as in the original`,
+    `Recording digest ${exported.recordingDigest}${quotations === 0 ? ', as in the original' : ''}`,
+    quotations > 0 &&
+      `Left out ${counted(quotations, 'rationale or detail', 'rationales and details')} that quoted a document, so the recording digest is a new one. --keep-quotations keeps both.`,
+    quotingAnswers > 0 &&
+      `Kept ${counted(quotingAnswers, 'answer')} with a quotation, since answers are what is scored.`,
+  ];
+  return notes.filter((note) => note !== false);
 }

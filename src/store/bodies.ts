@@ -1,5 +1,7 @@
 import { deflateSync, inflateSync } from 'node:zlib';
+import { InputError } from '../domain/errors.ts';
 import { sha256 } from '../domain/hash.ts';
+import { NO_BODY } from '../domain/http.ts';
 import { LIMITS } from '../domain/limits.ts';
 import type { Connection } from './connection.ts';
 import { damaged } from './sqlite.ts';
@@ -9,6 +11,9 @@ export interface BodyRow {
   size: number;
   data: Buffer;
 }
+
+/** The size of a body whose bytes were left out of a published recording. Its hash stays. */
+export const WITHHELD = -1;
 
 const WORTH_COMPRESSING = 128;
 const SMALLEST_CHUNK = 64;
@@ -31,9 +36,25 @@ export function decodeBody({ hash, size, data }: BodyRow): Buffer | undefined {
  */
 export class Bodies {
   readonly #sql: Connection;
+  #areWithheld: boolean | undefined;
 
   constructor(sql: Connection) {
     this.#sql = sql;
+  }
+
+  /** Whether the recording was published without text. Then no exchange has its bodies, so the first one tells. */
+  get areWithheld(): boolean {
+    const first = 'SELECT size FROM bodies WHERE hash = (SELECT response_body FROM exchanges ORDER BY id LIMIT 1)';
+    this.#areWithheld ??= this.#sql.statement(first).pluck().get() === WITHHELD;
+    return this.#areWithheld;
+  }
+
+  /** Whatever serves, judges or copies evidence calls this, as a withheld body reads as empty. */
+  requireText(): void {
+    if (!this.areWithheld) return;
+    throw new InputError(
+      `${this.#sql.path} was published without its documents' text, so it has no evidence to serve, export or add to. \`verify\`, \`compare\` and \`replay --stored\` work on it; for more, ask its author for the whole recording.`,
+    );
   }
 
   /** Call it inside a write. */
@@ -58,6 +79,7 @@ export class Bodies {
     const row = this.#sql.statement('SELECT size, data FROM bodies WHERE hash = ?').raw().get(hash) as
       | [number, Buffer]
       | undefined;
+    if (row?.[0] === WITHHELD && this.areWithheld) return NO_BODY;
     const body = row && decodeBody({ hash, size: row[0], data: row[1] });
     if (!body) throw damaged(this.#sql.path, `body ${hash.slice(0, 12)} ${row ? 'fails its hash' : 'is missing'}`);
     return body;

@@ -44,6 +44,8 @@ export class Documents {
   /** With their texts; a document's index is its rank. A `source` is for writing answers, not for showing. */
   of(exchange: Exchange): Document[] {
     const entries = this.entriesOf(exchange.id);
+    if (this.#bodies.areWithheld)
+      return entries.map(({ url, title, published }) => ({ url, title, published, text: '' }));
     const texts = entries.length === 0 ? [] : this.#texts(exchange);
     if (texts.length !== entries.length) {
       throw damaged(this.#sql.path, `exchange ${exchange.id} lists other documents than its response holds`);

@@ -53,6 +53,7 @@ export class Exchanges {
 
   /** Appends an exchange as the next answer to its request. Its question must be stored already. */
   add(exchange: NewExchange): Exchange {
+    this.#bodies.requireText();
     const { question, trial, kind, key, sample, status, provider, query, method, url } = exchange;
     const earlierAnswers = this.#sql
       .statement('SELECT count(*) FROM exchanges WHERE question = ? AND sample = ? AND key = ? AND failure IS NULL')

@@ -7,13 +7,16 @@ import { kindOf } from '../kinds/index.ts';
 import { abstentionIn } from '../kinds/kind.ts';
 import { cellOf, findColumns, missingColumn } from './columns.ts';
 import { atRow, structureIn } from './kind-cells.ts';
+import type { MemberCells } from './members.ts';
 import { FORECAST_COLUMNS, forecastPlaces } from './read-forecasts.ts';
 import { idFromText } from './read-questions.ts';
 import { readTable, type TableSource } from './read-table.ts';
 import { type Column, type Row, rowFault, shown, type Table } from './table.ts';
 import { idAt, parseNumber } from './values.ts';
 
-export type AnswerRow = Pick<Forecast, 'question' | 'repeat' | 'status' | 'answer'> & { config: string };
+export type AnswerRow = Pick<Forecast, 'question' | 'repeat' | 'status' | 'answer'> & {
+  config: string;
+} & Partial<MemberCells>;
 
 /** A row gives its answer whole, or the one field of it that its kind reads. */
 const FIELDS = ['probability', 'probabilities', 'cdf', 'quantiles'] as const;
@@ -27,6 +30,7 @@ const COLUMNS = {
   quantiles: { names: ['quantiles'] },
   config: FORECAST_COLUMNS.config,
   repeat: FORECAST_COLUMNS.repeat,
+  member: FORECAST_COLUMNS.member,
   status: { names: ['status'] },
 } satisfies Record<string, Column>;
 type Columns = Record<keyof typeof COLUMNS, string[]>;
@@ -83,6 +87,7 @@ export async function readAnswers(
   const answers = table.rows.map((row, at): AnswerRow => {
     const [question, place] = [asked[at] as Question, places[at] as (typeof places)[number]];
     return atRow(table, row, question.id, () => {
+      if (place.failed) return { ...place, status: 'failed', answer: null };
       // As our own CSV report has them.
       const status = cellOf(table, row, columns.status);
       if (status === 'failed' || status === 'invalid')

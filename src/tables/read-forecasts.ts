@@ -3,19 +3,21 @@ import type { Outcome } from '../domain/question.ts';
 import { suggest } from '../domain/suggest.ts';
 import { cellOf, findColumn, findColumns, missingColumn, plainName } from './columns.ts';
 import { CLUSTER, QUESTION_ID } from './known-columns.ts';
+import { type MemberCells, memberReader } from './members.ts';
 import { warnOfNearTwins } from './near-twins.ts';
 import { findOutcomeColumn, OUTCOME } from './outcome-columns.ts';
 import { readProbabilities } from './probabilities.ts';
 import { readTable, type TableSource } from './read-table.ts';
 import { type Column, type Row, rowFault, shown, type Table } from './table.ts';
-import { clusterAt, idAt, outcomeAt, requiredTextAt, textAt } from './values.ts';
+import { clusterAt, idAt, isMissing, outcomeAt, requiredTextAt, textAt } from './values.ts';
 
-export interface ForecastRow {
+export interface ForecastRow extends Partial<MemberCells> {
   question: string;
   config: string;
   /** Counts from 0 within its question and configuration. */
   repeat: number;
-  probability: number;
+  /** Null for a member that gave none. */
+  probability: number | null;
   /** The same on every row of a question; absent while it is unresolved. */
   outcome?: Outcome;
   cluster?: string;
@@ -48,6 +50,7 @@ export const FORECAST_COLUMNS = {
     ],
   },
   repeat: { names: ['repeat', 'repetition', 'rep', 'sample', 'trial', 'seed', 'epoch'] },
+  member: { names: ['member', 'member_id', 'ensemble_member'] },
   cluster: CLUSTER,
 } satisfies Record<string, Column>;
 
@@ -95,17 +98,22 @@ function agreed<Fact>(
 /** Which question, configuration and repeat each row is. `ids` are the rows' questions. */
 export function forecastPlaces(
   table: Table,
-  columns: { config: string[]; repeat: string[] },
+  columns: { config: string[]; repeat: string[]; member: string[] },
   ids: string[],
-): Pick<ForecastRow, 'question' | 'config' | 'repeat'>[] {
+): Pick<ForecastRow, 'question' | 'config' | 'repeat' | keyof MemberCells>[] {
   const firstSeen = new Map<string, number>();
-  const repeats = new Map<string, number>();
+  const repeats = new Map<string, string[]>();
+  const readMember = memberReader(table, columns.member);
 
   const places = table.rows.map((row, index) => {
     const question = ids[index] ?? '';
     const config = columns.config.length > 0 ? requiredTextAt(table, row, columns.config).normalize() : ONLY_CONFIG;
-    const pair = JSON.stringify([question, config]);
-    const sample = pair + (textAt(table, row, columns.repeat) ?? '');
+    const [pair, label, member] = [
+      JSON.stringify([question, config]),
+      textAt(table, row, columns.repeat) ?? '',
+      readMember(row),
+    ];
+    const sample = JSON.stringify([pair, label, member?.member]);
     const earlier = firstSeen.get(sample);
     if (earlier) {
       const fix = `Remove one, or tell them apart with a "${columns.config.length > 0 ? 'repeat' : 'config'}" column.`;
@@ -113,9 +121,9 @@ export function forecastPlaces(
       throw rowFault(table, row, `${fault}, first at ${table.unit} ${earlier}. ${fix}`);
     }
     firstSeen.set(sample, row.number);
-    const repeat = repeats.get(pair) ?? 0;
-    repeats.set(pair, repeat + 1);
-    return { question, config, repeat };
+    const labels = repeats.get(pair) ?? [];
+    if (!labels.includes(label)) repeats.set(pair, [...labels, label]);
+    return { question, config, repeat: labels.includes(label) ? labels.indexOf(label) : labels.length, ...member };
   });
   warnOfNearTwins(
     table,
@@ -138,8 +146,12 @@ export async function readForecasts(
   if (outcomeColumn.length === 0) throw missingColumn(table, OUTCOME);
   const ids = table.rows.map((row) => idAt(table, row, columns.question));
   refuseRowNumbers(table, columns.question, ids);
-  const probabilities = readProbabilities(table, columns.probability);
-  warnOfHardLabels(table, columns.probability, probabilities);
+  const gaveNone = (row: Row): boolean =>
+    columns.member.length > 0 && isMissing(cellOf(table, row, columns.probability));
+  const answering = { ...table, rows: table.rows.filter((row) => !gaveNone(row)) };
+  const given = readProbabilities(answering, columns.probability);
+  warnOfHardLabels(table, columns.probability, given);
+  const probabilities = new Map(answering.rows.map((row, at) => [row, given[at]]));
   const outcomes = agreed(table, ids, 'outcome', (row) => outcomeAt(table, row, outcomeColumn));
   const clusters = agreed(table, ids, 'cluster', (row) => clusterAt(table, row, columns.cluster));
   const extras = fields.map((name) => {
@@ -149,13 +161,12 @@ export async function readForecasts(
     return { name, values: agreed(table, ids, name, (row) => cellOf(table, row, column)) };
   });
 
-  const forecasts = forecastPlaces(table, columns, ids).map(({ question, config, repeat }, index): ForecastRow => {
+  const forecasts = forecastPlaces(table, columns, ids).map((place, index): ForecastRow => {
+    const { question } = place;
     const [outcome, cluster] = [outcomes.get(question), clusters.get(question)];
-    const probability = probabilities[index] ?? Number.NaN;
+    const probability = probabilities.get(table.rows[index] as Row) ?? null;
     return {
-      question,
-      config,
-      repeat,
+      ...place,
       probability,
       ...(outcome !== undefined && { outcome }),
       ...(cluster && { cluster }),

@@ -1,12 +1,20 @@
 import { type ScoreTableOptions, score } from '../../commands/score.ts';
 import { REPORT_FORMATS } from '../../report/formats.ts';
+import type { NamedRule } from '../../scoring/aggregation.ts';
+import { parseJson } from '../../tables/text/parse-json.ts';
 import { checkOutputs } from '../output-files.ts';
 import { printReport, type ReportFlags } from '../print-report.ts';
 
-export async function run(table: string, flags: ScoreTableOptions & ReportFlags): Promise<void> {
+export async function run(
+  table: string,
+  { aggregation, ...flags }: Omit<ScoreTableOptions, 'aggregation'> & ReportFlags & { aggregation?: string[] },
+): Promise<void> {
   checkOutputs(flags.output, {
     inputs: typeof flags.questions === 'string' ? [table, flags.questions] : [table],
     formats: REPORT_FORMATS,
   });
-  await printReport(await score(table, flags), flags);
+  const rules = aggregation?.map(
+    (rule) => (/^\s*\{/.test(rule) ? parseJson(rule, '--aggregation') : rule) as NamedRule,
+  );
+  await printReport(await score(table, { ...flags, aggregation: rules }), flags);
 }

@@ -15,7 +15,10 @@ export function repeatable(flags: string, help: string): Option {
 }
 
 export const RECORDING = new Option('--recording <file>', "use this recording in place of the scenario's");
-export const REPORT_FILES = repeatable('--output <file>', 'also write .html, .md, .json, .csv or JUnit .xml');
+export const REPORT_FILES = repeatable(
+  '--output <file>',
+  'also write .html, .md, .json, .csv, .tex, .svg or JUnit .xml',
+);
 
 /** The options of every command that runs trials. */
 export function addTrialOptions(command: Command, configHelp: string): Command {
@@ -34,5 +37,6 @@ export function addComparisonOptions(command: Command): Command {
     .option('--metric <name>', "such as brier, log, crps, baseline, peer, exact or f1 (default: the scenario's)")
     .option('--margin <number>', 'the largest difference that counts as none', numberFromZero)
     .addOption(repeatable('--by <field>', 'also split by this field of the questions'))
-    .addOption(REPORT_FILES);
+    .addOption(REPORT_FILES)
+    .option('--plots <folder>', 'also write every plot as SVG');
 }

@@ -57,12 +57,23 @@ export function addRecordingCommands(program: Command): void {
 
   program
     .command('export')
-    .description("write a recording's evidence as JSON Lines or HAR")
+    .description("write a recording's evidence, its members' answers, or a copy to publish")
     .argument('<recording>', 'the recording to read')
-    .option('--output <file>', 'a .jsonl or .har file, with .gz to compress it (default: standard output)')
-    .addOption(new Option('--format <format>', "instead of the file's ending").choices(['jsonl', 'har']))
+    .option(
+      '--output <file>',
+      'a .jsonl, .har or (for members) .csv file, with .gz to compress it (default: standard output)',
+    )
+    .addOption(new Option('--format <format>', "instead of the file's ending").choices(['jsonl', 'har', 'members']))
     .addOption(repeatable('--question <id>', 'only this question'))
     .option('--model-calls', 'add the model calls, which are left out otherwise')
+    .addOption(
+      new Option('--without-text', "write a recording without its documents' text, with the same digests").conflicts([
+        'format',
+        'question',
+        'modelCalls',
+      ]),
+    )
+    .option('--keep-quotations', 'with --without-text, keep rationales that quote a document')
     .option('--json', 'print what was written as JSON; needs --output');
 
   program

@@ -68,7 +68,13 @@ export function addStudyCommands(program: Command): void {
   const score = program
     .command('score')
     .description('score and compare forecasts made elsewhere')
-    .argument('<table>', 'columns question_id, config, probability, outcome, and optionally cluster and repeat')
+    .argument('<table>', 'columns question_id, config, probability, outcome, and optionally cluster, repeat and member')
+    .addOption(
+      repeatable(
+        '--aggregation <rule>',
+        "combine each forecast's members by this rule: a name, or JSON with its options",
+      ),
+    )
     .option('--questions <table>', "gives kinds and outcomes; a row's answer is then whatever a pipeline may return")
     .option('--kind <name>', 'of those questions: binary, choice, numeric, text or mixed (default: by their columns)')
     .option('--calibration <method>', 'also score each one recalibrated, out of sample: exponent, platt or isotonic');

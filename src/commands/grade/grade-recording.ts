@@ -6,6 +6,7 @@ import type { Recording } from '../../store/recording.ts';
 
 /** What a run would screen: each provider's results, and each plain page as a list of one. */
 function* screenedLists(recording: Recording): Generator<Document[]> {
+  recording.bodies.requireText();
   for (const exchange of recording.exchanges.all()) {
     const { kind, url, status, failure, responseHeaders } = exchange;
     if (kind === 'search' || kind === 'fetch') yield recording.documents.of(exchange);

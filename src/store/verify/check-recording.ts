@@ -75,7 +75,13 @@ function examine(recording: Recording, findings: Findings): void {
     findings.counts = Object.fromEntries(COUNTED.map((table) => [table, countRows(sql, table)])) as Findings['counts'];
   });
   attempt('Its references', () => referenceFaults(sql));
-  attempt('Its bodies', () => contentFaults(recording));
+  attempt('Its bodies', () => {
+    if (recording.bodies.areWithheld)
+      findings.notes.push(
+        'It was published without text: it holds the hash of each request and reply, but not the bytes.',
+      );
+    return contentFaults(recording);
+  });
   const questions = new Map<string, Question>();
   attempt('Its questions', () => {
     // A row that fails its checksum has been named already.

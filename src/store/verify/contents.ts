@@ -1,5 +1,5 @@
 import { DamagedRecordingError } from '../../domain/errors.ts';
-import { type BodyRow, decodeBody } from '../bodies.ts';
+import { type BodyRow, decodeBody, WITHHELD } from '../bodies.ts';
 import type { Connection } from '../connection.ts';
 import type { ExchangeRow } from '../exchanges.ts';
 import type { Recording } from '../recording.ts';
@@ -23,7 +23,7 @@ function roleOf(sql: Connection, hash: string): string {
 }
 
 /** Every body against its hash, and every document against the response that holds its text. */
-export function* contentFaults({ sql, exchanges, documents }: Recording): Generator<string> {
+export function* contentFaults({ sql, exchanges, documents, bodies }: Recording): Generator<string> {
   // Reading a search's documents checks its response, which need not then be unpacked a second time.
   const checked = new Set<string>();
   const unreadable: [exchange: Named, response: string][] = [];
@@ -32,7 +32,7 @@ export function* contentFaults({ sql, exchanges, documents }: Recording): Genera
     try {
       exchange = exchanges.get(id);
       documents.of(exchange);
-      checked.add(exchange.textsHash ?? exchange.responseHash);
+      if (!bodies.areWithheld) checked.add(exchange.textsHash ?? exchange.responseHash);
     } catch (error) {
       if (!(error instanceof DamagedRecordingError)) throw error;
       // A missing or altered exchange has been named by the checks before this one.
@@ -43,7 +43,7 @@ export function* contentFaults({ sql, exchanges, documents }: Recording): Genera
   for (const hash of sql.db.prepare('SELECT hash FROM bodies ORDER BY rowid').pluck().iterate() as Iterable<string>) {
     if (checked.has(hash)) continue;
     const row = sql.statement('SELECT * FROM bodies WHERE hash = ?').get(hash) as BodyRow | undefined;
-    if (row && decodeBody(row)) continue;
+    if (row && (decodeBody(row) || (row.size === WITHHELD && bodies.areWithheld))) continue;
     failed.add(hash);
     yield `Body ${String(hash).slice(0, 12)}${failed.size <= MOST_TRACED ? roleOf(sql, hash) : ''} fails its hash`;
   }

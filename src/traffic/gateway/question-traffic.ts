@@ -48,6 +48,7 @@ export class QuestionTraffic {
 
   /** The answers and failures recorded for a request, oldest first. */
   exchanges({ sample, key }: Slot): Exchange[] {
+    this.recording.bodies.requireText();
     if (!this.#indexes.has(sample)) this.#indexes.set(sample, this.#index(sample));
     const index = this.#indexes.get(sample);
     return index ? (index.get(key) ?? []) : this.recording.exchanges.withKey(this.id, sample, key);
@@ -90,6 +91,7 @@ export class QuestionTraffic {
 
   /** The searches and page fetches that were answered. */
   lookups(): Exchange[] {
+    this.recording.bodies.requireText();
     const all = this.recording.exchanges.ofQuestion(this.id);
     return all
       .filter(({ kind, failure }) => (kind === 'search' || kind === 'fetch') && failure === null)

@@ -48,6 +48,7 @@ export class FrozenRecording {
   readonly #traffic = new Map<string, QuestionTraffic>();
 
   constructor(recording: Recording, settings: FrozenSettings) {
+    recording.bodies.requireText();
     this.recording = recording;
     this.settings = settings;
     this.sources = new Sources(evidenceAddresses(recording), settings.sources ?? [], settings.providers ?? []);
