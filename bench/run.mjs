@@ -2,7 +2,20 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
-const SPEED = ['startup', 'replay', 'msw', 'isolate', 'pool', 'ranking', 'scoring', 'scanner', 'proxy', 'report'];
+const SPEED = [
+  'startup',
+  'replay',
+  'msw',
+  'isolate',
+  'pool',
+  'ranking',
+  'scoring',
+  'scanner',
+  'proxy',
+  'report',
+  'capture',
+  'tournament',
+];
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : SPEED) {
   console.log(`\n== ${name}`);

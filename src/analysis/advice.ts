@@ -58,5 +58,12 @@ export function withAdvice(contrast: Contrast): Contrast {
   const notes = [lostToCorrection, sampleSize, largeClusters, repeats, severalFactors].flatMap(
     (advise) => advise(contrast) ?? [],
   );
-  return { ...contrast, notes, warnings: [...contrast.warnings, ...cautious(contrast), ...uncheckedWarning(contrast)] };
+  const differsOnlyWhereOpen = contrast.identical && (contrast.changes?.open ?? 0) > 0;
+  const decision = contrast.verdict === 'inconclusive' || differsOnlyWhereOpen ? 'continue' : 'stop';
+  return {
+    ...contrast,
+    ...(contrast.sequential && { decision }),
+    notes,
+    warnings: [...contrast.warnings, ...cautious(contrast), ...uncheckedWarning(contrast)],
+  };
 }

@@ -7,6 +7,7 @@ import type { Finding } from '../history/finding.ts';
 import { compareSides } from './compare-sides.ts';
 import type { Comparison } from './comparison.ts';
 import { type Criterion, criterionOf } from './criterion.ts';
+import { referenceAnswers } from './reference-column.ts';
 import { relateRuns } from './relate-runs.ts';
 import { scoringOf } from './run-scoring.ts';
 import { usageOf } from './run-usage.ts';
@@ -21,6 +22,10 @@ export interface ComparisonOptions {
   margin?: number | undefined;
   /** Fields of the question to split the comparison by. */
   by?: readonly string[] | undefined;
+  /** Intervals and verdicts that hold however often one looks. By default the scenario's, and true if it is cumulative. */
+  sequential?: boolean | undefined;
+  /** The field of the questions that holds a market's or a crowd's forecast. */
+  reference?: string | undefined;
 }
 
 /** What the runs are compared against: the questions have their outcomes and clusters as they stand now. */
@@ -30,10 +35,15 @@ export interface ComparisonContext extends Present {
 }
 
 /** The gate's margin is in the gate's metric, so another metric takes its own default. */
-export function criterionFor(study: Study, metric: string = study.gate.metric, margin?: number): Criterion {
+export function criterionFor(
+  study: Study,
+  metric: string = study.gate.metric,
+  margin?: number,
+  sequential: boolean | undefined = study.gate.sequential ?? study.cumulative,
+): Criterion {
   const { gate } = study;
   return criterionOf(
-    { metric, margin: margin ?? (metric === gate.metric ? gate.margin : undefined) },
+    { metric, margin: margin ?? (metric === gate.metric ? gate.margin : undefined), sequential },
     study,
     'options',
   );
@@ -41,7 +51,8 @@ export function criterionFor(study: Study, metric: string = study.gate.metric, m
 
 /** Refuses the options that `compareRuns` would, before anything is paid for. */
 export function checkComparisonOptions({ questions, study }: ComparisonContext, options: ComparisonOptions): void {
-  criterionFor(study, options.metric, options.margin);
+  criterionFor(study, options.metric, options.margin, options.sequential);
+  if (options.reference !== undefined) referenceAnswers(questions, options.reference);
   checkSplits(questions, options.by);
 }
 
@@ -56,19 +67,27 @@ export function sideOf(
   return { name, run, findings, forecasts, scoring, calibration: factors.calibration, ...explain(run, findings) };
 }
 
+/** A day's questions may all lack the scenario's. */
+function statedReference({ reference }: Study, questions: readonly Question[]): string | undefined {
+  return questions.some((question) => reference !== undefined && reference in question) ? reference : undefined;
+}
+
 /** Scores the runs, one for each configuration, and tests each against the baseline. */
 export function compareRuns(
   runs: readonly Run[],
   context: ComparisonContext,
-  { baseline, metric, margin, by }: ComparisonOptions = {},
+  { baseline, metric, margin, by, sequential, reference }: ComparisonOptions = {},
 ): Comparison {
   const { questions, study, warnings = [] } = context;
   const sides = runs.map((run) => sideOf(run, context, metric));
+  const criterion = criterionFor(study, metric, margin, sequential);
   const { comparison } = compareSides({
     sides,
     questions,
     baseline: baseline ?? runs.find((run) => run.config === study.configs[0])?.config,
-    criterion: criterionFor(study, metric, margin),
+    criterion,
+    reference: reference ?? statedReference(study, questions),
+    arrivals: criterion.sequential ? context.recording?.questions.arrivals(questions.map(({ id }) => id)) : undefined,
     onFailure: study.onFailure,
     by,
     relate: (from, to) => relateRuns(from.run, to.run, context),

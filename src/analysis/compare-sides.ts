@@ -6,11 +6,13 @@ import { suggest } from '../domain/suggest.ts';
 import { kindOf } from '../kinds/index.ts';
 import { isBuiltIn } from '../kinds/metrics.ts';
 import { hasMetric } from '../kinds/score-answers.ts';
+import { beforeOutcomes } from './before-outcomes.ts';
 import type { Comparison } from './comparison.ts';
-import { judge } from './contrast.ts';
+import { judge, type Match, sharedLines } from './contrast.ts';
 import type { Criterion } from './criterion.ts';
 import { type ScoredRun, scoreRuns } from './scored-run.ts';
 import { summariseScorers } from './scorer-summary.ts';
+import { type Arrivals, sequenceOf } from './sequence.ts';
 import type { Relation, Side } from './side.ts';
 import { splitBy } from './splits.ts';
 import { questionRow, summarise } from './summarise.ts';
@@ -23,6 +25,8 @@ export interface SidesToCompare<Compared extends Side> {
   criterion: Criterion;
   onFailure: FailurePolicy;
   by?: readonly string[] | undefined;
+  reference?: string | undefined;
+  arrivals?: Arrivals | undefined;
   relate(baseline: Compared, candidate: Compared): Relation;
 }
 
@@ -70,7 +74,13 @@ export function compareSides<Compared extends Side>(
   }));
   const questions = input.questions.filter(({ id }) => scoredRuns.some((scoredRun) => scoredRun.lines.has(id)));
   const configs = scoredRuns.map(summarise);
-  const comparisons = judge(matches, criterion);
+  const comparisons = judge(matches, criterion).map((contrast, at) => {
+    // The scorer's own marks would plot another difference than the one that people's labels have corrected.
+    if (!criterion.sequential || contrast.difference === null || contrast.judge?.status === 'corrected')
+      return contrast;
+    return { ...contrast, sequence: sequenceOf(sharedLines(matches[at] as Match), criterion.metric, input.arrivals) };
+  });
+  const open = beforeOutcomes(scoredRuns, questions, { metric: criterion.metric, reference: input.reference });
   const comparison: Comparison = {
     schemaVersion: 1,
     trusted: configs.every(({ valid }) => valid) && comparisons.every(({ verdict }) => verdict !== 'invalid'),
@@ -81,6 +91,7 @@ export function compareSides<Compared extends Side>(
     configs,
     comparisons,
     ...(sides[0].scoring && { scorers: summariseScorers(scoredRuns, sides[0].scoring) }),
+    ...(open && { beforeOutcomes: open }),
     splits: splitBy(input.by ?? [], questions.length > 0 ? questions : input.questions, matches, criterion),
     rows: questions.map((question) => questionRow(question, scoredRuns, criterion, onFailure)),
     warnings: [...leftOutWarnings(questions, criterion.metric), ...unresolvedWarnings(questions, criterion.metric)],

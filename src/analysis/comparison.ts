@@ -1,11 +1,13 @@
 import * as z from 'zod';
 import { KIND_NAMES } from '../domain/question.ts';
 import { FAILURE_POLICIES } from '../domain/run.ts';
+import { beforeOutcomesSchema } from './before-outcomes.ts';
 import { changesSchema } from './changes.ts';
 import { configSummarySchema } from './config-summary.ts';
 import { judgeCheckSchema } from './judge-check.ts';
 import { scopeSchema, supportSchema } from './scope/scope.ts';
 import { scorerSummarySchema } from './scorer-summary.ts';
+import { sequenceSchema } from './sequence.ts';
 
 export const VERDICTS = ['better', 'worse', 'equivalent', 'inconclusive', 'invalid'] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -35,6 +37,9 @@ export const contrastSchema = z.object({
   degreesOfFreedom: z.number().optional(),
   /** The interval and p stay valid however often one looks. */
   sequential: z.boolean().optional(),
+  /** With `sequential`: the interval over time, and whether more questions are needed. */
+  sequence: sequenceSchema.optional(),
+  decision: z.enum(['stop', 'continue']).optional(),
   /** 95%, cluster-robust. */
   interval: intervalSchema.nullable(),
   /** A wider interval that allows for rare upsets and fitted calibrations; given where `interval` cannot be trusted. */
@@ -111,11 +116,14 @@ export const comparisonSchema = z.object({
   metric: metricSchema,
   higherIsBetter: higherIsBetterSchema,
   margin: z.number(),
+  sequential: z.boolean().optional(),
   onFailure: z.enum(FAILURE_POLICIES),
   /** The baseline first. */
   configs: z.array(configSummarySchema),
   comparisons: z.array(contrastSchema),
   scorers: z.array(scorerSummarySchema).optional(),
+  /** Given while some questions are open. */
+  beforeOutcomes: beforeOutcomesSchema.optional(),
   splits: z.array(splitSchema),
   rows: z.array(questionRowSchema),
   /** About the whole; each configuration and each comparison has its own too. */

@@ -21,7 +21,7 @@ export interface Match {
 }
 
 /** The questions that both sides forecast, as [baseline, candidate]. */
-function sharedLines({
+export function sharedLines({
   baseline,
   candidate,
 }: Pick<Match, 'baseline' | 'candidate'>): [ScoredQuestion, ScoredQuestion][] {

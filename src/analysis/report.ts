@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Reproduction } from '../domain/run.ts';
+import type { Reproduction, ResultStatus } from '../domain/run.ts';
 import { fairnessSchema } from '../evidence/fairness-findings.ts';
 import { leakageSchema } from '../evidence/leakage-findings.ts';
 import { guardFindingsSchema } from '../guards/findings.ts';
@@ -30,6 +30,22 @@ export const reportSchema = comparisonSchema.extend({
 });
 export type Report = z.infer<typeof reportSchema>;
 
+export interface Today {
+  questions: number;
+  /** Those that were forecast on an earlier day too. */
+  again: number;
+  /** What this command sent live, over all configurations. */
+  evidenceRequests: number;
+  modelCalls: number;
+  /** The first configuration's, calibrated, under the ids that the list gave. Only an `ok` one has an answer. */
+  forecasts: { question: string; config: string; status: ResultStatus; probability: number | null; answer: unknown }[];
+}
+
+export type StudyTotals = Record<'questions' | 'occasions' | 'days' | 'searches' | 'modelCalls', number>;
+
 export interface RecordReport extends Report {
   reproduction: Reproduction;
+  /** These two are given for a cumulative study. */
+  today?: Today;
+  totals?: StudyTotals;
 }

@@ -35,7 +35,7 @@ export interface Acceptance {
 /** The latest run of its series, if that did just what `seen` did. */
 function storedTwin({ recording }: Session, seen: Run): Run | undefined {
   const last = latest(recording, seriesOf(seen));
-  const run = last && recording.runs.load(last.id);
+  const run = last && recording.runs.loadSoFar(last.id);
   return run?.code === seen.code && isSameRun(run, seen) && isValid(assess(run, seen)) ? run : undefined;
 }
 

@@ -57,7 +57,7 @@ export async function applyScorers(session: Session, runs: readonly Run[]): Prom
   if (!recording.writable) return;
 
   const others = (headers: Iterable<{ id: number }>): Run[] =>
-    [...headers].filter(({ id }) => !runs.some((run) => run.id === id)).map(({ id }) => recording.runs.load(id));
+    [...headers].filter(({ id }) => !runs.some((run) => run.id === id)).map(({ id }) => recording.runs.loadSoFar(id));
   const covered = new Set(runs.flatMap((run) => [...run.citations.keys()]));
   const share = { ...session, questions: session.questions.filter(({ id }) => covered.has(id)) };
   // `check` is offline, and will have to score the accepted runs with this scorer too.

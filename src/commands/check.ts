@@ -44,7 +44,7 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
     const accepted = recording.runs.accepted();
     const isJudged = session.scenario.scorers.has(session.study.gate.metric);
     const judged = isJudged
-      ? runs.flatMap(({ config }) => accepted.get(config) ?? []).map(({ id }) => recording.runs.load(id))
+      ? runs.flatMap(({ config }) => accepted.get(config) ?? []).map(({ id }) => recording.runs.loadSoFar(id))
       : [];
     await applyScorers(session, [...runs, ...judged]);
     const comparison = compareRuns(runs, session);
@@ -59,8 +59,10 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
         return (
           header && {
             ...header,
-            forecasts: recording.forecasts.ofRun(header.id),
-            load: () => judged.find(({ id }) => id === header.id) ?? recording.runs.load(header.id),
+            forecasts: header.study.cumulative
+              ? recording.runs.loadSoFar(header.id).forecasts
+              : recording.forecasts.ofRun(header.id),
+            load: () => judged.find(({ id }) => id === header.id) ?? recording.runs.loadSoFar(header.id),
           }
         );
       },

@@ -6,6 +6,7 @@ import type { Question } from '../domain/question.ts';
 import type { Run, Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import type { RunOptions } from '../engine/session.ts';
+import { occasionsSoFar } from '../history/occasions.ts';
 import { latest, latestOfEach } from '../history/series.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { isScenarioPath, type ScenarioSource } from '../scenario/load-scenario.ts';
@@ -54,7 +55,7 @@ async function compareLatest(
   const { recording, scenario } = source;
   const newest = latestOfEach(recording);
   const names = namesToCompare(source, options, [...newest.keys()]);
-  const runs = names.flatMap((name) => newest.get(name) ?? []).map(({ id }) => recording.runs.load(id));
+  const runs = names.flatMap((name) => newest.get(name) ?? []).map(({ id }) => recording.runs.loadSoFar(id));
   if (runs.length === 0) throw noRuns(recording);
   await rescore?.(runs);
 
@@ -90,9 +91,11 @@ function storedStudy(recording: Recording): Study {
  */
 export async function compare(source: ScenarioSource, options: CompareOptions = {}): Promise<Report> {
   if (typeof source === 'string' && !isScenarioPath(source)) {
-    return withRecording(source, 'read', (recording) =>
-      compareLatest({ recording, study: storedStudy(recording), ...recording.questions.read() }, options),
-    );
+    return withRecording(source, 'read', (recording) => {
+      const study = storedStudy(recording);
+      const questions = study.cumulative ? occasionsSoFar(recording) : recording.questions.read();
+      return compareLatest({ recording, study, ...questions }, options);
+    });
   }
   const { withSession } = await import('../engine/session.ts');
   const { recording, onLoad } = options;

@@ -26,7 +26,7 @@ export interface Pruning {
 function runsToKeep(recording: Recording, keep: number): number[] {
   const bySeries = groupBy(historyOf(recording), (run) => JSON.stringify(seriesOf(run)));
   const kept = [...[...bySeries.values()].flatMap((runs) => runs.slice(-keep)), ...recording.runs.accepted().values()];
-  return [...new Set(kept.map(({ id }) => id))].sort((a, b) => a - b);
+  return [...new Set(kept.flatMap(({ id }) => recording.runs.partsOf(id).map(({ run }) => run)))].sort((a, b) => a - b);
 }
 
 /** Writes a copy without old runs and the model calls that only they used. The original is left as it is. */

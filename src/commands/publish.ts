@@ -49,7 +49,7 @@ export interface ExportedMembers {
 export function exportMembers(recording: string, { output }: Pick<ExportOptions, 'output'>): Promise<ExportedMembers> {
   return withRecording(recording, 'read', async (opened) => {
     const questions = opened.questions.list();
-    const all = [...latestOfEach(opened).values()].map(({ id }) => opened.runs.load(id));
+    const all = [...latestOfEach(opened).values()].map(({ id }) => opened.runs.loadSoFar(id));
     const runs = all.filter((run) => isValid(assess(run, { study: run.study, questions })));
     if (runs.length === 0)
       throw new InputError(`${recording} has no valid run to export. Run \`samefacts replay\` first.`);

@@ -11,6 +11,7 @@ import { resolvedQuestions } from '../history/top-ups.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
 import { applyScorers } from './apply-scorers.ts';
+import { withToday } from './record-day.ts';
 
 export interface RecordOptions extends RunOptions {
   /** Such as "2/4". */
@@ -32,7 +33,8 @@ function warnOfHindsight({ recording, questions }: Session, { onWarning, shard }
 
 /**
  * Runs the baseline, or the named configurations, live, and freezes their evidence. Called again, it resumes: what is
- * recorded is served, and only the rest goes live.
+ * recorded is served, and only the rest goes live. In a cumulative study it runs every configuration on today's
+ * questions, and `today.forecasts` are the first one's.
  *
  * @example
  * const { trusted, recording } = await record('scenario.ts');
@@ -40,7 +42,11 @@ function warnOfHindsight({ recording, questions }: Session, { onWarning, shard }
 export async function record(scenario: ScenarioSource, options: RecordOptions = {}): Promise<RecordReport> {
   if (options.shard !== undefined) parseShard(options.shard);
   return withSession(scenario, { ...options, access: 'create', modeFor }, async (session) => {
-    const configs = chooseConfigs(session.scenario, options.configs).slice(0, options.configs?.length ? undefined : 1);
+    const { cumulative } = session.study;
+    const configs = chooseConfigs(session.scenario, options.configs).slice(
+      0,
+      options.configs?.length || cumulative ? undefined : 1,
+    );
     warnOfHindsight(session, options);
     const reproduction: Reproduction = { checked: 0, faults: [] };
     const onProof = (proof: Reproduction): unknown => Object.assign(reproduction, proof);
@@ -49,6 +55,7 @@ export async function record(scenario: ScenarioSource, options: RecordOptions = 
     acceptFirstRuns(session.recording, runs);
     await applyScorers(session, runs);
     const comparison = compareRuns(runs, { ...session, warnings: [...session.warnings, ...reproduction.faults] });
-    return { ...buildReport({ ...session, runs, comparison }), reproduction };
+    const report = { ...buildReport({ ...session, runs, comparison }), reproduction };
+    return cumulative ? withToday(session, runs, report) : report;
   });
 }

@@ -1,8 +1,9 @@
 import { InputError } from '../domain/errors.ts';
 import { sameJson } from '../domain/json.ts';
 import { counted, firstFew } from '../domain/phrasing.ts';
-import { KIND, type Resolution } from '../domain/question.ts';
+import { askedId, KIND, type Resolution } from '../domain/question.ts';
 import { suggest } from '../domain/suggest.ts';
+import { groupBy } from '../scoring/group-by.ts';
 import { withRecording } from '../store/recording.ts';
 import { readOutcomes } from '../tables/read-outcomes.ts';
 
@@ -22,7 +23,22 @@ export async function resolve(
     const table = await readOutcomes(outcomes, undefined, stored);
     const kinds = new Map(stored.map((question) => [question.id, question[KIND]]));
     const before = new Map(stored.map(({ id, outcome }) => [id, outcome ?? null]));
-    const rows = table.outcomes.filter(({ question }) => before.has(question));
+    const occasions = groupBy(stored, askedId);
+    const asked = new Map(stored.map((question) => [question.id, askedId(question)]));
+    // Every day's forecast of a question gets its outcome. Rows that name several of them must agree.
+    const byAsked = groupBy(
+      table.outcomes.filter(({ question }) => before.has(question)),
+      ({ question }) => asked.get(question) as string,
+    );
+    const rows = [...byAsked].flatMap(([id, given]) => {
+      const [row = given[0] as (typeof given)[number], ...others] = given.filter(({ outcome }) => outcome !== null);
+      const odd = others.find(({ outcome }) => !sameJson(outcome, row.outcome));
+      if (odd)
+        throw new InputError(
+          `${odd.place}: "${odd.question}" and "${row.question}" are one question, and have two outcomes. Make them agree.`,
+        );
+      return (occasions.get(id) ?? []).map((occasion) => ({ ...row, question: occasion.id }));
+    });
     const unknown = table.outcomes.filter(({ question }) => !before.has(question));
     if (rows.length === 0 && unknown[0]) {
       const { place, question } = unknown[0];
@@ -41,7 +57,8 @@ export async function resolve(
 
     const now = questions.read();
     const after = new Map(now.questions.map(({ id, outcome }) => [id, outcome ?? null]));
-    const changes = rows
+    const named = rows.filter(({ question }) => occasions.has(question));
+    const changes = named
       .map(({ question, note = null }) => ({
         question,
         ...(kinds.get(question) && { kind: kinds.get(question) }),
@@ -58,9 +75,9 @@ export async function resolve(
     return {
       schemaVersion: 1,
       changes,
-      unchanged: rows.length - changes.length,
+      unchanged: named.length - changes.length,
       unknown: ids,
-      unresolved: now.questions.filter(({ outcome }) => outcome === undefined).length,
+      unresolved: now.questions.filter(({ id, outcome }) => outcome === undefined && occasions.has(id)).length,
       warnings: [...table.warnings, ...skipped, ...now.warnings],
     };
   });

@@ -23,6 +23,10 @@ export interface ScoreTableOptions {
   kind?: ScenarioKind;
   metric?: string;
   margin?: number;
+  /** Intervals and verdicts that hold however often one looks. */
+  sequential?: boolean;
+  /** The column that holds a market's or a crowd's forecast. */
+  reference?: string;
   /** Columns to split the comparison by. */
   by?: string[];
   /** Also scores each configuration under this calibration, as "name+method". */
@@ -32,7 +36,7 @@ export interface ScoreTableOptions {
 }
 
 function commandFor(path: string, { by = [], ...options }: ScoreTableOptions): string[] | undefined {
-  const { questions, kind, baseline, metric, margin, calibration } = options;
+  const { questions, kind, baseline, metric, margin, calibration, reference, sequential } = options;
   const rules = [options.aggregation ?? []].flat();
   const isTypable =
     typeof calibration !== 'object' &&
@@ -40,7 +44,7 @@ function commandFor(path: string, { by = [], ...options }: ScoreTableOptions): s
     rules.every((rule) => typeof rule !== 'function');
   if (!isTypable) return undefined;
   const flags = [
-    ...Object.entries({ questions, kind, baseline, metric, margin, calibration }),
+    ...Object.entries({ questions, kind, baseline, metric, margin, calibration, reference }),
     ...rules.map((rule) => ['aggregation', typeof rule === 'string' ? rule : JSON.stringify(rule)]),
     ...by.map((field) => ['by', field]),
   ];
@@ -48,6 +52,7 @@ function commandFor(path: string, { by = [], ...options }: ScoreTableOptions): s
     'score',
     path,
     ...flags.flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, String(value)])),
+    ...(sequential ? ['--sequential'] : []),
   ];
 }
 
@@ -63,7 +68,9 @@ async function readRows(
   }
   if (options.kind !== undefined)
     throw new InputError('--kind is the kind of the questions. Give their table with --questions.');
-  const { forecasts, warnings } = await readForecasts(table, undefined, { fields: options.by });
+  const { forecasts, warnings } = await readForecasts(table, undefined, {
+    fields: [...(options.by ?? []), ...(options.reference === undefined ? [] : [options.reference])],
+  });
   const questions = new Map<string, Question>();
   for (const { question: id, outcome, cluster, fields } of forecasts) {
     if (!questions.has(id)) questions.set(id, { text: '', ...fields, id, outcome, cluster });
@@ -86,7 +93,7 @@ export async function score(table: string | readonly unknown[], options: ScoreTa
   const calibration = describeCalibration(options.calibration);
   const { answers, questions, warnings } = await readRows(table, options);
   const criterion = criterionOf(
-    { metric: options.metric, margin: options.margin },
+    { metric: options.metric, margin: options.margin, sequential: options.sequential },
     { kind: commonKind(questions) },
     'score',
   );
@@ -102,6 +109,7 @@ export async function score(table: string | readonly unknown[], options: ScoreTa
     // Only a member's row can have failed.
     onFailure: answers.some(({ failed }) => failed) ? 'half' : 'invalid',
     by: options.by,
+    reference: options.reference,
     relate: (from, to) => ({
       changed: [
         ...(from.rule === to.rule ? [] : ['aggregation']),

@@ -11,6 +11,8 @@ export const LIMITS = {
   yamlAliases: 10_000,
   rows: 2_000_000,
   redirects: 20,
+  /** In a service's memory: one captured call's traffic, and all the calls that are waiting to be stored. */
+  captureBytes: 64 * MEGABYTE,
   /** Recorded searches that one top-up asks again, once more than `sameTimeHours` have passed since they were. */
   rechecks: 20,
   sameTimeHours: 1,

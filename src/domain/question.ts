@@ -54,14 +54,19 @@ export interface Question extends VisibleQuestion {
   outcome?: Outcome;
   /** Absent for yes or no. */
   [KIND]?: KindName;
+  /** In a cumulative study, the question that this forecasts again on a later day. */
+  occasionOf?: string;
 }
 
 export function withKind<Asked extends VisibleQuestion>(question: Asked, kind: KindName | undefined): Asked {
   return kind === undefined || kind === 'binary' ? question : { ...question, [KIND]: kind };
 }
 
-export function visibleQuestion({ outcome: _, [KIND]: __, ...visible }: Question): VisibleQuestion {
-  return visible;
+/** The id that the user gave it, which the occasions of one question share. */
+export const askedId = ({ id, occasionOf }: Question): string => occasionOf ?? id;
+
+export function visibleQuestion({ outcome: _, [KIND]: __, occasionOf, ...visible }: Question): VisibleQuestion {
+  return occasionOf === undefined ? visible : { ...visible, id: occasionOf };
 }
 
 /** The same for as long as the question asks the same thing. Its cluster and its date of resolution may be corrected. */

@@ -36,6 +36,8 @@ export interface Gate {
   /** Configurations that `check` also holds against the baseline. */
   candidates: string[];
   failOn: 'margin' | 'worse' | 'change';
+  /** Verdicts hold however often one looks. By default, in a cumulative study. */
+  sequential?: boolean;
 }
 
 /** What a scenario says about judging its runs. Stored with each run, so that the recording alone is enough. */
@@ -68,6 +70,10 @@ export interface Study {
   allowProviderSearch: boolean;
   /** The evidence or the model is made up, and every report must say so. */
   simulated: boolean;
+  /** Questions are added day by day, and a run stands for the earlier days' too. */
+  cumulative?: boolean;
+  /** The field of the questions that holds someone else's forecasts. */
+  reference?: string;
 }
 
 /** How one request was answered. `exact` also covers a model call that was reused. */
@@ -208,7 +214,7 @@ export interface RunHeader {
   factors: Factors;
   /** A hash that hints at whether the pipeline's code has changed. */
   code: string;
-  command: 'record' | 'replay' | 'replay --stored' | 'attribute' | 'check' | 'import';
+  command: 'record' | 'replay' | 'replay --stored' | 'attribute' | 'check' | 'import' | 'capture';
   study: Study;
   repeats: number;
   generation: number;

@@ -1,13 +1,11 @@
 import { type Exchange, sampleOf } from '../domain/exchange.ts';
 import type { TrialGuard } from '../domain/guard.ts';
-import { sha256 } from '../domain/hash.ts';
-import { canonicalJson } from '../domain/json.ts';
 import type { StageInput } from '../domain/pipeline.ts';
 import { type Question, visibleQuestion } from '../domain/question.ts';
 import type { Factors, Problem, Trial, TrialResult } from '../domain/run.ts';
 import { isSameResult } from '../history/behaviour.ts';
 import type { RecordedTrials } from '../history/recorded-trials.ts';
-import { visibleConfig } from '../history/trial-key.ts';
+import { trialIdentity, visibleConfig } from '../history/trial-key.ts';
 import { describeThrown } from '../scenario/thrown-at.ts';
 import type { QuestionTraffic } from '../traffic/gateway/question-traffic.ts';
 import type { Serving } from '../traffic/gateway/serving.ts';
@@ -172,9 +170,7 @@ export async function executeTrial(
     onDownload: (exchange) => downloads.push(exchange),
     clock: dependencies.clocks.forTrial(question),
     limits: scenario.settings.limits,
-    identity: sha256(
-      canonicalJson([visibleConfig(job.storedFactors, member, stage?.name), repeat, member, place.stage]),
-    ),
+    identity: trialIdentity(job.storedFactors, repeat, member, place.stage),
     sample: sampleOf(dependencies.generation, repeat, stage?.name ?? member),
     beforeWrite: () => {
       if (!isFiled) recording.trials.start(place, startedAt);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { InputError, messageOf } from '../domain/errors.ts';
-import { type HttpResponse, jsonOf, jsonResponse } from '../domain/http.ts';
+import { type HttpRequest, type HttpResponse, jsonOf, jsonResponse } from '../domain/http.ts';
 import { isRecord, tryParseJson } from '../domain/json.ts';
 import type { Document } from '../domain/provider.ts';
 import { functionOf, knownKeys, validate } from '../domain/validate.ts';
@@ -10,6 +10,7 @@ import { functionRequest, functionResponse } from '../providers/search/search-fu
 import type { FoundDocument, SearchTerms } from '../providers/search-terms.ts';
 import { fromTagged, toTagged } from '../providers/tagged-json.ts';
 import { usualDocuments, usualTerms } from '../providers/usual-shapes.ts';
+import { observeCall } from '../traffic/observe/function-call.ts';
 import { currentTrial } from '../traffic/trial-context.ts';
 
 export interface FrozenSearchOptions<Args extends unknown[], Result> {
@@ -45,6 +46,12 @@ export function frozenSearch<Args extends unknown[], Result>(
   const { name } = validate(optionsSchema, options, 'frozenSearch');
   const fault = (text: string): InputError => new InputError(`frozenSearch "${name}": ${text}`);
 
+  function requestOf(args: Args): HttpRequest {
+    const terms = options.search?.(...args) ?? usualTerms(args);
+    if (typeof terms.query !== 'string') throw fault('no query in the arguments. Give `search`, returning { query }.');
+    return functionRequest(name, terms as SearchTerms, toTagged(args));
+  }
+
   function responseOf(result: Result): HttpResponse {
     if (!Array.isArray(result) && !(options.documents && options.reply))
       throw fault('the function did not return a list. Add `documents` and `reply`, to read and write its result.');
@@ -64,7 +71,7 @@ export function frozenSearch<Args extends unknown[], Result>(
 
   return async (...args) => {
     const trial = currentTrial();
-    if (!trial) return search(...args);
+    if (!trial) return observeCall(() => search(...args), { request: () => requestOf(args), response: responseOf });
     // A wrong set-up stops the command, even when the pipeline catches the error.
     const orStop = <Value>(work: () => Value): Value => {
       try {
@@ -75,12 +82,7 @@ export function frozenSearch<Args extends unknown[], Result>(
         throw named;
       }
     };
-    const request = orStop(() => {
-      const terms = options.search?.(...args) ?? usualTerms(args);
-      if (typeof terms.query !== 'string')
-        throw fault('no query in the arguments. Give `search`, returning { query }.');
-      return functionRequest(name, terms as SearchTerms, toTagged(args));
-    });
+    const request = orStop(() => requestOf(args));
     const call = (given: Args): Promise<HttpResponse> =>
       (async () => search(...given))().then(
         (result) => {

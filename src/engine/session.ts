@@ -3,6 +3,7 @@ import { typedPath } from '../domain/command-line.ts';
 import { InputError, SamefactsError } from '../domain/errors.ts';
 import type { Question } from '../domain/question.ts';
 import type { EvidenceMode, Progress, Study } from '../domain/run.ts';
+import { occasionsSoFar, todaysOccasions } from '../history/occasions.ts';
 import {
   chooseConfigs,
   inModes,
@@ -55,7 +56,7 @@ export interface Session {
   scenario: LoadedScenario;
   study: Study;
   recording: Recording;
-  /** With their recorded `asOf`, and their outcomes as they stand. */
+  /** With their recorded `asOf`, and their outcomes as they stand. Recording a cumulative study, only today's. */
   questions: Question[];
   warnings: string[];
   options: SessionOptions;
@@ -67,9 +68,15 @@ export interface Session {
 }
 
 function questionsOf(
-  { questions: given, place }: LoadedScenario,
+  { questions: given, place, study }: LoadedScenario,
   recording: Recording,
+  access: Access,
 ): Pick<Session, 'questions' | 'warnings'> {
+  if (study.cumulative && access !== 'create') return occasionsSoFar(recording, given);
+  if (study.cumulative) {
+    if (!given) throw noQuestions(place);
+    return todaysOccasions(recording, given);
+  }
   if (!given) {
     const stored = recording.questions.read();
     if (stored.questions.length === 0) throw noQuestions(place);
@@ -144,7 +151,7 @@ export async function withSession<Result>(
       throw noQuestions(loaded.place);
 
     return await withRecording(typedPath(loaded.recording), options.access, (recording) => {
-      const { questions, warnings } = questionsOf(loaded, recording);
+      const { questions, warnings } = questionsOf(loaded, recording, options.access);
       return work({
         scenario: options.modeFor ? inModes(loaded, options.modeFor) : loaded,
         study: loaded.study,

@@ -49,7 +49,7 @@ export async function reaggregate(
   const { recording, scenario } = session;
   const sources = configs.map(({ name, factors }) =>
     from
-      ? recording.runs.load(from.id)
+      ? recording.runs.loadSoFar(from.id)
       : storedSource(recording, scenario, {
           config: name,
           factors: redactFactors(factors, scenario.inspector),

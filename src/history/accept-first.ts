@@ -11,6 +11,7 @@ function isRepeatable({ command, config, factors, shard, study }: Run): boolean 
 export function acceptFirstRuns(recording: Recording, runs: readonly Run[]): void {
   const accepted = recording.runs.accepted();
   for (const run of runs) {
-    if (!accepted.has(run.config) && isRepeatable(run) && isValid(assess(run, run))) recording.runs.accept(run.id);
+    if (!accepted.has(run.config) && isRepeatable(run) && run.forecasts.length > 0 && isValid(assess(run, run)))
+      recording.runs.accept(run.id);
   }
 }

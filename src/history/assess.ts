@@ -117,8 +117,9 @@ function againstScenario(run: Run, scenario: LoadedScenario): Finding[] {
 /** Every reason to doubt a run: what went wrong in it, and what has changed since. `explain` puts them in words. */
 export function assess(run: Run, { study, questions, recording, scenario }: Present): Finding[] {
   if (run.status !== 'complete') return [finding('unfinished', true)];
-  // With more shards than questions, some are rightly empty.
-  if (run.forecasts.length === 0 && run.shard === null) return [finding('no-forecasts', true)];
+  // With more shards than questions, some are rightly empty. So is a day with no open question.
+  if (run.forecasts.length === 0 && run.shard === null && !(study.cumulative && run.command === 'record'))
+    return [finding('no-forecasts', true)];
   const problems = problemsOf(run, study);
   return [
     ...(run.shard === null ? [] : [finding('shard', false, { details: [run.shard] })]),

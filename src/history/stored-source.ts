@@ -48,7 +48,7 @@ export function storedSource(
   prefer((run) => run.code === code);
   let fallback: Run | undefined;
   for (const { id } of runs.toReversed()) {
-    const run = recording.runs.load(id);
+    const run = recording.runs.loadSoFar(id);
     if (holdsAll(run, questions)) return run;
     fallback ??= run;
   }

@@ -12,12 +12,7 @@ import { memberKeys, trialKey } from './trial-key.ts';
  */
 export function resolvedQuestions(recording: Recording, questions: readonly Question[]): Set<string> {
   if (questions.length === 0) return new Set();
-  const firstOutcomes = new Map(
-    recording.questions
-      .outcomeHistory()
-      .toReversed()
-      .map(({ question, at }) => [question, at]),
-  );
+  const firstOutcomes = recording.questions.arrivals(questions.map(({ id }) => id));
   const isResolved = ({ id, outcome, resolvesAt }: Question): boolean => {
     if (resolvesAt !== undefined && endOf(resolvesAt) < Date.now()) return true;
     if (outcome === undefined) return false;

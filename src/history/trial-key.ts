@@ -1,3 +1,4 @@
+import { sha256 } from '../domain/hash.ts';
 import { canonicalJson } from '../domain/json.ts';
 import type { VisibleConfig } from '../domain/pipeline.ts';
 import type { Factors, Trial } from '../domain/run.ts';
@@ -39,4 +40,9 @@ export function twinOf(
 ): Trial | undefined {
   const alike = trials.filter((trial) => trial.stage === stage && trial.repeat === repeat);
   return alike.find((trial) => trial.member === member % alike.length);
+}
+
+/** What a trial can see, as a hash. A recorded failure comes back only to the trial that has the same. */
+export function trialIdentity(factors: Factors, repeat: number, member: number, stage: string | null): string {
+  return sha256(canonicalJson([visibleConfig(factors, member, stage), repeat, member, stage]));
 }

@@ -40,10 +40,10 @@ export function keepUnstoredRuns(configs: Report['configs'], recording: Recordin
 }
 
 function storedRun(opened: Recording, run: number): RunReader {
-  const trials = trialsByQuestion(opened, run);
+  const byQuestion = trialsByQuestion(opened, run);
   return (recording, question) => ({
-    forecasts: recording.forecasts.ofQuestion(run, question),
-    trials: (trials.get(question) ?? []).flatMap((id) => recording.trials.get(id) ?? []),
+    forecasts: recording.forecasts.ofQuestion(byQuestion.get(question)?.run ?? run, question),
+    trials: (byQuestion.get(question)?.trials ?? []).flatMap((id) => recording.trials.get(id) ?? []),
   });
 }
 

@@ -36,10 +36,11 @@ function forecastsWithTrials(
   { id, config }: RunHeader,
   question: string,
 ): QuestionRecord['forecasts'] {
-  const trials = (trialsByQuestion(recording, id).get(question) ?? [])
+  const { run = id, trials: ids = [] } = trialsByQuestion(recording, id).get(question) ?? {};
+  const trials = ids
     .flatMap((trial) => recording.trials.get(trial) ?? [])
     .sort((a, b) => Number(a.stage !== null) - Number(b.stage !== null) || a.member - b.member || a.id - b.id);
-  return recording.forecasts.ofQuestion(id, question).map((forecast) => {
+  return recording.forecasts.ofQuestion(run, question).map((forecast) => {
     const own = trials.filter(({ repeat }) => repeat === forecast.repeat);
     return {
       config,

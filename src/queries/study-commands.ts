@@ -27,6 +27,7 @@ export interface StudyCommands {
 
 function choicesOf({ comparison, study }: Compared): string[] {
   const { configs, baseline, metric, margin, splits } = comparison;
+  const reference = comparison.beforeOutcomes?.reference;
   const names = configs.map(({ name }) => name);
   const all = names.length === study.configs.length && names.every((name) => study.configs.includes(name));
   return [
@@ -34,6 +35,10 @@ function choicesOf({ comparison, study }: Compared): string[] {
     ...(baseline === study.configs[0] || names.length === 1 ? [] : ['--baseline', baseline]),
     ...(metric === study.gate.metric ? [] : ['--metric', metric]),
     ...(margin === criterionFor(study, metric).margin ? [] : ['--margin', String(margin)]),
+    ...(comparison.sequential === criterionFor(study).sequential
+      ? []
+      : [comparison.sequential ? '--sequential' : '--no-sequential']),
+    ...(reference && reference !== study.reference ? ['--reference', reference] : []),
     ...[...new Set(splits.map(({ field }) => field))].flatMap((field) => ['--by', field]),
   ];
 }

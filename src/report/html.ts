@@ -10,6 +10,7 @@ import {
   rationaleSupport,
   stageScores,
 } from './content/audits.ts';
+import { beforeOutcomes } from './content/before-outcomes.ts';
 import { calibrationFits } from './content/calibration-fits.ts';
 import { confidenceSentences } from './content/confidence.ts';
 import { splits } from './content/differences.ts';
@@ -22,6 +23,7 @@ import { configurations } from './html/configurations.ts';
 import { htmlPage } from './html/page.ts';
 import { BUDGET, type EvidenceSource, questionSection } from './html/question-section.ts';
 import { reliabilityPanels } from './html/reliability-plot.ts';
+import { sequencePanels } from './html/sequence-plot.ts';
 import { attributionSection, remarks, verdictSection } from './html/verdict-section.ts';
 import { type Content, Markup, markup } from './markup.ts';
 
@@ -119,6 +121,8 @@ export function renderHtml(report: Report, source: EvidenceSource, options: Page
     notice: report.simulated ? SIMULATED : undefined,
     sections: [
       { id: 'verdict', title: 'Verdict', body: [verdictSection(report), part('remarks', pending)] },
+      { id: 'sequence', title: 'Over time', body: sequencePanels(report) },
+      { id: 'open', title: 'Before outcomes', body: htmlBlocks(beforeOutcomes(report, 10)) },
       { id: 'attribution', title: 'Attribution', body: attributionSection(report.attribution) },
       { id: 'questions', title: 'Questions', body: questions.body },
       { id: 'configurations', title: 'Configurations', body: factors },

@@ -1,14 +1,45 @@
-import type { RecordReport } from '../analysis/report.ts';
+import type { RecordReport, StudyTotals, Today } from '../analysis/report.ts';
 import type { ExchangeKind, TrafficCount } from '../domain/exchange.ts';
-import { type Block, commandBlocks, finding, list, section } from './blocks.ts';
+import { type Block, commandBlocks, finding, list, note, section, table } from './blocks.ts';
 import { guardDecisions, leakageCounts } from './content/audits.ts';
 import { scoreSection } from './content/scores.ts';
 import { cost } from './content/serving.ts';
 import { simulatedNotice } from './content/verdicts.ts';
 import { warnings } from './content/warnings.ts';
-import { counted, series, whole } from './figures.ts';
+import { counted, decimal, series, whole } from './figures.ts';
+import { clip } from './plain-text.ts';
 
-function holdings({ leakage }: RecordReport, traffic: TrafficCount[]): string {
+function dayAndTotals({ evidenceRequests, modelCalls, again }: Today, totals: StudyTotals): string {
+  const spent = `${counted(evidenceRequests, 'request')} for evidence and ${counted(modelCalls, 'model call')} went live`;
+  const held = series([
+    `${counted(totals.occasions, 'occasion')} of ${counted(totals.questions, 'question')} over ${counted(totals.days, 'day')}`,
+    counted(totals.searches, 'search', 'searches'),
+    counted(totals.modelCalls, 'model call'),
+  ]);
+  return `Today ${spent}${again > 0 ? `, and ${whole(again)} of the questions had been forecast before` : ''}. In all it holds ${held}.`;
+}
+
+const MOST_LISTED = 10;
+
+function toSubmit({ today }: RecordReport): Block[] {
+  if (!today?.forecasts[0]) return [];
+  const { forecasts } = today;
+  const shown = table(forecasts.slice(0, MOST_LISTED), {
+    question: ({ question }) => question,
+    forecast: ({ status, probability, answer }) => {
+      if (status !== 'ok') return status;
+      return probability === null ? clip(JSON.stringify(answer), 60) : decimal(probability, 3);
+    },
+  });
+  const more = forecasts.length > MOST_LISTED ? `And ${whole(forecasts.length - MOST_LISTED)} more. ` : '';
+  return section(`Today's forecasts, by ${forecasts[0]?.config}`, [
+    shown,
+    note(`${more}--json has them as today.forecasts.`),
+  ]);
+}
+
+function holdings({ leakage, today, totals }: RecordReport, traffic: TrafficCount[]): string {
+  if (today && totals) return dayAndTotals(today, totals);
   const frozen = (...kinds: ExchangeKind[]): number =>
     traffic.reduce((sum, { kind, exchanges, failed }) => sum + (kinds.includes(kind) ? exchanges - failed : 0), 0);
   const others = frozen('fetch', 'http');
@@ -46,7 +77,7 @@ export function recordBlocks(report: RecordReport, traffic: TrafficCount[]): Blo
   return [
     lead(report, traffic),
     ...simulatedNotice(report),
-    ...scoreSection(report),
+    ...(report.today ? toSubmit(report) : scoreSection(report)),
     ...section('Leakage', leakageCounts(report.leakage)),
     ...section('Guards', guardDecisions(report.guards)),
     ...section('Warnings', list(warnings({ ...report, comparisons: [] }), 'warning')),

@@ -1,6 +1,7 @@
 import { parseHTML } from 'linkedom';
 import type { Report } from '../analysis/report.ts';
 import { InputError } from '../domain/errors.ts';
+import { groupBy } from '../scoring/group-by.ts';
 import { renderHtml } from './html.ts';
 import { markup } from './markup.ts';
 import { oneLine } from './plain-text.ts';
@@ -38,17 +39,23 @@ function xmlOf(node: Element): string {
   return `<${node.localName}${attributes.join('')}>${[...node.childNodes].map(xmlOf).join('')}</${node.localName}>`;
 }
 
-function standalone(plot: Element, heading: string): string {
-  const drawing = plot.querySelector('svg') as Element;
-  const top = PADDING + (heading ? LINE : 0);
-  const width = Number(drawing.getAttribute('width')) + 2 * PADDING;
-  const height = Number(drawing.getAttribute('height')) + PADDING + top;
+/** The plots of one figure are stacked, as they share an axis. */
+function standalone(plots: Element[], heading: string): string {
+  let [width, height] = [0, PADDING + (heading ? LINE : 0)];
+  const groups = plots.map((plot) => {
+    const drawing = plot.querySelector('svg') as Element;
+    const top = height;
+    width = Math.max(width, Number(drawing.getAttribute('width')) + 2 * PADDING);
+    height += Number(drawing.getAttribute('height'));
+    const marks = [...drawing.childNodes].map(xmlOf).join('');
+    return `<g transform="translate(${PADDING},${top})" text-anchor="middle">${marks}</g>\n`;
+  });
+  height += PADDING;
   const opening = markup`<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="11" color="var(--ink)" fill="var(--ink)">
-<title>${oneLine(plot.getAttribute('aria-label') ?? '')}</title>
+<title>${oneLine(plots.map((plot) => plot.getAttribute('aria-label')).join(' '))}</title>
 <rect width="${width}" height="${height}" fill="var(--paper)"/>
 <text x="${PADDING}" y="${LINE}" font-weight="bold">${heading}</text>`;
-  const marks = [...drawing.childNodes].map(xmlOf).join('');
-  return `${opening.text}\n<g transform="translate(${PADDING},${top})" text-anchor="middle">${marks}</g>\n</svg>\n`;
+  return `${opening.text}\n${groups.join('')}</svg>\n`;
 }
 
 const slug = (text: string): string =>
@@ -63,14 +70,16 @@ export function plotFiles(report: Report): PlotFile[] {
   const page = renderHtml(report, null);
   const { document } = parseHTML(page);
   const taken = new Set<string>();
-  return [...document.querySelectorAll('.chart')].map((plot) => {
-    const subject = oneLine(plot.closest('figure')?.querySelector('figcaption b')?.textContent ?? '');
-    const stem = slug(`${plot.closest('section')?.id} ${subject}`);
+  const figures = groupBy([...document.querySelectorAll('.chart')], (plot) => plot.closest('figure') ?? plot);
+  return [...figures].map(([figure, plots]) => {
+    const subject = oneLine(figure.querySelector('figcaption b')?.textContent ?? '');
+    const stem = slug(`${figure.closest('section')?.id} ${subject}`);
     let name = stem;
     for (let count = 2; taken.has(name); count++) name = `${stem}-${count}`;
     taken.add(name);
-    const heading = [subject, report.simulated && '(simulated)'].filter(Boolean).join(' ');
-    return { name: `${name}.svg`, svg: withPlainColours(standalone(plot, heading), page) };
+    const caption = oneLine(figure.querySelector('figcaption')?.textContent ?? '').split('. ')[0];
+    const heading = [subject || caption, report.simulated && '(simulated)'].filter(Boolean).join(' ');
+    return { name: `${name}.svg`, svg: withPlainColours(standalone(plots, heading), page) };
   });
 }
 

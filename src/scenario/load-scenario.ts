@@ -137,6 +137,8 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
     modes: Object.fromEntries(configs.map(({ name, factors }) => [name, factors.evidence])),
     ...(kind !== 'binary' && { kind }),
     ...metrics.stated,
+    ...(settings.cumulative && { cumulative: true }),
+    ...(settings.reference !== undefined && { reference: settings.reference }),
     ...{ gate, onFailure, prices, cutoffs, leakage, allowProviderSearch, simulated },
     ...(settings.clock !== 'real' && { clock: settings.clock }),
     ...(settings.isolate && { isolate: true }),

@@ -8,6 +8,7 @@ import { metricsOf } from '../kinds/index.ts';
 import { checkMetric } from '../kinds/metrics.ts';
 import { type ResolvedScorer, resolveScorers } from '../scorers/scorers-schema.ts';
 import { readQuestions } from '../tables/read-questions.ts';
+import { EmptyTableError } from '../tables/table.ts';
 import type { ParsedScenario } from './schema.ts';
 
 interface Context {
@@ -33,9 +34,16 @@ export async function loadQuestions({
 }: Context): Promise<{ questions: Question[]; warnings: string[] } | undefined> {
   const { questions, kind } = settings;
   if (questions === undefined) return undefined;
-  if (Array.isArray(questions)) return readQuestions(questions, `${place}: questions`, { kind });
+  const noneToday = (error: unknown): { questions: Question[]; warnings: string[] } => {
+    if (!settings.cumulative || !(error instanceof EmptyTableError)) throw error;
+    return {
+      questions: [],
+      warnings: [`No question is listed today. ${error.message.replace(/ Add at least.*/, '')}`],
+    };
+  };
+  if (Array.isArray(questions)) return readQuestions(questions, `${place}: questions`, { kind }).catch(noneToday);
   const { file, ...selection } = typeof questions === 'string' ? { file: questions } : questions;
-  return readQuestions(typedPath(resolve(folder, file)), undefined, { ...selection, kind });
+  return readQuestions(typedPath(resolve(folder, file)), undefined, { ...selection, kind }).catch(noneToday);
 }
 
 export interface Metrics {
@@ -73,7 +81,7 @@ export async function loadMetrics(
   const labelled = new Set(
     [...labels.values()].flatMap(({ byAnswer, byConfig }) => [...Object.keys(byAnswer), ...Object.keys(byConfig)]),
   );
-  const strangers = questions ? [...labelled].filter((id) => !known.has(id)) : [];
+  const strangers = questions && !settings.cumulative ? [...labelled].filter((id) => !known.has(id)) : [];
   if (strangers.length > 0)
     warnings.push(`${place}: labels: left out, as there are no such questions: ${firstFew(strangers)}.`);
   return { ...metrics, warnings };

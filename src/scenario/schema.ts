@@ -179,6 +179,10 @@ export const scenarioSchema = knownKeys({
     margin: z.number().nonnegative().optional(),
     candidates: texts.default([]),
     failOn: oneOf('rule', ['margin', 'worse', 'change']).default('margin'),
+    sequential: z
+      .boolean()
+      .optional()
+      .describe('Verdicts that hold however often one looks. By default, if cumulative.'),
   }).prefault({}),
   onFailure: oneOf('policy', FAILURE_POLICIES).default('invalid'),
   prices: z
@@ -206,6 +210,11 @@ export const scenarioSchema = knownKeys({
   leakage: oneOf('policy', ['flag', 'drop']).default('flag'),
   allowProviderSearch: z.boolean().default(false),
   allowSilentTrials: z.boolean().default(false).describe('The pipeline may make no request at all.'),
+  cumulative: z
+    .boolean()
+    .default(false)
+    .describe("Today's questions are added to the recording's, and all are compared."),
+  reference: text.optional().describe("The field of the questions that holds a market's or a crowd's forecast."),
   simulated: z.boolean().default(false),
 });
 

@@ -46,13 +46,31 @@ export function configsOfTrials({ sql }: Recording, trials: number[]): Map<numbe
   return new Map(rows.map(({ trial, configs }) => [trial, JSON.parse(configs)]));
 }
 
-/** A run's trial ids by question, which spares a reader of a few questions from loading the whole run. */
-export function trialsByQuestion({ sql }: Recording, run: number): Map<string, number[]> {
-  const rows = sql
+/** By question, a run's trials and the day's run that holds them, which spares a reader of a few questions from loading the whole run. */
+export function trialsByQuestion({ sql, runs }: Recording, id: number): Map<string, { run: number; trials: number[] }> {
+  const query = sql
     .statement(
       'SELECT question, json_group_array(id) FROM run_trials JOIN trials ON trial = id WHERE run = ? GROUP BY question',
     )
-    .raw()
-    .all(run) as [string, string][];
-  return new Map(rows.map(([question, ids]) => [question, JSON.parse(ids)]));
+    .raw();
+  const entries = runs
+    .partsOf(id)
+    .flatMap(({ run, questions }) =>
+      (query.all(run) as [string, string][])
+        .filter(([question]) => questions?.has(question) ?? true)
+        .map(([question, ids]) => [question, { run, trials: JSON.parse(ids) }] as const),
+    );
+  return new Map(entries);
+}
+
+/** What a cumulative study holds in all. */
+export function countStudy({
+  sql,
+}: Recording): Record<'questions' | 'occasions' | 'days' | 'searches' | 'modelCalls', number> {
+  const query = `SELECT * FROM
+    (SELECT count(*) - count(fields ->> 'occasionOf') AS questions, count(*) AS occasions,
+       count(DISTINCT substr(recorded_as_of, 1, 10)) AS days FROM questions),
+    (SELECT count(*) FILTER (WHERE kind = 'search') AS searches, count(*) FILTER (WHERE kind = 'model') AS modelCalls
+       FROM exchanges WHERE failure IS NULL)`;
+  return sql.statement(query).get() as ReturnType<typeof countStudy>;
 }

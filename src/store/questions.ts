@@ -3,6 +3,7 @@ import { sameJson } from '../domain/json.ts';
 import { KIND, type KindName, type Outcome, type Question, withKind } from '../domain/question.ts';
 import { kindOf } from '../kinds/index.ts';
 import type { Connection } from './connection.ts';
+import { countRows } from './rows.ts';
 
 export interface QuestionRow {
   id: string;
@@ -27,6 +28,10 @@ export interface CompletedQuestions {
   warnings: string[];
 }
 
+function whereIn(column: string, ids: readonly string[] | undefined): [clause: string, ...parameters: string[]] {
+  return ids ? [`WHERE ${column} IN (SELECT value FROM json_each(?))`, JSON.stringify(ids)] : [''];
+}
+
 /** Whether an outcome from `resolve` is still one of the question's, whose kind, options or range may have changed. */
 function isPossible(outcome: Outcome, question: Question): boolean {
   try {
@@ -47,10 +52,11 @@ export class Questions {
 
   /** Stores new and edited questions, and the outcomes that they carry. `now` becomes the `asOf` of any that lack one. */
   put(questions: readonly Question[], now: string = new Date().toISOString()): void {
-    const stored = this.#rows();
-    const given = this.#latestOutcomes('questions');
-    const kinds = this.#kinds();
-    let position = stored.size;
+    const ids = questions.map(({ id }) => id);
+    const stored = this.#rows(ids);
+    const given = this.#latestOutcomes('questions', ids);
+    const kinds = this.#kinds(ids);
+    let position = countRows(this.#sql, 'questions');
     this.#sql.write(() => {
       for (const { outcome = null, [KIND]: kind = 'binary', ...visible } of questions) {
         const { id } = visible;
@@ -87,23 +93,45 @@ export class Questions {
     });
   }
 
-  /** Oldest first. */
-  outcomeHistory(): OutcomeEntry[] {
-    const added = this.#sql.rows<{ entry: number; value: string }>('SELECT * FROM outcome_values');
+  /** Oldest first: of all questions, or of these. */
+  outcomeHistory(ids?: readonly string[]): OutcomeEntry[] {
+    const [where, ...parameters] = whereIn('question', ids);
+    const entries = this.#sql.rows<OutcomeEntry>(`SELECT * FROM outcomes ${where} ORDER BY id`, ...parameters);
+    const query = `SELECT * FROM outcome_values WHERE entry IN (SELECT id FROM outcomes ${where})`;
+    const added = this.#sql.rows<{ entry: number; value: string }>(query, ...parameters);
     const values = new Map<number, Outcome>(added.map(({ entry, value }) => [entry, JSON.parse(value)]));
-    const entries = this.#sql.rows<OutcomeEntry>('SELECT * FROM outcomes ORDER BY id');
     return entries.map((entry) => ({ ...entry, outcome: values.get(entry.id) ?? entry.outcome }));
+  }
+
+  /** By question: when it was first given an outcome. */
+  arrivals(ids?: readonly string[]): Map<string, string> {
+    return new Map(
+      this.outcomeHistory(ids)
+        .toReversed()
+        .map(({ question, at }) => [question, at]),
+    );
   }
 
   /** The stored questions, completed. */
   read(): CompletedQuestions {
-    const given = this.#latestOutcomes('questions');
     const rows = this.#rows();
-    const kinds = this.#kinds();
-    const questions = [...rows.values()].map(({ id, fields }) =>
+    return this.#complete(this.#asGiven(rows), rows);
+  }
+
+  /** As they were last given, before `complete`: all of them, or every occasion of these questions. */
+  asGiven(asked?: readonly string[]): Question[] {
+    const later =
+      "SELECT id FROM questions WHERE id > :id || '@' AND id < :id || 'A' AND fields ->> 'occasionOf' = :id";
+    const ids = asked?.flatMap((id) => [id, ...(this.#sql.statement(later).pluck().all({ id }) as string[])]);
+    return this.#asGiven(this.#rows(ids));
+  }
+
+  #asGiven(rows: Map<string, QuestionRow>): Question[] {
+    const given = this.#latestOutcomes('questions', [...rows.keys()]);
+    const kinds = this.#kinds([...rows.keys()]);
+    return [...rows.values()].map(({ id, fields }) =>
       withKind({ ...JSON.parse(fields), outcome: given.get(id) }, kinds.get(id)),
     );
-    return this.#complete(questions, rows);
   }
 
   list(): Question[] {
@@ -112,11 +140,11 @@ export class Questions {
 
   /** Adds what the recording knows to a scenario's questions: the recorded `asOf`, and outcomes from `resolve`. */
   complete(questions: readonly Question[]): CompletedQuestions {
-    return this.#complete(questions, this.#rows());
+    return this.#complete(questions, this.#rows(questions.map(({ id }) => id)));
   }
 
   #complete(questions: readonly Question[], rows: Map<string, QuestionRow>): CompletedQuestions {
-    const resolved = this.#latestOutcomes('resolve');
+    const resolved = this.#latestOutcomes('resolve', [...rows.keys()]);
     const warnings: string[] = [];
     const completed = questions.map(({ outcome: given, ...visible }): Question => {
       const word = kindOf(visible).describeOutcome;
@@ -138,18 +166,23 @@ export class Questions {
     return { questions: completed, warnings };
   }
 
-  #rows(): Map<string, QuestionRow> {
-    const rows = this.#sql.rows<QuestionRow>('SELECT * FROM questions ORDER BY position, id');
+  #rows(ids?: readonly string[]): Map<string, QuestionRow> {
+    const [where, ...parameters] = whereIn('id', ids);
+    const rows = this.#sql.rows<QuestionRow>(`SELECT * FROM questions ${where} ORDER BY position, id`, ...parameters);
     return new Map(rows.map((row) => [row.id, row]));
   }
 
-  #kinds(): Map<string, KindName> {
-    const rows = this.#sql.rows<{ question: string; kind: KindName }>('SELECT * FROM question_kinds');
+  #kinds(ids: readonly string[]): Map<string, KindName> {
+    const [where, ...parameters] = whereIn('question', ids);
+    const rows = this.#sql.rows<{ question: string; kind: KindName }>(
+      `SELECT * FROM question_kinds ${where}`,
+      ...parameters,
+    );
     return new Map(rows.map(({ question, kind }) => [question, kind]));
   }
 
-  #latestOutcomes(source: OutcomeEntry['source']): Map<string, Outcome | null> {
-    const entries = this.outcomeHistory().filter((entry) => entry.source === source);
+  #latestOutcomes(source: OutcomeEntry['source'], ids: readonly string[]): Map<string, Outcome | null> {
+    const entries = this.outcomeHistory(ids).filter((entry) => entry.source === source);
     return new Map(entries.map(({ question, outcome }) => [question, outcome]));
   }
 }

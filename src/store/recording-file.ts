@@ -24,6 +24,8 @@ export interface OpenFile {
 const SQLITE_MAGIC = 'SQLite format 3\0';
 const HEADER = { bytes: 100, writeVersion: 18, applicationId: 68 };
 const WAL_VERSION = 2;
+/** A service that captures holds the lock for a moment every few seconds. */
+const LONGEST_WAIT_MS = 1000;
 
 /** Reads the header without SQLite, so that somebody else's database is refused untouched. */
 function readHeader(path: string): Buffer {
@@ -129,7 +131,7 @@ export function openForWriting(path: string, { mayCreate }: { mayCreate: boolean
   if (existsSync(path) || !mayCreate) readHeader(path);
   else mkdirSync(dirname(path), { recursive: true });
 
-  const unlock = tryWriterLock(existsSync(path) ? realpathSync(path) : path);
+  const unlock = tryWriterLock(existsSync(path) ? realpathSync(path) : path, LONGEST_WAIT_MS);
   if (!unlock) {
     throw new SamefactsError(
       `${path} is being written by another samefacts command. Wait for that to finish, or give this one its own recording.`,

@@ -2,6 +2,7 @@ import { InputError } from '../domain/errors.ts';
 import type { Factors } from '../domain/run.ts';
 import { asShared, type Problem, type Run, type RunHeader } from '../domain/run.ts';
 import type { Connection } from './connection.ts';
+import { joinParts, lostToOutages, partsOf, type RunPart } from './continued-runs.ts';
 import type { Forecasts } from './forecasts.ts';
 import { judgementsOf } from './judgements.ts';
 import { damaged } from './sqlite.ts';
@@ -53,7 +54,7 @@ function headerOf(row: RunRow): RunHeader {
   };
 }
 
-/** Runs, and which of them were accepted. A run is marked unfinished when it starts, and never edited once finished. */
+/** Runs, and which of them were accepted. A run is marked unfinished when it starts, and never edited once finished, though a day's captures are added to one. */
 export class Runs {
   readonly #sql: Connection;
   readonly #trials: Trials;
@@ -123,6 +124,34 @@ export class Runs {
       ),
       forecasts,
     };
+  }
+
+  /** The runs that hold a run's forecasts: itself, and in a cumulative study those of earlier days. */
+  partsOf(id: number): RunPart[] {
+    const [row] = this.#sql.rows<RunRow>('SELECT * FROM runs WHERE id = ?', id);
+    const run = row && headerOf(row);
+    return run?.study.cumulative ? partsOf(this.#sql, run, this.finished()) : [{ run: id }];
+  }
+
+  /** As `load`, with the earlier days of a cumulative study. */
+  loadSoFar(id: number): Run {
+    const parts = this.partsOf(id);
+    return parts[0]?.questions ? joinParts(parts, (part) => this.load(part)) : this.load(id);
+  }
+
+  cites(run: number, question: string): boolean {
+    return (
+      this.#sql.statement('SELECT 1 FROM citations WHERE run = ? AND question = ?').get(run, question) !== undefined
+    );
+  }
+
+  /** The questions that some finished run has forecast. */
+  citedQuestions(): Set<string> {
+    return new Set(this.#sql.statement('SELECT DISTINCT question FROM citations').pluck().all() as string[]);
+  }
+
+  lostToOutages(): Set<string> {
+    return lostToOutages(this.#sql);
   }
 
   /** The generation of model samples in use. A fresh one counts once a run has finished in it, or it was imported. */

@@ -7,13 +7,13 @@ const inodeOf = (path: string): number | undefined => statSync(path, { throwIfNo
  * Takes a recording's writer lock and returns its undo, or undefined when another writer has it. The lock is an open
  * transaction on an empty file beside the recording, so the system frees it when its holder is killed.
  */
-export function tryWriterLock(recording: string): (() => void) | undefined {
+export function tryWriterLock(recording: string, timeout = 0): (() => void) | undefined {
   const path = `${recording}-lock`;
   for (;;) {
     const before = inodeOf(path);
     let lock: ReturnType<typeof connect> | undefined;
     try {
-      lock = connect(path, { timeout: 0 });
+      lock = connect(path, { timeout });
       lock.pragma('journal_mode = MEMORY');
       lock.exec('BEGIN EXCLUSIVE');
     } catch (error) {

@@ -1,7 +1,6 @@
-import { InputError } from '../domain/errors.ts';
 import { readDelimited } from './delimited.ts';
 import { readJson, readList, readStructure } from './structured.ts';
-import type { Layout, Table } from './table.ts';
+import { EmptyTableError, type Layout, type Table } from './table.ts';
 import { parseYaml } from './text/parse-yaml.ts';
 import { readLargeText } from './text/read-text.ts';
 import { unfenced } from './text/unfenced.ts';
@@ -28,5 +27,7 @@ export async function readTable(source: TableSource, layout: Layout, place?: str
       : readList(source, place ?? layout.what);
   if (table.rows.length > 0) return table;
   const required = Object.values(layout.columns).flatMap(({ names, required }) => (required ? [`"${names[0]}"`] : []));
-  throw new InputError(`${table.name}: there are no ${layout.what}. Add at least one row with ${required.join(', ')}.`);
+  throw new EmptyTableError(
+    `${table.name}: there are no ${layout.what}. Add at least one row with ${required.join(', ')}.`,
+  );
 }

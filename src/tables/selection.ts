@@ -2,7 +2,7 @@ import { InputError } from '../domain/errors.ts';
 import { isRecord } from '../domain/json.ts';
 import { suggest } from '../domain/suggest.ts';
 import { findColumn } from './columns.ts';
-import { type Row, shown, type Table } from './table.ts';
+import { EmptyTableError, type Row, shown, type Table } from './table.ts';
 
 type Scalar = string | number | boolean | null;
 /** The rows to keep: those with one of these values in each column, or those that a function picks. */
@@ -52,7 +52,7 @@ function keepMatching(table: Table, name: string, wanted: Scalar[]): void {
   for (const value of wanted.filter((one) => !seen.has(folded(one)))) {
     const hint = suggest(String(value), [...seen].slice(0, 1000));
     const fault = `${table.name}: where: no row has ${shown(value)} under ${shown(name)}. ${hint}`;
-    if (kept.length === 0) throw new InputError(fault);
+    if (kept.length === 0) throw new EmptyTableError(fault);
     table.warnings.push(fault);
   }
   table.rows = kept;
@@ -61,5 +61,5 @@ function keepMatching(table: Table, name: string, wanted: Scalar[]): void {
 export function keepRows(table: Table, where: Where): void {
   if (typeof where === 'function') table.rows = table.rows.filter((row) => where(row.cells));
   else for (const [name, wanted] of Object.entries(where)) keepMatching(table, name, [wanted].flat());
-  if (table.rows.length === 0) throw new InputError(`${table.name}: where: it keeps no row. Loosen it.`);
+  if (table.rows.length === 0) throw new EmptyTableError(`${table.name}: where: it keeps no row. Loosen it.`);
 }

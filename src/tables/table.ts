@@ -54,3 +54,6 @@ export function shown(value: unknown): string {
 export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || (typeof value === 'string' && value.trim() === '');
 }
+
+/** A table with no rows, or none that are wanted. A daily list of questions may rightly be so. */
+export class EmptyTableError extends InputError {}

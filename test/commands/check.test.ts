@@ -117,3 +117,20 @@ test('the commands exit 0, 1 and 3, with JSON and a report whatever the code', a
   write('s.mjs', text("'mean'").replace('0.8', 'NaN'));
   expect(await run(['accept', 's.mjs'])).toMatchObject({ code: 3, stdout: expect.stringContaining('refused') });
 });
+
+test('gate.sequential asks more of a lead than one look does, and a command can say otherwise', async () => {
+  // Better on 15 of the 20 questions, and a little worse on the rest.
+  const pipeline = ({ question, config }) => {
+    const at = Number(question.id.slice(1));
+    const right = config.prompt === 'base' ? 0.6 : [0.75, 0.5][Number(at >= 15)];
+    return at % 2 ? right : 1 - right;
+  };
+  const configs = { base: { prompt: 'base' }, bold: { prompt: 'bold' } };
+  const { scenario } = await recordedStudy(configs, { pipeline, allowSilentTrials: true });
+  const gated = (sequential) => scenario({ gate: { candidates: ['bold'], sequential } });
+  const [once, always] = [await replay(gated(false)), await replay(gated(true))];
+  expect(once.comparisons[0]).toMatchObject({ verdict: 'better' });
+  expect(always.comparisons[0]).toMatchObject({ verdict: 'inconclusive', decision: 'continue' });
+  expect([await exitOf(gated(false)), await exitOf(gated(true))]).toEqual([0, 1]);
+  expect((await replay(gated(false), { sequential: true })).comparisons).toEqual(always.comparisons);
+});

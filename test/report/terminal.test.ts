@@ -76,7 +76,8 @@ describe('a report with no verdict to give', () => {
   test('no outcomes means no scores', () => {
     const text = plain(sampleReport({ careful: { edge: 0.2 }, dull: { edge: 0.1 } }, { resolved: false }));
     expect(text).toMatch(/^No verdict yet on dull against careful\./);
-    expect(text).not.toMatch(/\d\.\d{4}|NaN|null|●/);
+    expect(text).toMatch(/Before outcomes: 60 open questions \(not a verdict\)/);
+    expect(text.replace(/Before outcomes.*?\n\n/s, '')).not.toMatch(/\d\.\d{4}|NaN|null|●/);
   });
 
   test('an invalid run has its reason and no figure', () => {

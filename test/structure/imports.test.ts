@@ -27,6 +27,7 @@ const ORDER = [
   'public-types.ts',
   'index.ts',
   'forecaster',
+  'capture',
   'vitest',
   'cli',
 ];

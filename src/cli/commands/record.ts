@@ -7,6 +7,6 @@ import { runningTrials, type TrialFlags } from '../running-trials.ts';
 export async function run(scenario: string, flags: TrialFlags): Promise<void> {
   const onWarning = (warning: string): void => printNotes([warning], 'Warning: ');
   const report = await runningTrials('Recording', flags, (options) => record(scenario, { ...options, onWarning }));
-  const traffic = report.recording && !flags.json ? await showTraffic(report.recording.path) : [];
+  const traffic = report.recording && !flags.json && !report.today ? await showTraffic(report.recording.path) : [];
   print(report, flags, () => recordBlocks(report, traffic));
 }

@@ -36,6 +36,9 @@ export function addComparisonOptions(command: Command): Command {
     .option('--baseline <name>', 'compare against this configuration (default: the first)')
     .option('--metric <name>', "such as brier, log, crps, baseline, peer, exact or f1 (default: the scenario's)")
     .option('--margin <number>', 'the largest difference that counts as none', numberFromZero)
+    .option('--sequential', 'intervals and verdicts that hold however often one looks (default: if cumulative)')
+    .option('--no-sequential', 'for the one look that was planned beforehand')
+    .option('--reference <field>', "hold open forecasts against this field of the questions, such as a market's")
     .addOption(repeatable('--by <field>', 'also split by this field of the questions'))
     .addOption(REPORT_FILES)
     .option('--plots <folder>', 'also write every plot as SVG');

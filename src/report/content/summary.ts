@@ -1,6 +1,7 @@
 import type { Report } from '../../analysis/report.ts';
 import { type Block, list, section } from '../blocks.ts';
 import { debateConduct, guardDecisions, leakageCounts, memberAgreement, overlap, stageScores } from './audits.ts';
+import { beforeOutcomes } from './before-outcomes.ts';
 import { attributionShares, splits } from './differences.ts';
 import { changes } from './factors.ts';
 import { scorerSections } from './scorers.ts';
@@ -24,6 +25,7 @@ export function summary(report: Report, differences: Block[]): Block[] {
     ...scoreSection(report),
     ...differences,
     ...list(notes(report)),
+    ...beforeOutcomes(report, 3),
     ...section('Attribution', attributionShares(report.attribution)),
     ...section('Splits', splits(report)),
     ...scorerSections(report),

@@ -57,7 +57,7 @@ function figuresOf(contrast: Contrast, amongOthers: boolean): string[] {
     return [`They gave the same forecasts${contrast.support?.doubt ? ' from the recording' : ''}.`];
   if (difference === null) return [];
   const evidence = [
-    ...(interval ? [`95% interval ${range(interval)}`] : []),
+    ...(interval ? [`95% ${contrast.sequential ? 'sequential ' : ''}interval ${range(interval)}`] : []),
     ...(pAdjusted === null || contrast.withheld ? [] : [`${amongOthers ? 'adjusted ' : ''}p ${relation(pAdjusted)}`]),
   ];
   const metric = differenceName(contrast.metric);
@@ -65,6 +65,16 @@ function figuresOf(contrast: Contrast, amongOthers: boolean): string[] {
   const within = contrast.verdict === 'equivalent' ? `, within the margin of ${contrast.margin}` : '';
   return [
     `${metric} ${signed(difference)}${evidence.length ? ` (${evidence.join('; ')})` : ''} on ${sample}${within}.`,
+  ];
+}
+
+function stopOrGoOn({ decision, support }: Contrast): string[] {
+  // More questions would not settle a doubt about the evidence.
+  if (!decision || support?.doubt) return [];
+  return [
+    decision === 'stop'
+      ? 'You can stop: this verdict allows for every look so far.'
+      : 'Go on, and look as often as you like.',
   ];
 }
 
@@ -78,7 +88,13 @@ export function verdictLabel({ verdict, withheld }: Contrast): string {
 
 export function contrastFinding(contrast: Contrast, amongOthers = contrast.pAdjusted !== contrast.p): Finding {
   const figures = figuresOf(contrast, amongOthers);
-  return finding(VERDICT_TONES[contrast.verdict], sentenceOf(contrast), ...figures, ...contrast.reasons);
+  return finding(
+    VERDICT_TONES[contrast.verdict],
+    sentenceOf(contrast),
+    ...figures,
+    ...contrast.reasons,
+    ...stopOrGoOn(contrast),
+  );
 }
 
 function loneFinding(config: ConfigSummary, metric: Report['metric']): Finding {

@@ -5,6 +5,7 @@ import type { Usage } from '../../domain/provider.ts';
 import type { Cause, LoggedRequest } from '../../domain/run.ts';
 import { settingsOf } from '../../evidence/search-settings.ts';
 import { type Reply, type RespondOptions, refusal } from '../responder.ts';
+import { problemsOfAnswer } from './answer-problems.ts';
 import { DocumentFilter } from './document-filter.ts';
 import { explainMiss, nameOfRequest } from './explain-miss.ts';
 import { interpret } from './interpret.ts';
@@ -145,15 +146,7 @@ export class Gateway {
   #logAnswer(request: TrialRequest, entry: LoggedRequest, { exchange, live }: Recorded): void {
     const { seen } = request;
     this.log.answered(entry, exchange, live);
-    if (exchange.unreadable)
-      this.log.report({
-        kind: 'unreadable',
-        message: `The reply to ${nameOfRequest(seen)} adds nothing to the pool: ${exchange.unreadable}`,
-      });
-    if (seen.kind === 'model' && (seen.call.searchesWeb || exchange.model?.providerSearches.length)) {
-      const message = `The provider of ${seen.call.model ?? 'its model'} searches the live web itself, which cannot be frozen. Search from the pipeline instead, or set \`allowProviderSearch: true\`.`;
-      this.log.report({ kind: 'provider-search', message });
-    }
+    for (const problem of problemsOfAnswer(seen, exchange)) this.log.report(problem);
     const context = { question: this.#question, recorder: this.#recorder, trial: this.#trial };
     if (exchange.sample === TOP_UP) {
       const rechecks = live && !exchange.failure ? this.#trial.topUp : undefined;

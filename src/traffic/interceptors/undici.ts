@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
-import { stringify } from 'node:querystring';
 import type { Dispatcher } from 'undici';
 import type { HttpRequest } from '../../domain/http.ts';
 import { answer } from '../handler.ts';
 import type { TrialContext } from '../trial-context.ts';
+import { pairsOf, SLOTS, urlOf } from '../undici-options.ts';
 import { readRequest } from '../web-messages.ts';
 import type { Interceptor } from './interceptor.ts';
 
@@ -12,24 +12,12 @@ type Options = Dispatcher.DispatchOptions;
 type Handler = Dispatcher.DispatchHandler;
 type Dispatch = (options: Options, handler: Handler) => boolean;
 
-/** Where every copy of undici, and Node's own fetch, looks for the global dispatcher: before version 8, and since. */
-const SLOTS = [Symbol.for('undici.globalDispatcher.1'), Symbol.for('undici.globalDispatcher.2')];
 const BUILT_ON_DISPATCH = ['request', 'stream', 'pipeline', 'connect', 'upgrade', 'compose'];
 
 const undici = (): typeof import('undici') => createRequire(import.meta.url)('undici');
 
-/** undici takes headers as a flat list, as pairs or as an object. */
-function pairsOf({ headers }: Options): [unknown, unknown][] {
-  if (Array.isArray(headers) && !Array.isArray(headers[0])) {
-    return headers.flatMap((name, at): [unknown, unknown][] => (at % 2 === 0 ? [[name, headers[at + 1]]] : []));
-  }
-  if (headers && Symbol.iterator in headers) return [...(headers as Iterable<[unknown, unknown]>)];
-  return Object.entries(headers ?? {});
-}
-
 async function toRequest(options: Options): Promise<HttpRequest> {
-  const query = options.query ? `?${stringify(options.query)}` : '';
-  const url = `${new URL(options.origin ?? '').origin}${options.path}${query}`;
+  const url = urlOf(options);
   const body = options.body as RequestInit['body'];
   const headers = pairsOf(options).flatMap(([name, value]) => [value ?? []].flat().map((one) => [`${name}`, `${one}`]));
   // A Request refuses a GET with a body, and TRACE; undici sends both.
