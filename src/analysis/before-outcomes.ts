@@ -105,7 +105,9 @@ function fromRun({ name, lines }: ScoredRun, metric: string): Forecaster {
     name,
     lines: new Map(
       kept.map(([id, line]) => {
-        const given = line.answers.filter((_, repeat) => line.statuses[repeat] === 'ok') as AnswerValue[];
+        const given = line.answers.filter(
+          (answer, repeat) => answer !== null && line.statuses[repeat] === 'ok',
+        ) as AnswerValue[];
         const said = given.length > 0 ? kindOf(line.question).typical(given, line.question) : undefined;
         const scores = scoresIn(line, metric);
         return [id, { answers: line.answers, said, score: scores && mean(scores) }];
@@ -130,7 +132,8 @@ export function beforeOutcomes(
   const valid = scoredRuns.filter(({ reasons }) => reasons.length === 0);
   const column = reference === undefined ? [] : [fromColumn(reference, questions, metric)];
   const isOpen = ({ id, outcome }: Question): boolean =>
-    outcome === undefined && valid.some(({ lines }) => lines.has(id) && !isScored(lines.get(id) as never));
+    outcome === undefined &&
+    valid.some(({ lines }) => lines.get(id)?.dropped === false && !isScored(lines.get(id) as never));
   const open = questions.filter(isOpen);
   if (open.length === 0 || valid.length + column.length < 2) return undefined;
   const all = [...column, ...valid.map((run) => fromRun(run, metric))];

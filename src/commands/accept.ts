@@ -8,6 +8,7 @@ import { isSameRun } from '../history/behaviour.ts';
 import { explain, explainOutdated } from '../history/explain.ts';
 import { latest, seriesOf } from '../history/series.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
+import { applyScorers } from './apply-scorers.ts';
 
 export interface AcceptOptions extends RunOptions {
   /** Accepts what `check --stored` would see, and executes no pipeline. */
@@ -75,6 +76,7 @@ export async function accept(scenario: ScenarioSource, options: AcceptOptions = 
       const known = seen.map((run) => (isValid(assess(run, session)) ? storedTwin(session, run) : run));
       const unstored = configs.filter((_, at) => !known[at]);
       const added = unstored.length > 0 ? await runConfigs(session, unstored, request) : [];
+      if (added.length > 0) await applyScorers(session, added);
       const runs = known.flatMap((run) => run ?? added.shift() ?? []);
 
       const results = runs.map((run) => acceptRun(session, run));

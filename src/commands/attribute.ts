@@ -123,6 +123,7 @@ export async function attribute(scenario: ScenarioSource, options: AttributeOpti
 export async function planAttribution(scenario: ScenarioSource, options: AttributeOptions): Promise<DryRun> {
   return withSession(scenario, { ...options, access: 'read', offline: true }, async (session) => {
     const { runs, swap } = await runCombinations(session, { ...options, topUp: false });
+    await applyScorers(session, runs);
     return summariseDryRun([...new Set([...runs, ...(options.paths ? await swap() : [])])]);
   });
 }

@@ -12,9 +12,12 @@ import { type AnswerRow, readAnswers } from '../tables/read-answers.ts';
 import { readForecasts } from '../tables/read-forecasts.ts';
 import { readQuestions } from '../tables/read-questions.ts';
 import type { TableSource } from '../tables/read-table.ts';
+import { holdsScores, readScoreFiles } from '../tables/score-files.ts';
+import type { Table } from '../tables/table.ts';
+import { compareScores, type GivenScoreOptions } from './compare-scores.ts';
 import { sidesOf } from './score-members.ts';
 
-export interface ScoreTableOptions {
+export interface ScoreTableOptions extends GivenScoreOptions {
   /** The table's first configuration by default. */
   baseline?: string;
   /** A table of the questions, which gives their kinds and outcomes. A row's `answer` is then whatever a pipeline may return. */
@@ -35,7 +38,9 @@ export interface ScoreTableOptions {
   aggregation?: Aggregation | readonly Aggregation[];
 }
 
-function commandFor(path: string, { by = [], ...options }: ScoreTableOptions): string[] | undefined {
+function commandFor(table: TableSource, { by = [], ...options }: ScoreTableOptions): string[] | undefined {
+  const paths = [table].flat();
+  if (!paths.every((path) => typeof path === 'string')) return undefined;
   const { questions, kind, baseline, metric, margin, calibration, reference, sequential } = options;
   const rules = [options.aggregation ?? []].flat();
   const isTypable =
@@ -44,20 +49,30 @@ function commandFor(path: string, { by = [], ...options }: ScoreTableOptions): s
     rules.every((rule) => typeof rule !== 'function');
   if (!isTypable) return undefined;
   const flags = [
-    ...Object.entries({ questions, kind, baseline, metric, margin, calibration, reference }),
+    ...Object.entries({
+      questions,
+      kind,
+      baseline,
+      metric,
+      margin,
+      calibration,
+      reference,
+      'on-failure': options.onFailure,
+    }),
     ...rules.map((rule) => ['aggregation', typeof rule === 'string' ? rule : JSON.stringify(rule)]),
     ...by.map((field) => ['by', field]),
   ];
   return [
     'score',
-    path,
+    ...paths,
+    ...(options.lowerIsBetter ? ['--lower-is-better'] : []),
     ...flags.flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, String(value)])),
     ...(sequential ? ['--sequential'] : []),
   ];
 }
 
 async function readRows(
-  table: TableSource,
+  table: TableSource | Table,
   options: ScoreTableOptions,
 ): Promise<{ answers: AnswerRow[]; questions: Question[]; warnings: string[] }> {
   if (options.questions !== undefined) {
@@ -85,13 +100,34 @@ async function readRows(
   return { answers, questions: [...questions.values()], warnings };
 }
 
+const FOR_SCORES = ['lowerIsBetter', 'onFailure'] as const;
+const FOR_ANSWERS = ['questions', 'kind', 'calibration', 'aggregation', 'reference'] as const;
+
+function refuseOptions(options: ScoreTableOptions, names: readonly (keyof ScoreTableOptions)[], what: string): void {
+  const given = names.find((name) => options[name] !== undefined);
+  const flag = given?.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  if (flag) throw new InputError(`--${flag} does not apply to a table of ${what}. Leave it out.`);
+}
+
 /**
  * Scores and compares forecasts made elsewhere: a file, or rows of `{ question_id, config, probability, outcome }`.
+ * It also compares rows of `{ question_id, config, score }`, and the results of promptfoo or Inspect in one file or several.
  * @example const { configs, comparisons } = await score('forecasts.csv', { baseline: 'classic' });
  */
 export async function score(table: string | readonly unknown[], options: ScoreTableOptions = {}): Promise<Report> {
   const calibration = describeCalibration(options.calibration);
-  const { answers, questions, warnings } = await readRows(table, options);
+  // Answers to a table of questions have a header of their own.
+  const tables = options.questions === undefined ? await readScoreFiles(table) : [];
+  if (tables.length > 0 && tables.every((one) => holdsScores(one, options.metric))) {
+    refuseOptions(options, FOR_ANSWERS, 'scores');
+    return reportOnTable(compareScores(tables, options), commandFor(table, options));
+  }
+  if (tables.length > 1 || (Array.isArray(table) && table.length > 1 && typeof table[0] === 'string'))
+    throw new InputError(
+      'Only tables that have a "score" column can be given together. Join forecasts or answers into one.',
+    );
+  refuseOptions(options, FOR_SCORES, 'forecasts or answers');
+  const { answers, questions, warnings } = await readRows(tables[0] ?? table, options);
   const criterion = criterionOf(
     { metric: options.metric, margin: options.margin, sequential: options.sequential },
     { kind: commonKind(questions) },
@@ -120,5 +156,5 @@ export async function score(table: string | readonly unknown[], options: ScoreTa
     }),
   });
   comparison.warnings.unshift(...warnings);
-  return reportOnTable(comparison, typeof table === 'string' ? commandFor(table, options) : undefined);
+  return reportOnTable(comparison, commandFor(table, options));
 }

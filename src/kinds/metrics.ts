@@ -31,7 +31,8 @@ export const isBuiltIn = (metric: string): boolean => Object.hasOwn(BUILT_IN, me
 /** Any name that is not built in is a scorer's. */
 export function metricFacts(metric: string, scorers: Study['scorers'] = {}): MetricFacts {
   if (isBuiltIn(metric)) return BUILT_IN[metric] as MetricFacts;
-  return { label: metric, short: metric, higherIsBetter: scorers[metric]?.higherIsBetter ?? true, margin: 0.02 };
+  const label = /score$/i.test(metric) ? metric : `${metric} score`;
+  return { label, short: metric, higherIsBetter: scorers[metric]?.higherIsBetter ?? true, margin: 0.02 };
 }
 
 export function checkMetric(metric: string, known: readonly string[], place: string): void {

@@ -14,6 +14,7 @@ import { beforeOutcomes } from './content/before-outcomes.ts';
 import { calibrationFits } from './content/calibration-fits.ts';
 import { confidenceSentences } from './content/confidence.ts';
 import { splits } from './content/differences.ts';
+import { scorerTable } from './content/scorers.ts';
 import { allScores, scoreCaveats } from './content/scores.ts';
 import { cost, serving } from './content/serving.ts';
 import { gateFinding, SIMULATED, verdicts } from './content/verdicts.ts';
@@ -61,6 +62,7 @@ function evidence(report: Report): Content[] {
   return tiles(
     section('How it was served', [...serving(report), ...overlap(report.fairness)]),
     section('Model calls and cost', cost(report)),
+    section('Scorers', scorerTable(report)),
     section('Leakage', [...leakageCounts(report.leakage), ...leakageDetails(report.leakage)]),
     section('Guards', guardDecisions(report.guards)),
     section('Wording that rationales share with their documents', rationaleSupport(report.diagnostics)),

@@ -61,7 +61,7 @@ function answerIn(returned: unknown, question: Question): AnswerValue {
 
 /** Answers made elsewhere to `questions`, one to a row. An answer is whatever a pipeline may return. */
 export async function readAnswers(
-  source: TableSource,
+  source: TableSource | Table,
   questions: readonly Question[],
 ): Promise<{ answers: AnswerRow[]; warnings: string[] }> {
   const table = await readTable(source, { what: 'answers', columns: COLUMNS });

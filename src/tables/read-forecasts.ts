@@ -58,7 +58,7 @@ export const FORECAST_COLUMNS = {
 const ONLY_CONFIG = 'forecasts';
 
 /** Where one "question" has several ids, the "id" column numbers the rows, and no two forecasts would pair up. */
-function refuseRowNumbers(table: Table, idColumn: string[], ids: string[]): void {
+export function refuseRowNumbers(table: Table, idColumn: string[], ids: string[]): void {
   const question = findColumn(table, { names: ['question'] }, idColumn);
   if (plainName(idColumn[0] ?? '') !== 'id' || question.length === 0 || new Set(ids).size < ids.length) return;
   if (new Set(table.rows.map((row) => cellOf(table, row, question))).size === ids.length) return;
@@ -75,7 +75,7 @@ function warnOfHardLabels(table: Table, [name = '']: string[], probabilities: nu
 }
 
 /** Gathers a fact about each question, such as its outcome, that any of its rows may state but none may contradict. */
-function agreed<Fact>(
+export function agreed<Fact>(
   table: Table,
   ids: string[],
   what: string,
@@ -135,7 +135,7 @@ export function forecastPlaces(
 
 /** Forecasts made elsewhere, one to a row. `fields` names other columns that describe the question, such as its topic. */
 export async function readForecasts(
-  source: TableSource,
+  source: TableSource | Table,
   place?: string,
   { fields = [] }: { fields?: readonly string[] } = {},
 ): Promise<{ forecasts: ForecastRow[]; warnings: string[] }> {

@@ -20,7 +20,8 @@ async function readFile(path: string, name: string, layout: Layout): Promise<Tab
 }
 
 /** The one reader of users' tables. `place` names the source in messages. There is always at least one row. */
-export async function readTable(source: TableSource, layout: Layout, place?: string): Promise<Table> {
+export async function readTable(source: TableSource | Table, layout: Layout, place?: string): Promise<Table> {
+  if (typeof source === 'object' && 'rows' in source) return source;
   const table =
     typeof source === 'string'
       ? await readFile(source, place ?? source, layout)

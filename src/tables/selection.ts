@@ -39,8 +39,9 @@ export function namedColumn(table: Table, name: string, setting: string): string
 /** A CSV file's "TRUE" is JSON's true, and its empty cell is null. */
 const folded = (value: unknown): string =>
   String(value ?? '')
-    .normalize()
+    .normalize('NFKC')
     .trim()
+    .replace(/\.$/, '')
     .toLowerCase();
 
 function keepMatching(table: Table, name: string, wanted: Scalar[]): void {

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { score } from 'samefacts';
 import { expect, test } from 'vitest';
 import { measureCorrection } from '../../bench/verdicts/labelling.mjs';
 import { kappa } from '../../src/scoring/kappa.ts';
@@ -27,4 +28,22 @@ test.each(JUDGES)("%s, corrected by a third of the labels, covers people's diffe
   const { covered, width } = measureCorrection(rows, judge, 12);
   expect(covered).toBeGreaterThanOrEqual(0.93);
   expect(width).toBeLessThanOrEqual(1);
+});
+
+test("`score` gives people's published differences, and a judge's kappa against labels", async () => {
+  const table = (rater, more = (_row) => ({})) =>
+    rows.map((row) => ({ question_id: row.question_id, config: row.system, score: row.accepted[rater], ...more(row) }));
+  const { comparisons } = await score(table('human'), { onFailure: 'worst' });
+  expect(comparisons).toHaveLength(7);
+  for (const { baseline, candidate, difference, standardError } of comparisons) {
+    const pair = expected.pairs.find(
+      ({ a, b, measure, nulls }) => a === baseline && b === candidate && measure === 'human' && nulls === 'null_as_0',
+    );
+    expect([difference, standardError]).toEqual([expect.closeTo(-pair.difference, 12), expect.closeTo(pair.se, 12)]);
+  }
+  const { scorers } = await score(
+    table('gpt4', (row) => ({ label: row.accepted.human })),
+    { onFailure: 'worst' },
+  );
+  expect(scorers[0].kappa).toBeCloseTo(expected.kappa[0].kappa, 12);
 });

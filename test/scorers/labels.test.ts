@@ -45,7 +45,7 @@ test('the sample is blind, and once it is filled in the labels overturn a biased
   expect(report.scorers).toMatchObject([
     { labelled: 60, kappa: expect.closeTo((1 - share - byChance) / (1 - byChance), 12) },
   ]);
-  expect(await renderReport(report, 'md')).toMatch(/kappa/);
+  expect(await renderReport(report, 'md')).toMatch(/corrected with labels.*The judge alone gives/s);
   expect((await compare(recording)).comparisons).toEqual(report.comparisons);
 });
 

@@ -1,5 +1,6 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import {
+  accept,
   attribute,
   check,
   compare,
@@ -34,7 +35,7 @@ test("a judge's calls are recorded and costed apart, and its reasons are in the 
   expect(report.scorers).toMatchObject([{ modelCalls: { live: 12, replayed: 12 }, cost: { total: 2.4, live: 1.2 } }]);
   expect(report.configs.map(({ modelCalls }) => modelCalls.live + modelCalls.replayed)).toEqual([0, 0]);
   expect(report.rows[0].forecasts[1].reasons).toEqual({ correct: '"It is Nobody." is not it.' });
-  expect(await renderReport(report, 'md')).toMatch(/is not it.*unchecked/s);
+  expect(await renderReport(report, 'md')).toMatch(/by an unchecked judge.*is not it/s);
 
   await model.stop();
   for (const again of [
@@ -123,6 +124,15 @@ test.each([Number.NaN, null, undefined, '1', { score: null }, { score: 1, higher
   },
 );
 
+test('a judge that never gives a grade is not paid for every answer, and recovers', async () => {
+  const { scenario, state, model } = await judgedStudy({ size: 30 });
+  state.override = () => chatReply('Hmm.');
+  expect((await record(scenario(), { concurrency: 1 })).configs[0].reasons.join()).toContain('none of the grades');
+  expect(model.requests).toHaveLength(20);
+  state.override = undefined;
+  expect(scoresOf(await record(scenario()))).toEqual([TWO_THIRDS]);
+});
+
 test('a scorer that swallows its own failed call has still failed', async () => {
   const { scenario } = await judgedStudy({ size: 2 });
   const down = await loopback((_, response) => response.writeHead(500).end());
@@ -192,6 +202,12 @@ test('the gate holds a configuration to its accepted run by a judge that has cha
   const [held] = (await check(worse)).gate.checks;
   expect(held).toMatchObject({ status: 'fail', comparison: { difference: expect.closeTo(-2 / 3, 12) } });
   expect(held.message).toContain('unchecked judge');
+});
+
+test('a run that `accept` adds has its scores stored too', async () => {
+  const { scenario, recording } = await replayed();
+  const { configs } = await accept(scenario({ configs: { plain: { members: 3 } } }));
+  expect([configs[0].status, scoresOf(await compare(recording))]).toEqual(['accepted', [TWO_THIRDS]]);
 });
 
 test('attribution splits a difference in a scorer', async () => {

@@ -4,7 +4,7 @@ import { readQuestions } from '../../src/tables/read-questions.ts';
 import { workspace } from '../support/workspace.ts';
 
 const read = (content, selection?, name = 'q.csv') => readQuestions(workspace().write(name, content), name, selection);
-const CSV = 'Problem,Gold,level,text\nIs A so?,yes,hard,a note\nIs B so?,no,easy,\nIs C so?,no,HARD,\n';
+const CSV = 'Problem,Gold,level,text\nIs A so?,yes,hard,a note\nIs B so?,no,easy,\nIs C so?,no,ＨARD.,\n';
 const columns = { text: 'problem', outcome: 'gold' };
 
 test('columns gives our names to any columns, and a column that had such a name does not take it back', async () => {

@@ -12,6 +12,7 @@ export function addStudyCommands(program: Command): void {
     .command('init')
     .description('write a starter scenario that runs with no keys')
     .argument('[dir]', 'the folder to write to; no file in it is overwritten', '.')
+    .option('--kind <name>', 'binary for forecasts (default), or text for question answering')
     .option('--template <name>', 'starter, or forecaster for the multi-agent forecaster', 'starter');
 
   program
@@ -67,8 +68,13 @@ export function addStudyCommands(program: Command): void {
 
   const score = program
     .command('score')
-    .description('score and compare forecasts made elsewhere')
-    .argument('<table>', 'columns question_id, config, probability, outcome, and optionally cluster, repeat and member')
+    .description('score and compare forecasts, answers or scores made elsewhere')
+    .argument(
+      '<table...>',
+      "question_id, config, and probability and outcome, or score; or promptfoo's or Inspect's JSON",
+    )
+    .option('--lower-is-better', 'of given scores')
+    .option('--on-failure <policy>', 'what a missing score does: invalid (default), worst or drop')
     .addOption(
       repeatable(
         '--aggregation <rule>',

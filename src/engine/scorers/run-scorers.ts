@@ -18,6 +18,9 @@ export type Subjects = Map<string, { question: Question; answer: AnswerValue }>;
 /** A reply that a scorer cannot read is frozen like any other, so each later command may draw one more. */
 const MOST_SAMPLES = 4;
 
+/** A scorer that has failed this often, and never once worked, is not paid for the rest. */
+const HOPELESS_AFTER = 20;
+
 const stageName = (scorer: string): string => `scorer:${scorer}`;
 
 /** Stands where a trial's configuration would. It is the same whoever answered. */
@@ -32,10 +35,11 @@ const NO_CONFIG: ResolvedConfig = {
 };
 
 /** To the engine, a scorer is a stage that is handed a subject and answers with its score. */
-function scoringSession(session: Session, subjects: Subjects): Session {
+function scoringSession(session: Session, subjects: Subjects, givenUp: ReadonlyMap<string, string>): Session {
   const { scenario } = session;
   const stages = [...scenario.scorers].map(([name, scorer]): [string, Stage] => {
     const stage: Stage<'text'> = async ({ aggregate }) => {
+      if (givenUp.has(name)) throw new Error(givenUp.get(name));
       const { question, answer } = subjects.get(aggregate as string) as { question: Question; answer: AnswerValue };
       const { score, reason } = await callScorer(scorer, question, answer);
       return { answer: score, rationale: reason };
@@ -69,8 +73,19 @@ export async function runScorers(session: Session, subjects: Subjects, offline: 
   const { recording, scenario, options } = session;
   const names = [...scenario.scorers.keys()];
   const progress: Progress = { done: 0, total: subjects.size * names.length, liveCalls: 0, failed: 0 };
-  const executor = new Executor(scoringSession(session, subjects), {
-    live: offline || !recording.writable ? 'nothing' : 'all',
+  const isLive = !offline && recording.writable;
+  const givenUp = new Map<string, string>();
+  const failuresAtFirst = new Map(isLive ? names.map((name) => [name, 0]) : []);
+  const watch = ({ scorer, trial }: Judgement): void => {
+    const [{ score, reason }, failures] = [markOf(trial), failuresAtFirst.get(scorer)];
+    if (failures === undefined) return;
+    failuresAtFirst.set(scorer, failures + 1);
+    if (score === null && failures + 1 === HOPELESS_AFTER)
+      givenUp.set(scorer, `It was given up after ${HOPELESS_AFTER} failures, such as: ${reason}`);
+    if (score !== null) failuresAtFirst.delete(scorer);
+  };
+  const executor = new Executor(scoringSession(session, subjects, givenUp), {
+    live: isLive ? 'all' : 'nothing',
     // New samples of the pipeline are no reason to judge the same answer anew.
     generation: 0,
     stores: recording.writable,
@@ -90,6 +105,7 @@ export async function runScorers(session: Session, subjects: Subjects, offline: 
       const trials = executor.forQuestion(withKind(question, 'text'));
       const made = await Promise.all(own.flatMap(([subject]) => names.map((name) => judge(trials, name, subject))));
       judgements.push(...made);
+      made.forEach(watch);
       progress.done += made.length;
       progress.failed += made.filter(({ trial }) => trial.status === 'failed').length;
       options.onProgress?.({ ...progress });

@@ -7,6 +7,7 @@ import { differenceName, metricFacts } from '../../kinds/metrics.ts';
 import { sum } from '../../scoring/moments.ts';
 import { type Block, type Finding, finding, paragraph, type Tone } from '../blocks.ts';
 import { counted, decimal, pValue, range, signed } from '../figures.ts';
+import { correction, judgeWords } from './scorers.ts';
 import { scoresOf } from './scores.ts';
 
 export const SIMULATED =
@@ -48,7 +49,7 @@ export function scopeWords({ support }: Pick<Contrast, 'support'>): string {
 function sentenceOf(contrast: Contrast): string {
   const { verdict, candidate, baseline } = contrast;
   if (verdict === 'invalid') return `Invalid: ${candidate} cannot be compared with ${baseline}.`;
-  return `${claimOf(contrast)}${scopeWords(contrast)}.`;
+  return `${claimOf(contrast)}${judgeWords(contrast)}${scopeWords(contrast)}.`;
 }
 
 function figuresOf(contrast: Contrast, amongOthers: boolean): string[] {
@@ -92,6 +93,7 @@ export function contrastFinding(contrast: Contrast, amongOthers = contrast.pAdju
     VERDICT_TONES[contrast.verdict],
     sentenceOf(contrast),
     ...figures,
+    ...correction(contrast),
     ...contrast.reasons,
     ...stopOrGoOn(contrast),
   );
