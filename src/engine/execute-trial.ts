@@ -1,5 +1,6 @@
 import { type Exchange, sampleOf } from '../domain/exchange.ts';
 import type { TrialGuard } from '../domain/guard.ts';
+import { canonicalJson } from '../domain/json.ts';
 import type { StageInput } from '../domain/pipeline.ts';
 import { type Question, visibleQuestion } from '../domain/question.ts';
 import type { Factors, Problem, Trial, TrialResult } from '../domain/run.ts';
@@ -171,6 +172,7 @@ export async function executeTrial(
     clock: dependencies.clocks.forTrial(question),
     limits: scenario.settings.limits,
     identity: trialIdentity(job.storedFactors, repeat, member, place.stage),
+    revision: () => canonicalJson([scenario.code, job.storedFactors.guards]),
     sample: sampleOf(dependencies.generation, repeat, stage?.name ?? member),
     beforeWrite: () => {
       if (!isFiled) recording.trials.start(place, startedAt);

@@ -26,6 +26,10 @@ export interface InspectorSettings {
   providers?: readonly SearchProvider[];
   /** Query parameters and body fields that play no part in a request's identity. */
   ignoreParams?: readonly string[];
+  /** Request headers that select an answer although the server does not say so. */
+  matchHeaders?: readonly string[];
+  /** Hosts that keep state for each caller. */
+  statefulHosts?: readonly string[];
   redact?: Partial<RedactionRules>;
   /** The pipeline's command, whose arguments may hold a key. */
   command?: readonly string[] | undefined;
@@ -58,11 +62,22 @@ export class Inspector {
   readonly secrets: KnownSecrets;
   readonly rules: RedactionRules;
   readonly ignoreParams: readonly string[];
+  readonly matchHeaders: readonly string[];
+  readonly statefulHosts: readonly string[];
   readonly #providers: readonly SearchProvider[];
   readonly #sources: { provider: string; base: URL }[];
   #lastEndpoint: Endpoint | undefined;
 
-  constructor({ sources = [], providers = [], ignoreParams = [], redact, command = [] }: InspectorSettings = {}) {
+  constructor({
+    sources = [],
+    providers = [],
+    ignoreParams = [],
+    redact,
+    command = [],
+    ...rest
+  }: InspectorSettings = {}) {
+    this.matchHeaders = rest.matchHeaders?.map((name) => name.toLowerCase()) ?? [];
+    this.statefulHosts = rest.statefulHosts ?? [];
     this.rules = { names: [], values: [], keep: [], ...redact };
     this.ignoreParams = ignoreParams;
     this.secrets = new KnownSecrets([...this.rules.values, ...credentialsInCommand(command, this.rules)], process.env);

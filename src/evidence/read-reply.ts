@@ -3,6 +3,7 @@ import type { NewExchange } from '../domain/exchange.ts';
 import { type HttpResponse, jsonOf } from '../domain/http.ts';
 import { LIMITS } from '../domain/limits.ts';
 import { failureOf } from '../providers/complaint.ts';
+import { STORED_OBJECTS } from '../providers/models/stored-objects.ts';
 import { type InspectedRequest, labelsOf } from './request-role.ts';
 
 export interface Reading extends Pick<NewExchange, 'provider' | 'query' | 'model' | 'documents' | 'unreadable'> {
@@ -49,7 +50,9 @@ export function readReply(inspected: InspectedRequest, response: HttpResponse, c
   if (inspected.kind === 'model') {
     const { model, usage, providerSearches, error } = inspected.api.readResponse(response);
     const facts = { requested: inspected.call.model, answeredAs: model, usage, providerSearches };
-    return { ...nothing, model: facts, error: error ?? byStatus };
+    // Making a thread or polling a job uses no model.
+    const isHousekeeping = inspected.api.name === STORED_OBJECTS && !usage;
+    return { ...nothing, model: isHousekeeping ? null : facts, error: error ?? byStatus };
   }
   const result = inspected.provider.readResponse(response, inspected.request, capturedAt);
   const isNoSuchPage = status === 404 && inspected.kind === 'fetch' && 'documents' in result;

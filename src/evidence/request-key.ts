@@ -5,7 +5,7 @@ import { jinaOptions } from '../providers/search/jina-headers.ts';
 import { REDACTED } from './credential-names.ts';
 import { parseKeepingLongIntegers } from './json-text.ts';
 
-/** The few headers that select an answer. The rest vary with the client. */
+/** The few headers that are part of the key. Others may choose among its answers: see Variant. */
 const SELECTING_HEADERS = ['range', 'anthropic-beta'];
 
 /** What makes a request the same request. Its layout is part of the recording format: a change needs a migration. */
@@ -61,13 +61,20 @@ function bodyOf({ body, json, form, headers }: ParsedRequest, ignored: readonly 
 }
 
 /** Of a redacted request. Credentials and the `ignored` parameters play no part, present or absent. */
-export function identityOf(request: ParsedRequest, ignored: readonly string[]): RequestIdentity {
+export function identityOf(
+  request: ParsedRequest,
+  ignored: readonly string[],
+  moreHeaders: string[] = [],
+): RequestIdentity {
   const { method, url, headers } = request;
   return {
     method,
     address: url.origin + url.pathname,
     query: url.search === '' ? {} : fieldsOf(url.searchParams, ignored),
-    headers: { ...Object.fromEntries(SELECTING_HEADERS.map((name) => [name, headers[name]])), ...jinaOptions(request) },
+    headers: {
+      ...Object.fromEntries([...SELECTING_HEADERS, ...moreHeaders].map((name) => [name, headers[name]])),
+      ...jinaOptions(request),
+    },
     ...bodyOf(request, ignored),
   };
 }

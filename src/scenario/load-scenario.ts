@@ -144,7 +144,9 @@ export async function loadScenario(source: ScenarioSource, recordingOverride?: s
     ...(settings.isolate && { isolate: true }),
   };
   const values = redact.values.filter((value) => value !== undefined);
-  const inspector = new Inspector({ ...settings.evidence, redact: { ...redact, values } });
+  const { pipeline } = settings;
+  const command = typeof pipeline === 'object' && 'command' in pipeline ? pipeline.command : undefined;
+  const inspector = new Inspector({ ...settings.evidence, redact: { ...redact, values }, command });
   const code = codeHint(settings.pipeline, [...stages.values()], file, folder);
   return {
     file,

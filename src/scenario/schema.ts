@@ -72,6 +72,10 @@ const evidenceSchema = knownKeys({
   providers: z.array(z.custom<SearchProvider>(isProvider, 'make each provider with defineProvider')).default([]),
   ignoreHosts: texts.default([]).describe('Hosts that are not recorded, such as tracing.'),
   ignoreParams: texts.default([]).describe("Query parameters and body fields left out of a request's identity."),
+  matchHeaders: texts.default([]).describe('Request headers that select an answer, besides those that Vary names.'),
+  statefulHosts: texts
+    .default([])
+    .describe('Hosts that keep state, such as a sandbox. Each trial calls them as it calls a model.'),
   topUp: knownKeys({ leakage: oneOf('policy', ['flag', 'drop']).default('drop') })
     .prefault({})
     .describe("What a top-up does with documents dated after a question's asOf."),

@@ -4,7 +4,9 @@ import { isRecord } from '../domain/json.ts';
 import { isOnHost } from '../evidence/hosts.ts';
 import type { InspectorSettings } from '../evidence/inspector.ts';
 import { type Capture, Inspector } from '../evidence/inspector.ts';
+import { asStateful, isStatefulSample } from '../evidence/server-state.ts';
 import { SEARCH_APIS } from '../providers/index.ts';
+import { StoredObjects } from '../providers/models/stored-objects.ts';
 import type { ImportedExchange } from './formats/format.ts';
 
 export type Prepared = Omit<NewExchange, 'question'>;
@@ -30,6 +32,8 @@ export class ImportInspector {
   readonly inspector: Inspector;
   readonly #settings: ScenarioSettings;
   readonly #provider: string | undefined;
+  /** By question and sample. */
+  readonly #storedObjects = new Map<string, StoredObjects>();
   readonly #bySource = new Map<string, Inspector>();
 
   /** `provider` is the format of any search on a host that no provider claims. */
@@ -50,7 +54,10 @@ export class ImportInspector {
 
   prepare(exchange: ImportedExchange, at: Date): Prepared {
     const { key, sample, failure, lookup } = this.inspector.secrets.scrubber.json(exchange.stated ?? {});
-    const seen = capture(this.inspector, exchange.request, exchange.response, at);
+    const seen =
+      sample && isStatefulSample(sample)
+        ? this.#captureStateful(exchange, sample, at)
+        : capture(this.inspector, exchange.request, exchange.response, at);
     const isOwn = lookup && exchange.provider && !this.inspector.provider(exchange.provider);
     const { error, ...captured } = isOwn
       ? { ...seen, ...lookup, provider: exchange.provider ?? null, model: null }
@@ -68,6 +75,19 @@ export class ImportInspector {
       trial: null,
       durationMs: 0,
     };
+  }
+
+  #captureStateful({ question, request, response }: ImportedExchange, sample: string, at: Date): Capture {
+    const objects = this.#storedObjects.get(question + sample) ?? new StoredObjects();
+    this.#storedObjects.set(question + sample, objects);
+    return this.inspector.capture(
+      asStateful(
+        this.inspector.inspect(request, () => at),
+        objects,
+      ),
+      response,
+      at,
+    );
   }
 
   /** A second look at plain HTTP, as if the scenario had named its origin in `evidence.sources`. */

@@ -42,7 +42,8 @@ export const budget: PolicyMaker<z.output<typeof budgetSchema>> = (ceiling, { pr
   }
 
   function objection(call: Call, reserved: Cost[]): string | undefined {
-    if (ceiling.money !== undefined && !priceOf(call)) {
+    const isFree = call.model?.model === null && call.model.maxOutputTokens === 0;
+    if (ceiling.money !== undefined && !priceOf(call) && !isFree) {
       return `the model "${call.model?.model ?? ''}" has no price, so the ceiling on money cannot be kept. Add it to prices.`;
     }
     const next = estimate(call);

@@ -1,9 +1,9 @@
 import { type Exchange, earlierSamples } from '../../domain/exchange.ts';
-import { parseRequest } from '../../domain/http.ts';
+import { type ParsedRequest, parseRequest } from '../../domain/http.ts';
 import { nearestRequest, textDistance } from '../../evidence/nearest-request.ts';
-import { identityOf } from '../../evidence/request-key.ts';
+import { identityOf, type RequestIdentity } from '../../evidence/request-key.ts';
 import { type InspectedRequest, labelsOf } from '../../evidence/request-role.ts';
-import type { QuestionTraffic } from './question-traffic.ts';
+import type { QuestionTraffic, Slot } from './question-traffic.ts';
 
 const MOST_COMPARED = 20;
 
@@ -17,7 +17,11 @@ export function nameOfRequest(seen: InspectedRequest): string {
 }
 
 /** Says which recorded request comes nearest to one that the recording cannot answer, and in which fields they differ. */
-export function explainMiss(question: QuestionTraffic, seen: InspectedRequest, sample: string): string {
+export function explainMiss(
+  question: QuestionTraffic,
+  seen: InspectedRequest,
+  { sample, variant }: Omit<Slot, 'key'>,
+): string {
   const { exchanges } = question.recording;
   const recorded = exchanges.ofQuestion(question.id, sample);
   const failed = recorded.findLast(({ key, failure }) => key === seen.key && failure);
@@ -30,6 +34,7 @@ export function explainMiss(question: QuestionTraffic, seen: InspectedRequest, s
     return 'It was recorded only before `--fresh` started a new generation of samples.';
   }
 
+  const identity = (request: ParsedRequest): RequestIdentity => identityOf(request, seen.noise, variant?.names);
   const name = nameOfRequest(seen);
   const candidates = recorded
     .filter(({ failure }) => failure === null)
@@ -40,8 +45,8 @@ export function explainMiss(question: QuestionTraffic, seen: InspectedRequest, s
     .sort((a, b) => a.distance - b.distance)
     .slice(0, MOST_COMPARED)
     .filter(({ exchange }, _, [first]) => exchange.kind === first?.exchange.kind)
-    .map(({ exchange }) => ({ exchange, identity: identityOf(parseRequest(exchanges.request(exchange)), seen.noise) }));
-  const found = nearestRequest(identityOf(seen.request, seen.noise), candidates);
+    .map(({ exchange }) => ({ exchange, identity: identity(parseRequest(exchanges.request(exchange))) }));
+  const found = nearestRequest(identity(seen.request), candidates);
   if (!found) {
     return seen.kind === 'model'
       ? 'No model call of this trial is recorded.'

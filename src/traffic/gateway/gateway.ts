@@ -3,9 +3,12 @@ import type { TrialGuard } from '../../domain/guard.ts';
 import type { HttpRequest } from '../../domain/http.ts';
 import type { Usage } from '../../domain/provider.ts';
 import type { Cause, LoggedRequest } from '../../domain/run.ts';
+import type { InspectedRequest } from '../../evidence/request-role.ts';
 import { settingsOf } from '../../evidence/search-settings.ts';
+import { decodeRequest } from '../live/decode-body.ts';
 import { type Reply, type RespondOptions, refusal } from '../responder.ts';
 import { problemsOfAnswer } from './answer-problems.ts';
+import { isRevalidation, revalidated } from './conditional.ts';
 import { DocumentFilter } from './document-filter.ts';
 import { explainMiss, nameOfRequest } from './explain-miss.ts';
 import { interpret } from './interpret.ts';
@@ -14,7 +17,9 @@ import type { QuestionTraffic } from './question-traffic.ts';
 import { recordedAnswer } from './recorded-answer.ts';
 import { type Recorded, Recorder } from './recorder.ts';
 import { RequestLog } from './request-log.ts';
+import { type PlacedRequest, RequestPlacer } from './request-placer.ts';
 import { guardedCall, type ServedTrial, type Serving, type TrialRequest } from './serving.ts';
+import { sharedSessions } from './shared-session.ts';
 import { storedReply } from './stored-reply.ts';
 import { widen } from './widen.ts';
 
@@ -27,7 +32,10 @@ interface TrialHooks {
 
 /** Decides how each request of one trial is answered: from the recording, from the pool, live, or not at all. */
 export class Gateway {
-  readonly log = new RequestLog();
+  readonly log: RequestLog = new RequestLog((requests) => [
+    ...this.#placer.state.problemsAtEnd(requests),
+    ...sharedSessions(this.#question, requests),
+  ]);
   readonly #serving: Serving;
   readonly #question: QuestionTraffic;
   readonly #trial: ServedTrial;
@@ -35,8 +43,7 @@ export class Gateway {
   readonly #recorder: Recorder;
   readonly #filter: DocumentFilter;
   readonly #topUpFilter: DocumentFilter;
-  /** By key. */
-  readonly #counts = new Map<string, { attempts: number; failures: number }>();
+  readonly #placer: RequestPlacer;
   #lastSearch: TrialRequest | undefined;
 
   constructor(serving: Serving, question: QuestionTraffic, trial: ServedTrial, hooks: TrialHooks) {
@@ -44,6 +51,7 @@ export class Gateway {
     this.#question = question;
     this.#trial = trial;
     this.#hooks = hooks;
+    this.#placer = new RequestPlacer(serving.live, question, trial);
     this.#recorder = new Recorder(serving, question, trial, hooks.abandoned);
     this.#filter = new DocumentFilter(
       question,
@@ -56,27 +64,19 @@ export class Gateway {
 
   /** `onRelay` gets a live stream's reply early; the result still waits for the stream's end. */
   async serve(raw: HttpRequest, options: RespondOptions, onRelay: (reply: Reply) => void): Promise<Reply> {
-    const { live } = this.#serving;
-    const inspected = this.#question.inspector.inspect(this.#trial.clock?.steady(raw) ?? raw, () =>
-      live === 'all' ? new Date() : this.#question.capturedAt(),
-    );
-    const seen = interpret(inspected, this.#question, this.#trial);
+    let inspected = this.#inspect(raw);
+    // Format 1 keyed a compressed body by its bytes, without seeing what was in it.
+    if (raw.headers['content-encoding'] && this.#question.exchanges({ sample: '', key: inspected.key }).length === 0)
+      inspected = this.#inspect(await decodeRequest(raw));
+    const placed = this.#placer.place(raw, inspected, options);
+    const asked = placed instanceof Promise ? await placed : placed;
+    const { seen, turn } = asked;
     const entry = this.log.open(seen);
-    const count = this.#counts.get(seen.key) ?? { attempts: 0, failures: 0 };
-    this.#counts.set(seen.key, count);
-    const slot = { sample: seen.kind === 'model' ? this.#trial.sample : '', key: seen.key };
-    const asked: TrialRequest = {
-      raw,
-      seen,
-      slot,
-      options,
-      attempt: count.attempts,
-      occurrence: count.attempts++ - count.failures,
-    };
-
     const { request, recorded, goesLive } = this.#locate(asked);
     // Counted before any wait, so that which answer the next request gets does not depend on timing.
-    if (recorded?.failure) count.failures++;
+    turn.failed = Boolean(recorded?.failure);
+    const objection = goesLive ? this.#placer.state.objection(seen) : undefined;
+    if (objection) return this.#miss(entry, seen.kind === 'model' ? 'stale' : 'missed', objection);
 
     const { guard } = this.#hooks;
     const admission =
@@ -90,23 +90,30 @@ export class Gateway {
         return this.#missed(asked, entry);
       if (!recorded && !goesLive) return await this.#fromPoolOrMiss(request, entry);
       const result = await this.#obtain(request, recorded, onRelay);
-      if (!recorded && result.exchange.failure) count.failures++;
+      turn.failed = result.exchange.failure !== null;
       if (this.#question.recording.committing) await this.#question.recording.committing;
       usage = result.exchange.model?.usage ?? null;
       this.#logAnswer(request, entry, result);
       const filter = request.slot.sample === TOP_UP ? this.#topUpFilter : this.#filter;
       const replacement = filter.mayWithhold ? await filter.replacement(seen, result.exchange, entry) : undefined;
-      return replacement ?? (await result.reply());
+      return replacement ?? revalidated(raw, await result.reply());
     } finally {
       admission?.settle?.(usage);
     }
   }
 
-  /** Where a request's answer is: among the recorded evidence, among the top-ups, or still to be got. */
-  #locate(request: TrialRequest): { request: TrialRequest; recorded?: Exchange | undefined; goesLive: boolean } {
+  #inspect(raw: HttpRequest): InspectedRequest {
     const { live } = this.#serving;
+    const inspected = this.#question.inspector.inspect(this.#trial.clock?.steady(raw) ?? raw, () =>
+      live === 'all' ? new Date() : this.#question.capturedAt(),
+    );
+    return interpret(inspected, this.#question, this.#trial);
+  }
+
+  /** Where a request's answer is: among the recorded evidence, among the top-ups, or still to be got. */
+  #locate(request: PlacedRequest): { request: TrialRequest; recorded?: Exchange | undefined; goesLive: boolean } {
     const { mode, borrowed, topUp } = this.#trial;
-    const { seen } = request;
+    const { seen, live } = request;
     if (seen.kind === 'search') {
       if (borrowed || (mode !== 'exact' && mode !== 'pool')) return { request, goesLive: false };
       this.#lastSearch = request;
@@ -117,7 +124,7 @@ export class Gateway {
 
     // A search is topped up once, however often it is asked. A page that is polled may have to change.
     const occurrence = 'lookup' in seen ? 0 : request.occurrence;
-    const extra = { ...request, slot: { sample: TOP_UP, key: seen.key }, occurrence };
+    const extra = { ...request, slot: { ...request.slot, sample: TOP_UP }, occurrence };
     const toppedUp = recordedAnswer(this.#question, this.#trial, extra, topUp ? 'all' : 'nothing');
     if (toppedUp || topUp) return { request: extra, recorded: toppedUp, goesLive: !toppedUp };
     const download = live !== 'all' && this.#trial.onDownload ? downloadFor(this.#question, request) : undefined;
@@ -131,7 +138,8 @@ export class Gateway {
     onRelay: (reply: Reply) => void,
   ): Recorded | Promise<Recorded> {
     if (!recorded) {
-      const buffers = request.seen.kind === 'http' && this.#hooks.guard?.screen !== undefined;
+      const isScreened = request.seen.kind === 'http' && this.#hooks.guard?.screen !== undefined;
+      const buffers = isScreened || isRevalidation(request.seen.request);
       return this.#recorder.obtain(request, buffers ? {} : { onRelay });
     }
     if (recorded.kind === 'token' && (this.#serving.live === 'all' || this.#trial.topUp))
@@ -171,15 +179,11 @@ export class Gateway {
 
   #missed(request: TrialRequest, entry: LoggedRequest, reason?: string): Reply {
     const { seen, slot } = request;
-    const why = reason ?? explainMiss(this.#question, seen, slot.sample);
+    const why = reason ?? explainMiss(this.#question, seen, slot);
     const cause = this.#causeOfMiss(request);
     if (seen.kind === 'model') {
-      return this.#miss(
-        entry,
-        'stale',
-        `A call to ${seen.call.model ?? 'the model'} is not in the recording. ${why}`,
-        cause,
-      );
+      const message = `A call to ${seen.call.model ?? 'the model'} is not in the recording. ${why}`;
+      return this.#miss(entry, 'stale', message + this.#placer.state.abandon(), cause);
     }
     const hasFix = cause !== undefined || why.includes('`samefacts ');
     const fix = hasFix ? '' : ' `samefacts replay --top-up` gets it live, once, if its question is still open.';

@@ -1,10 +1,11 @@
 import type { Exchange, NewExchange } from '../../domain/exchange.ts';
-import { parseRequest } from '../../domain/http.ts';
+import { type HeaderMap, parseRequest } from '../../domain/http.ts';
 import type { PastSearch } from '../../evidence/clock-window.ts';
 import type { Inspector } from '../../evidence/inspector.ts';
 import { Pool } from '../../evidence/pool.ts';
 import { requestKey } from '../../evidence/request-key.ts';
 import { settingsOf } from '../../evidence/search-settings.ts';
+import { isVariant, type Variant } from '../../evidence/variant.ts';
 import { groupBy } from '../../scoring/group-by.ts';
 import type { Recording } from '../../store/recording.ts';
 
@@ -12,7 +13,12 @@ import type { Recording } from '../../store/recording.ts';
 export interface Slot {
   sample: string;
   key: string;
+  /** Narrows them to those for the request's headers. */
+  variant?: Variant | undefined;
 }
+
+/** Resolves to its exchange once that is stored, or to undefined if it never will be. */
+type PendingCall = Promise<Exchange | undefined> & { headers: HeaderMap | undefined };
 
 type RecordedSearch = PastSearch & { settings: string };
 
@@ -25,8 +31,8 @@ export class QuestionTraffic {
   readonly id: string;
   readonly recording: Recording;
   readonly inspector: Inspector;
-  /** Each resolves to its exchange once that is stored, or to undefined if it never will be. Oldest first. */
-  readonly #pendingCalls = new Map<string, Promise<Exchange | undefined>[]>();
+  /** Oldest first. */
+  readonly #pendingCalls = new Map<string, PendingCall[]>();
   /** By sample, and then by key. */
   readonly #indexes = new Map<string, Map<string, Exchange[]> | undefined>();
   readonly #guessedCredentials = new Map<string, string>();
@@ -47,11 +53,12 @@ export class QuestionTraffic {
   }
 
   /** The answers and failures recorded for a request, oldest first. */
-  exchanges({ sample, key }: Slot): Exchange[] {
+  exchanges({ sample, key, variant }: Slot): Exchange[] {
     this.recording.bodies.requireText();
     if (!this.#indexes.has(sample)) this.#indexes.set(sample, this.#index(sample));
     const index = this.#indexes.get(sample);
-    return index ? (index.get(key) ?? []) : this.recording.exchanges.withKey(this.id, sample, key);
+    const all = index ? (index.get(key) ?? []) : this.recording.exchanges.withKey(this.id, sample, key);
+    return variant ? all.filter((exchange) => exchange.failure || variant.accepts(exchange)) : all;
   }
 
   /** Stores an exchange. No trial may have it, or anything made from it, until `recording.committing` resolves. */
@@ -64,19 +71,21 @@ export class QuestionTraffic {
     return stored;
   }
 
-  pendingCalls({ sample, key }: Slot): readonly Promise<Exchange | undefined>[] {
-    return this.#pendingCalls.get(sample + key) ?? [];
+  pendingCalls({ sample, key, variant }: Slot): readonly PendingCall[] {
+    const all = this.#pendingCalls.get(sample + key) ?? [];
+    return variant ? all.filter(({ headers = {} }) => isVariant(variant, headers)) : all;
   }
 
   /** Registers a live call, so that other trials wait for it. Call the returned function when it ends. */
-  beginCall(slot: Slot): (exchange: Exchange | undefined) => void {
+  beginCall({ sample, key, variant }: Slot): (exchange: Exchange | undefined) => void {
     let finish: (exchange: Exchange | undefined) => void;
-    const call = new Promise<Exchange | undefined>((resolve) => (finish = resolve));
-    this.#pendingCalls.set(slot.sample + slot.key, [...this.pendingCalls(slot), call]);
+    const stored = new Promise<Exchange | undefined>((resolve) => (finish = resolve));
+    const call = Object.assign(stored, { headers: variant?.headers });
+    this.#pendingCalls.set(sample + key, [...this.pendingCalls({ sample, key }), call]);
     return (exchange) => {
-      const others = this.pendingCalls(slot).filter((other) => other !== call);
-      if (others.length > 0) this.#pendingCalls.set(slot.sample + slot.key, others);
-      else this.#pendingCalls.delete(slot.sample + slot.key);
+      const others = this.pendingCalls({ sample, key }).filter((other) => other !== call);
+      if (others.length > 0) this.#pendingCalls.set(sample + key, others);
+      else this.#pendingCalls.delete(sample + key);
       finish(exchange);
     };
   }

@@ -6,7 +6,7 @@ import type { ServedTrial, Serving, TrialRequest } from './serving.ts';
 const MOST_EXTRA_POLLS = 1000;
 
 /** `record` tries every failure again. `replay` retries a model call only where its trial did not recover from the failure. */
-function isRetried({ recording }: QuestionTraffic, failed: Exchange, live: Serving['live']): boolean {
+export function isRetried({ recording }: QuestionTraffic, failed: Exchange, live: Serving['live']): boolean {
   if (live !== 'models' || failed.kind !== 'model') return live === 'all';
   const trial = failed.trial === null ? undefined : recording.trials.get(failed.trial);
   return (
@@ -52,8 +52,8 @@ export function recordedAnswer(
     return question.recording.exchanges.tokensWithKey(slot.key).find(({ failure }) => failure === null);
   }
   // A trial that polls for longer than the recorded one did keeps getting the last answer.
+  const isPoll = seen.kind !== 'model' || seen.request.method === 'GET';
   const repeatsLast =
-    answers[0]?.kind === 'token' ||
-    (seen.kind !== 'model' && live !== 'all' && occurrence < answers.length + MOST_EXTRA_POLLS);
+    answers[0]?.kind === 'token' || (isPoll && live !== 'all' && occurrence < answers.length + MOST_EXTRA_POLLS);
   return answers[occurrence] ?? (repeatsLast ? answers.at(-1) : undefined);
 }

@@ -46,6 +46,12 @@ export class RequestLog {
   /** By key, until the same request is answered. */
   readonly #unanswered = new Map<string, Exchange>();
   readonly #failed = new Set<LoggedRequest>();
+  /** For what shows only once all the requests are known. */
+  readonly #lastChecks: (requests: readonly LoggedRequest[]) => Problem[];
+
+  constructor(lastChecks: (requests: readonly LoggedRequest[]) => Problem[]) {
+    this.#lastChecks = lastChecks;
+  }
 
   /** The entry counts as refused until it is answered. */
   open(seen: InspectedRequest): LoggedRequest {
@@ -110,6 +116,7 @@ export class RequestLog {
       else tally.modelCalls[served === 'live' ? 'live' : 'replayed']++;
     }
     for (const exchange of this.#unanswered.values()) this.report(unanswered(exchange));
+    for (const problem of this.#lastChecks(this.requests)) this.report(problem);
     return {
       tally,
       models: [...this.#models.values()],

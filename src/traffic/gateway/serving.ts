@@ -47,6 +47,8 @@ export interface ServedTrial {
   id: number;
   /** What the pipeline can see, as a hash. A recorded failure comes back only to the trial with this identity. */
   identity: string;
+  /** What else may change its requests: the code and the guards. */
+  revision?(): string;
   /** Its model calls' sample. */
   sample: string;
   repeat: number;

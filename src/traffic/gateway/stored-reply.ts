@@ -1,4 +1,5 @@
 import type { Exchange, Failure } from '../../domain/exchange.ts';
+import type { HttpResponse } from '../../domain/http.ts';
 import type { Recording } from '../../store/recording.ts';
 import { RelayedBody } from '../live/relayed-body.ts';
 import type { Reply } from '../responder.ts';
@@ -28,11 +29,21 @@ function stall(ms: number, signal: AbortSignal | undefined, then: () => void): (
   return end;
 }
 
+/** A replay has no job to wait for. OpenAI's SDKs wait up to five seconds between polls unless they are told not to. */
+function withoutPollDelay({ requestHeaders }: Exchange, response: HttpResponse): HttpResponse {
+  const { status, headers } = response;
+  if ('x-stainless-poll-helper' in requestHeaders)
+    return { ...response, headers: { ...headers, 'openai-poll-after-ms': '1' } };
+  return status === 202 && 'retry-after' in headers
+    ? { ...response, headers: { ...headers, 'retry-after': '0' } }
+    : response;
+}
+
 /** An exchange as it went the first time. A body that was cut short ends in an error again, never as if whole. */
 export async function storedReply(recording: Recording, exchange: Exchange, signal?: AbortSignal): Promise<Reply> {
   const response = recording.exchanges.response(exchange);
   const { failure, durationMs } = exchange;
-  if (!failure) return response;
+  if (!failure) return withoutPollDelay(exchange, response);
   if (failure.cause === 'error') {
     // The client is asked to retry at once: a replay has no server to wait for.
     return { ...response, headers: { ...response.headers, 'retry-after': '0', 'retry-after-ms': '1' } };
