@@ -30,6 +30,7 @@ export type { ScoreTableOptions } from './commands/score.ts';
 export { type ServeOptions, serve } from './commands/serve.ts';
 export { show } from './commands/show.ts';
 export { type Verification, type VerifyOptions, verify } from './commands/verify.ts';
+export { type Viewer, type ViewOptions, view } from './commands/view/view.ts';
 export { BudgetError, DamagedRecordingError, InputError, InterruptedError, SamefactsError } from './domain/errors.ts';
 export type {
   Abstention,

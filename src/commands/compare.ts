@@ -3,11 +3,11 @@ import type { Report } from '../analysis/report.ts';
 import { InputError } from '../domain/errors.ts';
 import { firstFew } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
-import type { Run, Study } from '../domain/run.ts';
+import type { Run, RunHeader, Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import type { RunOptions } from '../engine/session.ts';
 import { occasionsSoFar } from '../history/occasions.ts';
-import { latest, latestOfEach } from '../history/series.ts';
+import { historyOf, latest, latestOfEach } from '../history/series.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { isScenarioPath, type ScenarioSource } from '../scenario/load-scenario.ts';
 import { type Recording, withRecording } from '../store/recording.ts';
@@ -16,6 +16,8 @@ import { applyScorers } from './apply-scorers.ts';
 export interface CompareOptions extends ComparisonOptions, Pick<RunOptions, 'onLoad'> {
   /** The names of the configurations to compare; by default all that have a run. */
   configs?: readonly string[] | undefined;
+  /** The ids of runs to compare, each in place of its configuration's newest. */
+  runs?: readonly number[] | undefined;
   /** A recording's path, in place of the scenario's. */
   recording?: string | undefined;
 }
@@ -31,6 +33,18 @@ function noRuns(recording: Recording): InputError {
 interface Source extends ComparisonContext {
   recording: Recording;
   questions: Question[];
+  audits: boolean;
+}
+
+function chosenRuns(recording: Recording, ids: readonly number[] = []): RunHeader[] {
+  const chosen = historyOf(recording).filter(({ id }) => ids.includes(id));
+  const unknown = ids.find((id) => !chosen.some((run) => run.id === id));
+  if (unknown !== undefined)
+    throw new InputError(`--run: ${recording.path} has no finished run ${unknown}. \`samefacts runs\` lists its runs.`);
+  const twice = chosen.find((run) => chosen.some(({ id, config }) => config === run.config && id !== run.id));
+  if (twice)
+    throw new InputError(`--run: two of these are runs of "${twice.config}". Give one for each configuration.`);
+  return chosen;
 }
 
 /** The configurations to compare. One that has left the scenario is compared only when it is asked for. */
@@ -49,11 +63,13 @@ function namesToCompare(
 
 async function compareLatest(
   source: Source,
-  options: CompareOptions,
+  given: CompareOptions,
   rescore?: (runs: Run[]) => Promise<void>,
 ): Promise<Report> {
   const { recording, scenario } = source;
-  const newest = latestOfEach(recording);
+  const chosen = new Map(chosenRuns(recording, given.runs).map((run) => [run.config, run]));
+  const options = { ...given, configs: [...(given.configs ?? []), ...chosen.keys()] };
+  const newest = new Map([...latestOfEach(recording), ...chosen]);
   const names = namesToCompare(source, options, [...newest.keys()]);
   const runs = names.flatMap((name) => newest.get(name) ?? []).map(({ id }) => recording.runs.loadSoFar(id));
   if (runs.length === 0) throw noRuns(recording);
@@ -61,7 +77,7 @@ async function compareLatest(
 
   const warnings = [...(source.warnings ?? [])];
   const others = [...newest.keys()].filter((name) => !names.includes(name));
-  if (others.length > 0 && !scenario && !options.configs?.length) {
+  if (others.length > 0 && !scenario && !options.configs.length) {
     warnings.push(
       `These are the configurations of the scenario that ran last. The recording also has runs of ${firstFew(others)}: choose with --config.`,
     );
@@ -73,14 +89,38 @@ async function compareLatest(
     if (started.some((run) => run.config === config && run.status === 'unfinished' && run.startedAt > startedAt))
       warnings.push(`A later run of "${config}" is unfinished, and is not compared.`);
   }
-  return buildReport({ ...source, runs, comparison: compareRuns(runs, { ...source, warnings }, options) });
+  // To judge the pool's answers is to read every document, so without the audits such a comparison gets no scope.
+  const isPutOff = !source.audits && runs.some(({ trials }) => trials.some(({ tally }) => tally.evidence.pool > 0));
+  const context = { ...source, warnings, recording: isPutOff ? undefined : recording };
+  return buildReport({ ...source, runs, comparison: compareRuns(runs, context, options) });
 }
 
 /** With no scenario, the latest run's study says what to compare. Imported runs each name only themselves. */
-function storedStudy(recording: Recording): Study {
-  const last = latest(recording);
+function storedStudy(recording: Recording, { runs }: CompareOptions): Study {
+  const last = chosenRuns(recording, runs).at(-1) ?? latest(recording);
   if (!last) throw noRuns(recording);
   return last.command === 'import' ? { ...last.study, configs: [...latestOfEach(recording).keys()] } : last.study;
+}
+
+/** As `compare`, which always runs the audits. */
+export async function compareStored(
+  source: ScenarioSource,
+  options: CompareOptions,
+  { audits }: { audits: boolean },
+): Promise<Report> {
+  if (typeof source === 'string' && !isScenarioPath(source)) {
+    return withRecording(source, 'read', (recording) => {
+      const study = storedStudy(recording, options);
+      const questions = study.cumulative ? occasionsSoFar(recording) : recording.questions.read();
+      return compareLatest({ recording, audits, study, ...questions }, options);
+    });
+  }
+  const { withSession } = await import('../engine/session.ts');
+  const { recording, onLoad } = options;
+  const settings = { access: 'read', offline: true, stored: true, recording, onLoad } as const;
+  return withSession(source, settings, (session) =>
+    compareLatest({ ...session, audits }, options, (runs) => applyScorers(session, runs)),
+  );
 }
 
 /**
@@ -89,18 +129,6 @@ function storedStudy(recording: Recording): Study {
  * @example
  * const report = await compare('recordings/rates.db', { baseline: 'careful', metric: 'log' });
  */
-export async function compare(source: ScenarioSource, options: CompareOptions = {}): Promise<Report> {
-  if (typeof source === 'string' && !isScenarioPath(source)) {
-    return withRecording(source, 'read', (recording) => {
-      const study = storedStudy(recording);
-      const questions = study.cumulative ? occasionsSoFar(recording) : recording.questions.read();
-      return compareLatest({ recording, study, ...questions }, options);
-    });
-  }
-  const { withSession } = await import('../engine/session.ts');
-  const { recording, onLoad } = options;
-  const settings = { access: 'read', offline: true, stored: true, recording, onLoad } as const;
-  return withSession(source, settings, (session) =>
-    compareLatest(session, options, (runs) => applyScorers(session, runs)),
-  );
+export function compare(source: ScenarioSource, options: CompareOptions = {}): Promise<Report> {
+  return compareStored(source, options, { audits: true });
 }

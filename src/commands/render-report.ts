@@ -1,6 +1,7 @@
 import type { Report } from '../analysis/report.ts';
 import { oneOf, validate } from '../domain/validate.ts';
 import { withEvidence } from '../queries/question-evidence.ts';
+import { workingFolder } from '../queries/working-folder.ts';
 import { FORMATS, REPORT_FORMATS, type ReportFormat } from '../report/formats.ts';
 
 /**
@@ -11,5 +12,5 @@ import { FORMATS, REPORT_FORMATS, type ReportFormat } from '../report/formats.ts
  */
 export async function renderReport(report: Report, format: ReportFormat): Promise<string> {
   const render = FORMATS[validate(oneOf('format', REPORT_FORMATS), format, 'renderReport')];
-  return render(report, (use) => withEvidence(report, use));
+  return render(report, (use) => withEvidence(report, (read) => use(read, workingFolder())));
 }

@@ -3,11 +3,15 @@ import { dirname, resolve } from 'node:path';
 import { criterionFor } from '../analysis/compare-runs.ts';
 import type { Comparison } from '../analysis/comparison.ts';
 import { commandLine, typedPath } from '../domain/command-line.ts';
+import { sameJson } from '../domain/json.ts';
+import type { Question } from '../domain/question.ts';
 import type { Run, Study } from '../domain/run.ts';
+import type { Recording } from '../store/recording.ts';
 
 export interface Compared {
   comparison: Comparison;
-  recording: { path: string };
+  recording: Recording;
+  questions: readonly Question[];
   runs: Run[];
   study: Study;
   /** The command's options; absent where only a recording was named. */
@@ -25,14 +29,11 @@ export interface StudyCommands {
   reproduce: string;
 }
 
-function choicesOf({ comparison, study }: Compared): string[] {
+function judgingOf(comparison: Comparison, study: Study): string[] {
   const { configs, baseline, metric, margin, splits } = comparison;
   const reference = comparison.beforeOutcomes?.reference;
-  const names = configs.map(({ name }) => name);
-  const all = names.length === study.configs.length && names.every((name) => study.configs.includes(name));
   return [
-    ...(all ? [] : names.flatMap((name) => ['--config', name])),
-    ...(baseline === study.configs[0] || names.length === 1 ? [] : ['--baseline', baseline]),
+    ...(baseline === study.configs[0] || configs.length === 1 ? [] : ['--baseline', baseline]),
     ...(metric === study.gate.metric ? [] : ['--metric', metric]),
     ...(margin === criterionFor(study, metric).margin ? [] : ['--margin', String(margin)]),
     ...(comparison.sequential === criterionFor(study).sequential
@@ -43,11 +44,33 @@ function choicesOf({ comparison, study }: Compared): string[] {
   ];
 }
 
-/** `--evidence` leaves `none` alone, and runs in two other modes cannot have been given it. */
-function servingOf(runs: Run[]): string[] {
-  const [mode = 'none', other] = new Set(runs.map(({ factors }) => factors.evidence).filter((mode) => mode !== 'none'));
-  const shard = runs[0]?.shard;
-  return [...(other ? [] : ['--evidence', mode]), ...(shard ? ['--shard', shard] : [])];
+function choicesOf({ comparison, study }: Compared): string[] {
+  const names = comparison.configs.map(({ name }) => name);
+  const all = names.length === study.configs.length && names.every((name) => study.configs.includes(name));
+  return [...(all ? [] : names.flatMap((name) => ['--config', name])), ...judgingOf(comparison, study)];
+}
+
+/** The study that `compare` would take from these runs, unless the scenario knows something that the recording does not. */
+function storedStudyOf({ recording, runs, questions, study }: Compared): Study | undefined {
+  const stored = recording.runs.finished().findLast(({ id }) => runs.some((run) => run.id === id))?.study;
+  const scoringOf = ({ gate, configs, modes, scenario, ...rest }: Study): object => rest;
+  const isRescored = runs.some(({ judgements }) => judgements?.some(({ trial }) => trial.id < 0));
+  if (!stored || isRescored || !sameJson(scoringOf(stored), scoringOf(study))) return undefined;
+  const recorded = new Map(recording.questions.list().map((question) => [question.id, question]));
+  const isListed = new Set(questions.map(({ id }) => id));
+  const hasOthers = runs.some(({ citations }) => [...citations.keys()].some((id) => !isListed.has(id)));
+  return !hasOthers && questions.every((question) => sameJson(question, recorded.get(question.id)))
+    ? stored
+    : undefined;
+}
+
+/** It names the runs, so a later edit or replay does not alter its result, and it executes and stores nothing. */
+function comparingAgain(compared: Compared, scenario: string[] | undefined): string {
+  const { comparison, recording, runs, study } = compared;
+  const stored = storedStudyOf(compared);
+  const source = (!stored && scenario) || [typedPath(recording.path)];
+  const chosen = runs.flatMap(({ id }) => ['--run', String(id)]);
+  return commandLine('compare', ...source, ...chosen, ...judgingOf(comparison, stored ?? study));
 }
 
 export function studyCommands(compared: Compared): StudyCommands {
@@ -58,14 +81,12 @@ export function studyCommands(compared: Compared): StudyCommands {
   const choices = choicesOf(compared);
   const compare = (...words: string[]): string =>
     commandLine('compare', (ownRecording && scenario) || recording, ...choices, ...words);
-  const onScenario =
-    scenario && existsSync(scenario)
-      ? (command: string, ...words: string[]) =>
-          commandLine(command, scenario, ...words, ...(ownRecording ? [] : ['--recording', recording]))
-      : undefined;
-  // Executing again is the stronger proof, where the scenario made every run.
-  const replayable = runs.every(({ config, command }) => command !== 'import' && study.configs.includes(config));
-  const reproduce =
-    onScenario && replayable ? onScenario('replay', '--offline', ...servingOf(runs), ...choices) : compare();
+  const elsewhere = ownRecording ? [] : ['--recording', recording];
+  const isAtHand = scenario && existsSync(scenario);
+  const onScenario = isAtHand
+    ? (command: string, ...words: string[]) => commandLine(command, scenario, ...words, ...elsewhere)
+    : undefined;
+  const isStored = runs.every(({ id }) => id > 0);
+  const reproduce = isStored ? comparingAgain(compared, isAtHand ? [scenario, ...elsewhere] : undefined) : compare();
   return { recording, compare, onScenario, choices, reproduce };
 }

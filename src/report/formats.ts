@@ -1,14 +1,14 @@
 import type { Report } from '../analysis/report.ts';
 import type { EvidenceReader } from '../queries/question-evidence.ts';
 
-/** Lends the evidence behind a report to a format that shows it. */
-type EvidenceSource = (use: (read: EvidenceReader | null) => string) => Promise<string>;
+/** Lends the evidence behind a report, and the way to its commands' folder, to a format that shows it. */
+type EvidenceSource = (use: (read: EvidenceReader | null, folder: string) => string) => Promise<string>;
 
 /** By a file's ending. Each loads on demand: the page's plotting library alone takes a second or more. */
 export const FORMATS = {
   html: async (report, withEvidence) => {
     const { renderHtml } = await import('./html.ts');
-    return withEvidence((read) => renderHtml(report, read));
+    return withEvidence((read, folder) => renderHtml(report, read, { folder }));
   },
   md: async (report) => (await import('./markdown.ts')).renderMarkdown(report),
   json: async (report) => `${JSON.stringify(report, null, 2)}\n`,

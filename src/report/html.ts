@@ -25,12 +25,12 @@ import { htmlPage } from './html/page.ts';
 import { BUDGET, type EvidenceSource, questionSection } from './html/question-section.ts';
 import { reliabilityPanels } from './html/reliability-plot.ts';
 import { sequencePanels } from './html/sequence-plot.ts';
-import { attributionSection, remarks, verdictSection } from './html/verdict-section.ts';
+import { attributionSection, pendingVerdicts, remarks, verdictSection } from './html/verdict-section.ts';
 import { type Content, Markup, markup } from './markup.ts';
 
 const SCRIPTS = [
   ...['address', 'study', 'question-list', 'documents', 'text-diff', 'texts', 'align', 'trials', 'question-view'],
-  ...['distributions', 'audits', 'routes'],
+  ...['distributions', 'scatter', 'audits', 'routes'],
 ];
 
 export interface PageOptions {
@@ -93,12 +93,18 @@ function provenance({ recording, reproduce, configs }: Report, folder: string | 
   ];
 }
 
+type AuditedPart = 'verdicts' | 'remarks' | 'sequence-plots' | 'score-tiles' | 'evidence-tiles';
+
 /** The parts of the page that the audits add to, by the ids of their elements. */
-export function auditedParts(report: Report): Record<'remarks' | 'score-tiles' | 'evidence-tiles', string> {
+export function auditedParts(report: Report, isPending = false): Record<AuditedPart, string> {
   const text = (content: Content): string => markup`${content}`.text;
+  const comparisons = report.comparisons.map((contrast) => ({ ...contrast, verdict: 'inconclusive' as const }));
+  const undecided = { ...report, comparisons, splits: [] };
   return {
+    verdicts: text(isPending ? pendingVerdicts(report) : verdictSection(report)),
     remarks: text(remarks(report)),
-    'score-tiles': text(scores(report)),
+    'sequence-plots': text(sequencePanels(isPending ? undecided : report)),
+    'score-tiles': text(scores(isPending ? undecided : report)),
     'evidence-tiles': text(evidence(report)),
   };
 }
@@ -106,24 +112,26 @@ export function auditedParts(report: Report): Record<'remarks' | 'score-tiles' |
 /** One self-contained page. A reader is asked only for as much evidence as fits. */
 export function renderHtml(report: Report, source: EvidenceSource, options: PageOptions = {}): string {
   const { budget = BUDGET, folder, auditing } = options;
-  const parts = auditedParts(report);
-  const part = (id: keyof typeof parts, notice?: Content): Content =>
+  const isPending = auditing && report.comparisons.some(({ verdict, scope }) => verdict !== 'invalid' && !scope);
+  const parts = auditedParts(report, isPending);
+  const part = (id: AuditedPart, notice?: Content): Content =>
     (parts[id] || auditing) && markup`<div class="flow" id="${id}">${notice}${new Markup(parts[id])}</div>`;
   const pending =
     auditing &&
-    markup`<p class="notice" id="auditing" role="status">Still checking the evidence for leakage and fairness. More warnings may follow.</p>`;
+    markup`<p class="notice" id="auditing" role="status">Still checking the evidence for coverage, leakage and fairness. More warnings may follow.</p>`;
   const factors = configurations(report);
   // Many long prompts take their room from the questions.
   const data = Math.max(0, budget.data - Buffer.byteLength(markup`${factors}`.text));
   const questions = questionSection(report, source, { list: Math.min(budget.list, data), data });
   const [first] = report.gate ? [gateFinding(report.gate)] : verdicts(report);
+  const subject = report.recording?.path.split('/').at(-1) ?? 'scored forecasts';
   return htmlPage({
-    title: `${report.simulated ? 'Simulated: ' : ''}${first?.text ?? ''} (samefacts)`,
-    subject: report.recording?.path.split('/').at(-1) ?? 'scored forecasts',
+    title: `${report.simulated ? 'Simulated: ' : ''}${isPending ? subject : (first?.text ?? '')} (samefacts)`,
+    subject,
     notice: report.simulated ? SIMULATED : undefined,
     sections: [
-      { id: 'verdict', title: 'Verdict', body: [verdictSection(report), part('remarks', pending)] },
-      { id: 'sequence', title: 'Over time', body: sequencePanels(report) },
+      { id: 'verdict', title: 'Verdict', body: [part('verdicts'), part('remarks', pending)] },
+      { id: 'sequence', title: 'Over time', body: [parts['sequence-plots'] && part('sequence-plots')] },
       { id: 'open', title: 'Before outcomes', body: htmlBlocks(beforeOutcomes(report, 10)) },
       { id: 'attribution', title: 'Attribution', body: attributionSection(report.attribution) },
       { id: 'questions', title: 'Questions', body: questions.body },

@@ -12,3 +12,10 @@ export function servingBlocks({ url, mode, questions }: ServedIndex): Block[] {
     note('GET / lists them all. Misses are printed here. Ctrl-C stops it.'),
   ];
 }
+
+export function viewingBlocks({ url }: { url: string }): Block[] {
+  return [
+    { kind: 'drawing', lines: [`The report is at ${url}`] },
+    note('Reload it after a replay to see the new runs. Ctrl-C stops it.'),
+  ];
+}

@@ -38,7 +38,14 @@ export interface TrialDiagnostics {
 function fromRow(row: TrialRow, answer: AnswerValue | null = row.probability): Trial {
   const { id, question, repeat, member, stage, status, confidence, rationale, reason } = row;
   return {
-    ...{ id, question, repeat, member, stage, answer, confidence, rationale },
+    id,
+    question,
+    repeat,
+    member,
+    stage,
+    answer,
+    confidence,
+    rationale,
     status: status === 'unfinished' ? 'failed' : status,
     reason: status === 'unfinished' ? 'it was interrupted' : reason,
     details: fromJson(row.details),

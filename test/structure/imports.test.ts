@@ -43,7 +43,7 @@ const PURE = ['scoring', 'kinds', 'providers', 'analysis'];
 
 const SOURCE = join(ROOT, 'src');
 const files = readdirSync(SOURCE, { recursive: true })
-  .filter((path) => path.endsWith('.ts'))
+  .filter((path) => /\.[jt]s$/.test(path))
   .map((path) => {
     const code = readFileSync(join(SOURCE, path), 'utf8').replace(/\/\*\*.*?\*\//gs, '');
     const specifiers = [...code.matchAll(/(?:from |import\(|^import |url\)\()'([^']+)'/gm)].map(

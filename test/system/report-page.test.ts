@@ -21,6 +21,22 @@ beforeAll(async () => {
 const open = ({ path = study.path('report.html'), hash = '', ...options } = {}) =>
   openPage(browser, pathToFileURL(path).href + hash, { offline: true, ...options });
 
+/** Where a question's dot is on the screen. */
+async function dotOf(page, candidate, question) {
+  const group = page.locator(`[data-candidate=${candidate}] .questions`);
+  await group.scrollIntoViewIfNeeded();
+  await page.evaluate('new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))');
+  return group.evaluate((dots, wanted) => {
+    const at = new DOMPoint(
+      ...JSON.parse(dots.dataset.dots)
+        .find(([id]) => id === wanted)
+        .slice(1),
+    );
+    const { x, y } = at.matrixTransform(dots.getScreenCTM());
+    return [...dots.querySelectorAll('path')].some((path) => path.isPointInFill(at)) ? [x, y] : null;
+  }, question);
+}
+
 const rowsOf = (page) => page.locator('#list tbody th').allTextContents();
 
 test('two clicks lead from the verdict to the document behind it', async () => {
@@ -79,7 +95,7 @@ test('the list sorts, searches and filters, and a dot opens its question', async
   await page.locator('#filter').selectOption('better');
   expect(await page.getByRole('status').textContent()).toContain('No question matches.');
 
-  await page.locator('[data-candidate=hasty] [aria-label=q7]').click();
+  await page.mouse.click(...(await dotOf(page, 'hasty', 'q7')));
   expect(await page.locator('dialog h2').textContent()).toBe('Will motion 7 pass?');
 });
 
@@ -226,7 +242,8 @@ test('every plot has tooltips, and the reliability is also in words', async () =
     return page.getByRole('tooltip').textContent();
   };
   expect(await tipOn('.forest circle')).toMatch(/^hasty: \+0\.\d+\n95% interval/);
-  expect(await tipOn('[data-candidate=hasty] [aria-label=q7]')).toMatch(
+  await page.mouse.move(...(await dotOf(page, 'hasty', 'q7')));
+  expect(await page.getByRole('tooltip').textContent()).toMatch(
     /^Will motion 7 pass\?\ncareful: 0.73\nhasty: 0.0\d\noutcome: yes$/,
   );
   expect(await tipOn('#reliability circle')).toMatch(/forecasts? of 0\.\d+ on average\n0% came true/);

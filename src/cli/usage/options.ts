@@ -10,11 +10,17 @@ function numberFromZero(value: string): number {
   return Number(value);
 }
 
+function portNumber(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) > 65535) throw new InvalidArgumentError('Give a port from 0 to 65535.');
+  return Number(value);
+}
+
 export function repeatable(flags: string, help: string): Option {
   return new Option(flags, `${help} (repeatable)`).argParser((value, earlier: string[] = []) => [...earlier, value]);
 }
 
 export const RECORDING = new Option('--recording <file>', "use this recording in place of the scenario's");
+export const PORT = new Option('--port <n>', 'listen on this port (default: any that is free)').argParser(portNumber);
 export const REPORT_FILES = repeatable(
   '--output <file>',
   'also write .html, .md, .json, .csv, .tex, .svg or JUnit .xml',
@@ -30,8 +36,8 @@ export function addTrialOptions(command: Command, configHelp: string): Command {
     .addOption(repeatable('--env-file <file>', 'load environment variables from this file'));
 }
 
-/** The options of every command that prints a comparison. */
-export function addComparisonOptions(command: Command): Command {
+/** The options of every command that judges one configuration against another. */
+export function addJudgingOptions(command: Command): Command {
   return command
     .option('--baseline <name>', 'compare against this configuration (default: the first)')
     .option('--metric <name>', "such as brier, log, crps, baseline, peer, exact or f1 (default: the scenario's)")
@@ -39,7 +45,19 @@ export function addComparisonOptions(command: Command): Command {
     .option('--sequential', 'intervals and verdicts that hold however often one looks (default: if cumulative)')
     .option('--no-sequential', 'for the one look that was planned beforehand')
     .option('--reference <field>', "hold open forecasts against this field of the questions, such as a market's")
-    .addOption(repeatable('--by <field>', 'also split by this field of the questions'))
-    .addOption(REPORT_FILES)
-    .option('--plots <folder>', 'also write every plot as SVG');
+    .addOption(repeatable('--by <field>', 'also split by this field of the questions'));
+}
+
+/** The options of every command that prints a comparison. */
+export function addComparisonOptions(command: Command): Command {
+  return addJudgingOptions(command).addOption(REPORT_FILES).option('--plots <folder>', 'also write every plot as SVG');
+}
+
+/** The options of the commands that read stored runs. */
+export function addStoredRunOptions(command: Command): Command {
+  const run = new Option('--run <id>', "this run, in place of its configuration's newest (repeatable)");
+  return command
+    .addOption(repeatable('--config <name>', 'compare only this configuration'))
+    .addOption(run.argParser((value, earlier: number[] = []) => [...earlier, wholeNumber(value)]))
+    .addOption(RECORDING);
 }

@@ -1,10 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { repeatable, wholeNumber } from './options.ts';
-
-function portNumber(value: string): number {
-  if (!/^\d+$/.test(value) || Number(value) > 65535) throw new InvalidArgumentError('Give a port from 0 to 65535.');
-  return Number(value);
-}
+import { type Command, Option } from 'commander';
+import { PORT, repeatable, wholeNumber } from './options.ts';
 
 /** The commands that work on a recording, with no scenario. */
 export function addRecordingCommands(program: Command): void {
@@ -14,10 +9,10 @@ export function addRecordingCommands(program: Command): void {
     .argument('<outcomes>', 'a table with the columns question_id, outcome, and optionally note')
     .option('--withdraw', 'let a blank outcome take back what resolve said before');
 
-  const trial = new Option('--trial <id>', "one trial's timeline").argParser(wholeNumber);
+  const trial = new Option('--trial <id>', "one trial's transcript").argParser(wholeNumber);
   program
     .command('show')
-    .description("Inspect a recording: an overview, one question, one trial's timeline, or a search of its documents")
+    .description("Inspect a recording: an overview, one question, one trial's transcript, or a search of its documents")
     .argument('<recording>', 'the recording file')
     .option('--question <id>', 'one question; also narrows --search and --flagged')
     .addOption(trial.conflicts(['question', 'search', 'flagged']))
@@ -79,7 +74,7 @@ export function addRecordingCommands(program: Command): void {
   program
     .command('serve <recording>')
     .description('serve the frozen evidence on loopback, by question and provider')
-    .option('--port <n>', 'listen on this port (default: any that is free)', portNumber)
+    .addOption(PORT)
     .option('--evidence <mode>', 'exact, pool, ranked, fixed or none (default: pool)')
     .option('--json', 'print the base URLs as JSON');
 }

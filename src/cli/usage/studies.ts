@@ -1,5 +1,13 @@
 import { type Command, Option } from 'commander';
-import { addComparisonOptions, addTrialOptions, RECORDING, REPORT_FILES, repeatable } from './options.ts';
+import {
+  addComparisonOptions,
+  addJudgingOptions,
+  addStoredRunOptions,
+  addTrialOptions,
+  PORT,
+  REPORT_FILES,
+  repeatable,
+} from './options.ts';
 
 const OFFLINE = new Option('--offline', 'never call a live model; a call that is not recorded is stale');
 const STORED = new Option('--stored', 'aggregate stored trial results again; execute no pipeline');
@@ -39,10 +47,13 @@ export function addStudyCommands(program: Command): void {
 
   const compare = program
     .command('compare <scenario-or-recording>')
-    .description('compare the newest stored runs; executes nothing')
-    .addOption(repeatable('--config <name>', 'compare only this configuration'))
-    .addOption(RECORDING);
-  addComparisonOptions(compare);
+    .description('compare the newest stored runs; executes nothing');
+  addComparisonOptions(addStoredRunOptions(compare));
+
+  const view = program
+    .command('view <scenario-or-recording>')
+    .description("serve compare's page on loopback, with every transcript whole");
+  addJudgingOptions(addStoredRunOptions(view)).addOption(PORT).option('--json', 'print the address as JSON');
 
   const attribute = program
     .command('attribute <scenario> <from> <to>')

@@ -1,4 +1,4 @@
-import type { AnswerValue } from '../../domain/answer.ts';
+import { type AnswerValue, sameAnswer } from '../../domain/answer.ts';
 import type { Message } from '../../domain/conversation.ts';
 import type { Question } from '../../domain/question.ts';
 import type { Forecast } from '../../domain/run.ts';
@@ -121,6 +121,10 @@ function entriesOf(trial: Timeline & { stderr?: string | null }, question: Quest
 function derivation({ aggregate, stages, reason, repeat }: Forecast, all: Timeline[], question: Question): string {
   const trials = all.filter((trial) => trial.repeat === repeat);
   const members = trials.filter(({ stage }) => stage === null).sort((a, b) => a.member - b.member);
+  const [only] = members;
+  // A lone member's words are already on the card above.
+  const isPlain = members.length === 1 && stages.length === 0 && !reason && typeof aggregate !== 'number';
+  if (isPlain && sameAnswer(only?.answer, aggregate)) return '';
   const staged = stages.map(({ stage, answer }) => {
     const trial = trials.find((own) => own.stage === stage);
     const view = trial && ownView(trial);

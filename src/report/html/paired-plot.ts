@@ -1,12 +1,13 @@
 import * as Plot from '@observablehq/plot';
 import type { Contrast, QuestionRow } from '../../analysis/comparison.ts';
 import type { Report } from '../../analysis/report.ts';
+import { groupBy } from '../../scoring/group-by.ts';
 import { scoreIn } from '../content/answers.ts';
 import { forecastOf, partOf } from '../content/contributions.ts';
 import { counted, whole } from '../figures.ts';
-import { type Content, type Markup, markup } from '../markup.ts';
+import { type Content, Markup, markup } from '../markup.ts';
 import { clip, oneLine } from '../plain-text.ts';
-import { chart, INK } from './chart.ts';
+import { chart, INK, type Overlay } from './chart.ts';
 import { DIAGONAL, PANEL, UNIT_AXIS } from './reliability-plot.ts';
 
 /** Over all the panels. Beyond it a browser slows, and the dots only hide one another. */
@@ -41,6 +42,28 @@ function scoreAxis(points: Point[]): Plot.ScaleOptions & { domain: number[] } {
   return { domain: [low, high > low ? high : low + 1], ticks: 5, inset: 8, labelAnchor: 'center', labelArrow: 'none' };
 }
 
+function inkOf({ part }: Point): string {
+  if (part === 0) return INK.quiet;
+  return part < 0 ? INK.good : INK.bad;
+}
+
+/** A path for each way of drawing a dot. The page's script finds a question by its place in `data-dots`. */
+function dots(points: Point[]): Overlay {
+  const r = points.length > 400 ? 1.8 : 3.2;
+  const cross = `m-${r},-${r}l${2 * r},${2 * r}m0,-${2 * r}l-${2 * r},${2 * r}`;
+  const circle = `m-${r},0a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 -${2 * r},0`;
+  const paintOf = (point: Point): string =>
+    point.outcome === 1 ? `fill="${inkOf(point)}"` : `fill="none" stroke="${inkOf(point)}"`;
+  return (x, y) => {
+    const paths = [...groupBy(points, paintOf)].map(([paint, alike]) => {
+      const shapes = alike.map((dot) => `M${x(dot.x)},${y(dot.y)}${dot.outcome === null ? cross : circle}`);
+      return markup`<path ${new Markup(paint)} opacity="0.8" stroke-width="1.3" d="${shapes.join('')}"/>`;
+    });
+    const places = JSON.stringify(points.map((dot) => [dot.id, x(dot.x), y(dot.y)]));
+    return markup`<g class="questions" data-dots="${places}">${paths}<circle r="${r + 2}" fill="none" stroke-width="2"/></g>`;
+  };
+}
+
 function panel(rows: QuestionRow[], contrast: Contrast, stride: number): Markup {
   const { baseline, candidate } = contrast;
   const points = pointsOf(rows, contrast);
@@ -48,18 +71,6 @@ function panel(rows: QuestionRow[], contrast: Contrast, stride: number): Markup 
   const tally =
     better + worse > 0 ? `${whole(better)} better, ${whole(worse)} worse` : counted(points.length, 'question');
   const drawn = points.filter((_, index) => index % stride === 0);
-  const colour = ({ part }: Point): string => (part === 0 ? INK.quiet : part < 0 ? INK.good : INK.bad);
-  const dots = (outcome: Point['outcome'], style: Plot.DotOptions): Plot.Markish =>
-    Plot.dot(
-      drawn.filter((point) => point.outcome === outcome),
-      {
-        ...{ x: 'x', y: 'y', r: drawn.length > 400 ? 1.8 : 3.2, opacity: 0.8, strokeWidth: 1.3 },
-        // The page's script reads the question's id from here.
-        ariaLabel: ({ id }) => encodeURIComponent(id.replace(/\p{Cs}/gu, '')),
-        className: 'questions',
-        ...style,
-      },
-    );
   const axis = byScore(rows) ? scoreAxis(points) : UNIT_AXIS;
   const drawing = chart(
     `${byScore(rows) ? 'Scores' : 'Forecasts'} of ${candidate} against those of ${baseline}: ${tally}. The list of questions has each pair.`,
@@ -70,15 +81,9 @@ function panel(rows: QuestionRow[], contrast: Contrast, stride: number): Markup 
       marginBottom: 38,
       x: { ...axis, label: clip(oneLine(baseline), 30) },
       y: { ...axis, label: clip(oneLine(candidate), 30) },
-      color: { type: 'identity' },
-      marks: [
-        Plot.frame({ stroke: INK.guide }),
-        DIAGONAL(axis.domain),
-        dots(null, { symbol: 'times', stroke: INK.quiet }),
-        dots(0, { stroke: colour, fill: 'transparent' }),
-        dots(1, { fill: colour }),
-      ],
+      marks: [Plot.frame({ stroke: INK.guide }), DIAGONAL(axis.domain)],
     },
+    dots(drawn),
   );
   return markup`<figure data-candidate="${candidate}"><figcaption><b>${candidate}</b> <span>${tally}</span></figcaption>${drawing}</figure>`;
 }

@@ -84,11 +84,11 @@ The ${whole(full)} that matter most have their transcripts; then come ${cuts.joi
 function controls({ comparisons, rows }: Report): Content {
   const options = (choices: Record<string, string | false>): Content =>
     Object.entries(choices).map(([value, text]) => text && markup`<option value="${value}">${text}</option>`);
-  const decided = comparisons.find(({ verdict }) => verdict === 'better' || verdict === 'worse')?.candidate;
+  const [clearest] = comparisons.toSorted((a, b) => (a.p ?? 1) - (b.p ?? 1));
   const binary = rows.some(({ kind }) => !kind);
   const paired = comparisons.length > 0;
   return markup`<div class="controls">
-<label${comparisons.length < 2 && markup` hidden`}>Candidate <select id="candidate">${comparisons.map(({ candidate }) => markup`<option value="${candidate}"${candidate === decided && markup` selected`}>${candidate}</option>`)}</select></label>
+<label${comparisons.length < 2 && markup` hidden`}>Candidate <select id="candidate">${comparisons.map(({ candidate }) => markup`<option value="${candidate}"${candidate === clearest?.candidate && markup` selected`}>${candidate}</option>`)}</select></label>
 <label>Search <input id="search" type="search" placeholder="Text, id or cluster"></label>
 <label>Show <select id="filter">${options({
     all: 'All questions',

@@ -17,6 +17,7 @@ function panel({ candidate, baseline, sequence = [], margin, metric, verdict, hi
     x: day === null ? questions : new Date(day),
     difference,
     interval,
+    tip: `${day === null ? '' : `${day.slice(0, 10)}, `}${counted(questions, 'question')}: ${signed(difference)} (${interval ? range(interval) : 'no interval yet'})`,
   }));
   const half = last.interval
     ? last.interval[1] - last.difference
@@ -58,6 +59,7 @@ function panel({ candidate, baseline, sequence = [], margin, metric, verdict, hi
         Plot.ruleY([0], { stroke: INK.quiet }),
         Plot.line(points, { x: 'x', y: ({ difference }) => within(difference), stroke: colour, strokeWidth: 2 }),
         Plot.frame({ stroke: INK.guide }),
+        Plot.ruleX(points, { x: 'x', title: 'tip', strokeOpacity: 0, strokeWidth: 12 }),
         side(above, 'top-right', 6),
         side(below, 'bottom-right', -6),
       ],

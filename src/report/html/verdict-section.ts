@@ -3,7 +3,7 @@ import type { Contrast } from '../../analysis/comparison.ts';
 import type { Report } from '../../analysis/report.ts';
 import { metricFacts } from '../../kinds/metrics.ts';
 import type { Finding } from '../blocks.ts';
-import { list, section } from '../blocks.ts';
+import { finding, list, section } from '../blocks.ts';
 import { largestPart } from '../content/contributions.ts';
 import {
   attributionShares,
@@ -18,7 +18,7 @@ import {
 import { mainScores, scoreCaveats } from '../content/scores.ts';
 import { gateFinding, verdicts } from '../content/verdicts.ts';
 import { notes, warnings } from '../content/warnings.ts';
-import { series } from '../figures.ts';
+import { range, series, signed } from '../figures.ts';
 import { type Content, markup } from '../markup.ts';
 import { clip } from '../plain-text.ts';
 import { folded, htmlBlocks, prose } from './blocks.ts';
@@ -39,6 +39,21 @@ function why({ rows }: Report, contrast: Contrast): Content {
 function card({ tone, text, detail }: Finding, more?: Content): Content {
   return markup`<article class="verdict ${tone}"><h3>${text}</h3>
 ${detail.map((text) => markup`<p>${prose(text)}</p>`)}${more}</article>`;
+}
+
+/** Until its scope is known, a comparison has figures and no verdict, since the evidence may not support one. */
+export function pendingVerdicts(report: Report): Content[] {
+  const cards = report.comparisons.map((contrast) => {
+    const { baseline, candidate, verdict, difference, interval, reasons } = contrast;
+    const more = why(report, { ...contrast, verdict: 'inconclusive' });
+    if (verdict === 'invalid')
+      return card(finding('warning', `${candidate} against ${baseline} is invalid.`, ...reasons), more);
+    const figures = `On the frozen evidence, the difference is ${signed(difference)} (95% interval ${range(interval)}).`;
+    const text = `${candidate} against ${baseline}: checking whether the evidence supports a verdict.`;
+    return card(finding('neutral', text, ...(difference === null ? [] : [figures])), more);
+  });
+  const scores = htmlBlocks([mainScores(report, { narrow: true }), ...scoreCaveats(report)]);
+  return [markup`<div class="beside"><div>${cards}</div><div>${scores}</div></div>`];
 }
 
 export function verdictSection(report: Report): Content[] {

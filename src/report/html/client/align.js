@@ -47,9 +47,12 @@ function stepsOf(entries) {
   return steps;
 }
 
+/** Where one model answers and the other calls a tool, the two stand side by side. */
+const kindOf = ({ type }) => (type === 'tool call' ? 'reply' : type);
+
 /** Equal items pair up first, and then those of one type, in order. */
 function pairedUp(left, right, identify) {
-  return paired(left, right, identify, (...apart) => paired(...apart, ({ type }) => type, alone));
+  return paired(left, right, identify, (...apart) => paired(...apart, kindOf, alone));
 }
 
 const isSame = (left, right) => Boolean(left && right) && identityOf(left) === identityOf(right);

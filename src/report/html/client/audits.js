@@ -6,7 +6,7 @@ async function addAudits(notice) {
   try {
     const parts = await (await fromServer('audits')).json();
     // The server escaped this markup, as it did the rest of the page.
-    for (const [id, html] of Object.entries(parts)) byId(id).innerHTML = html;
+    for (const [id, html] of Object.entries(parts)) if (byId(id)) byId(id).innerHTML = html;
   } catch (error) {
     notice.textContent = `The evidence was not checked, so warnings may be missing. ${error.message}`;
   }

@@ -1,7 +1,6 @@
 import { address, note } from './address.js';
 import { answerText, byId, counted, decimal, element, signed, withProperties } from './dom.js';
-import { addressOf, asLoss, chosenPair, forecastsOf, outcomeOf, questionsById, study, toneOf } from './study.js';
-import { describers } from './tooltips.js';
+import { addressOf, asLoss, chosenPair, forecastsOf, outcomeOf, study, toneOf } from './study.js';
 
 const FIRST_ROWS = 10;
 const MORE_ROWS = 50;
@@ -84,11 +83,12 @@ function drawList() {
     outcome.dataset.title = 'outcome';
     return element('tr', withProperties(element('th', link), { scope: 'row' }), outcome, cells);
   });
+  const hasWords = study.questions.some(({ kind }) => kind);
   const head = element(
     'tr',
     element('th', 'question'),
     element('th', 'outcome'),
-    figures.map((title) => element('th.figure', title)),
+    figures.map((title, place) => element(hasWords && place < pair.sides.length ? 'th.words' : 'th.figure', title)),
   );
   byId('list').replaceChildren(rows.length > 0 ? element('table', element('thead', head), element('tbody', rows)) : '');
   byId('more').hidden = matching.length <= rowsShown;
@@ -166,18 +166,6 @@ for (const [name, control] of Object.entries(CONTROLS)) {
     followControls();
   });
 }
-
-describers.push((mark) => {
-  const question = mark.matches('.questions > *') && questionsById.get(decodeURIComponent(mark.ariaLabel));
-  if (!question) return undefined;
-  const candidate = mark.closest('figure').dataset.candidate;
-  const pair = study.pairs.find(({ sides }) => study.configs[sides[1]] === candidate);
-  const forecasts = forecastsOf(question, pair).map(
-    ({ config, answer, score }) =>
-      `${config}: ${answerText(answer, 2, 60)}${question.kind ? ` (${decimal(score, 3)})` : ''}`,
-  );
-  return [question.text.slice(0, 200) || question.id, ...forecasts, `outcome: ${outcomeOf(question)}`].join('\n');
-});
 
 byId('more').addEventListener('click', () => {
   const firstNew = rowsShown;

@@ -24,6 +24,7 @@ function sidesOf(evidence, pair, repeat) {
 function derivationLine({ config, derivation }) {
   if (derivation === undefined) return element('p.quiet', `${config} did not run this.`);
   const calibrated = study.calibrated.includes(config) && ' → calibrated as above';
+  if (!derivation && !calibrated) return element('div');
   return element('p.derivation', element('b', config), ` ${derivation}`, calibrated);
 }
 

@@ -40,9 +40,4 @@ dialog.addEventListener('close', () => {
   else note(NO_QUESTION);
 });
 dialog.addEventListener('click', ({ target }) => target === dialog && dialog.close());
-byId('questions').addEventListener('click', ({ target }) => {
-  const question = target.closest('.questions > [aria-label]')?.getAttribute('aria-label');
-  const { candidate } = target.closest('figure')?.dataset ?? {};
-  if (question) go(addressWith({ ...NO_QUESTION, candidate, question: decodeURIComponent(question) }));
-});
 await followAddress({ scrolls: true });

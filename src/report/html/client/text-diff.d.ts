@@ -1,7 +1,5 @@
-import type { Change } from 'diff';
-
 export interface Piece {
-  text: Change['value'];
+  text: string;
   changed?: boolean;
   /** How many unchanged characters it stands for. */
   skipped?: number;
