@@ -49,7 +49,7 @@ export class RequestLog {
   /** For what shows only once all the requests are known. */
   readonly #lastChecks: (requests: readonly LoggedRequest[]) => Problem[];
 
-  constructor(lastChecks: (requests: readonly LoggedRequest[]) => Problem[]) {
+  constructor(lastChecks: (requests: readonly LoggedRequest[]) => Problem[] = () => []) {
     this.#lastChecks = lastChecks;
   }
 
