@@ -7,7 +7,7 @@ import { changesBetween } from './changes.ts';
 import type { Contrast } from './comparison.ts';
 import type { Criterion } from './criterion.ts';
 import { fitError } from './fit-error.ts';
-import { checkJudge } from './judge-check.ts';
+import { checkJudge, offScaleWarning } from './judge-check.ts';
 import { pairScores } from './pair-scores.ts';
 import { withScope } from './scope/withhold.ts';
 import { type ScoredQuestion, type ScoredRun, scoresIn } from './scored-run.ts';
@@ -75,7 +75,7 @@ function contrastOf(match: Match, criterion: Criterion, within: (question: Quest
     ),
     ...criterion,
     notes: [],
-    warnings: [...coverageWarnings(match, shared.length), ...warnings],
+    warnings: [...coverageWarnings(match, shared.length), ...offScaleWarning(lines, criterion.metric), ...warnings],
   };
 }
 

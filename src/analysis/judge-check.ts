@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { sameAnswer } from '../domain/answer.ts';
-import { counted } from '../domain/phrasing.ts';
+import { counted, roughly } from '../domain/phrasing.ts';
 import { kappa } from '../scoring/kappa.ts';
 import { mean } from '../scoring/moments.ts';
 import type { PairedTest } from '../scoring/paired-test.ts';
@@ -43,6 +43,20 @@ export function labelledScores(lines: readonly ScoredQuestion[], scorer: string)
       return typeof mark?.score === 'number' && label !== undefined ? [[mark.score, label]] : [];
     }),
   );
+}
+
+/** A label of 5, or a slip such as 11, among scores of 0 and 1 would pass for a large error of the judge's. */
+export function offScaleWarning(lines: readonly LinePair[], metric: string): string[] {
+  const labels = labelledScores(lines.flat(), metric).map(([, label]) => label);
+  if (labels.length === 0) return [];
+  const scores = lines.flat().flatMap((line) => scoresIn(line, metric) ?? []);
+  const [low, high] = [scores.reduce((a, b) => Math.min(a, b), 0), scores.reduce((a, b) => Math.max(a, b), 1)];
+  const slack = (high - low) / 2;
+  const off = labels.filter((label) => label < low - slack || label > high + slack);
+  if (off.length === 0) return [];
+  return [
+    `Far off the scale of "${metric}", ${roughly(low)} to ${roughly(high)}: ${counted(off.length, 'label')}, such as ${off[0]}. Label on the scorer's own scale, or the correction is in other units.`,
+  ];
 }
 
 /** Where only some repeats are labelled, the others count as the scorer's score plus its error on those. */

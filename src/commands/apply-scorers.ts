@@ -6,8 +6,9 @@ import type { Run } from '../domain/run.ts';
 import { type Judgement, markOf, subjectOf } from '../domain/scorer.ts';
 import type { Subjects } from '../engine/scorers/run-scorers.ts';
 import type { Session } from '../engine/session.ts';
-import { latestOfEach } from '../history/series.ts';
-import { addJudgements } from '../store/judgements.ts';
+import { historyOf, latestOfEach } from '../history/series.ts';
+import { groupBy } from '../scoring/group-by.ts';
+import { addJudgements, isJudged } from '../store/judgements.ts';
 
 /** A valid run's answers as the built-in metrics see them: calibrated, and with stand-ins for abstentions. */
 function subjectsOf(run: Run, { questions, study }: Session): Subjects {
@@ -26,34 +27,60 @@ function subjectsOf(run: Run, { questions, study }: Session): Subjects {
 const keyOf = ({ scorer, subject }: Judgement): string => subject + scorer;
 const essenceOf = ({ trial }: Judgement): unknown => [markOf(trial), trial.requestsHash];
 
+/** By subject. */
+type Judgements = Map<string, Judgement[]>;
+
+/** A recording published without text has no judge's replies to replay. What each judge last said is all there is. */
+function publishedJudgements({ recording, scenario }: Session): Judgement[] {
+  if (!recording.bodies.areWithheld) return [];
+  const runs = historyOf(recording).filter(({ id }) => isJudged(recording, id));
+  const newest = new Set(new Map(runs.map((run) => [run.config, run])).values());
+  const said = runs.filter((run) => newest.has(run)).flatMap(({ id }) => recording.runs.loadSoFar(id).judgements ?? []);
+  const judges = new Set(said.filter(({ trial }) => markOf(trial).byModel).map(({ scorer }) => scorer));
+  const kept = said.filter(({ scorer }) => judges.has(scorer) && scenario.scorers.has(scorer));
+  return [...new Map(kept.map((one) => [keyOf(one), one])).values()];
+}
+
 /** `known` holds what has been judged in this command, and gains what is judged here. */
 async function judgeRuns(
   session: Session,
   runs: readonly Run[],
-  known: Map<string, Judgement[]>,
+  { known, published }: Record<'known' | 'published', Judgements>,
   offline: boolean,
 ): Promise<void> {
   const subjects = runs.map((run) => subjectsOf(run, session));
   const wanted = new Map(subjects.flatMap((own) => [...own]).filter(([subject]) => !known.has(subject)));
-  if (wanted.size > 0) {
+  if (wanted.size > 0 && session.scenario.scorers.size > 0) {
     const { runScorers } = await import('../engine/scorers/run-scorers.ts');
     for (const one of await runScorers(session, wanted, offline))
       known.set(one.subject, [...(known.get(one.subject) ?? []), one]);
   }
   for (const [at, run] of runs.entries()) {
     const stored = new Map(run.judgements?.map((one) => [keyOf(one), essenceOf(one)]));
-    run.judgements = [...(subjects[at]?.keys() ?? [])].flatMap((subject) => known.get(subject) ?? []);
+    run.judgements = [...(subjects[at]?.keys() ?? [])].flatMap((subject) => [
+      ...(known.get(subject) ?? []),
+      ...(published.get(subject) ?? []),
+    ]);
     const news = run.judgements.filter((one) => !sameJson(stored.get(keyOf(one)), essenceOf(one)));
     if (session.recording.writable && run.id > 0) addJudgements(session.recording, run.id, news);
   }
 }
 
 /** Gives each run what the scenario's scorers, as they now stand, make of its answers. */
-export async function applyScorers(session: Session, runs: readonly Run[]): Promise<void> {
-  const { scenario, recording, study, options } = session;
+export async function applyScorers(given: Session, runs: readonly Run[]): Promise<void> {
+  const { scenario, recording, study, options } = given;
   if (scenario.scorers.size === 0) return;
-  const known = new Map<string, Judgement[]>();
-  await judgeRuns(session, runs, known, options.offline === true);
+  const published = publishedJudgements(given);
+  const scorers = new Map(scenario.scorers);
+  for (const name of new Set(published.map(({ scorer }) => scorer))) {
+    scorers.delete(name);
+    given.warnings.push(
+      `"${name}" is not run, as the recording was published without its replies. Its scores are the author's, so a change to it has no effect, and a new answer cannot be scored.`,
+    );
+  }
+  const session = { ...given, scenario: { ...scenario, scorers } };
+  const judged = { known: new Map(), published: groupBy(published, ({ subject }) => subject) };
+  await judgeRuns(session, runs, judged, options.offline === true);
   if (!recording.writable) return;
 
   const others = (headers: Iterable<{ id: number }>): Run[] =>
@@ -65,7 +92,7 @@ export async function applyScorers(session: Session, runs: readonly Run[]): Prom
     runs.some((run) => run.config === config),
   );
   if (scenario.scorers.has(study.gate.metric))
-    await judgeRuns(share, others(accepted), known, options.offline === true);
+    await judgeRuns(share, others(accepted), judged, options.offline === true);
   // Or `compare` on the recording alone could set an old scorer's marks against a new one's.
-  await judgeRuns(share, others(latestOfEach(recording).values()), known, true);
+  await judgeRuns(share, others(latestOfEach(recording).values()), judged, true);
 }

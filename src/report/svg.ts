@@ -72,7 +72,8 @@ export function plotFiles(report: Report): PlotFile[] {
   const taken = new Set<string>();
   const figures = groupBy([...document.querySelectorAll('.chart')], (plot) => plot.closest('figure') ?? plot);
   return [...figures].map(([figure, plots]) => {
-    const subject = oneLine(figure.querySelector('figcaption b')?.textContent ?? '');
+    const parts = [figure.querySelector('figcaption b')?.textContent, figure.getAttribute('data-plot')];
+    const subject = oneLine(parts.filter(Boolean).join(': '));
     const stem = slug(`${figure.closest('section')?.id} ${subject}`);
     let name = stem;
     for (let count = 2; taken.has(name); count++) name = `${stem}-${count}`;

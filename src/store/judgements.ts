@@ -11,6 +11,10 @@ export function addJudgements({ sql }: { sql: Connection }, run: number, judgeme
   });
 }
 
+export function isJudged({ sql }: { sql: Connection }, run: number): boolean {
+  return sql.rows('SELECT * FROM judgements WHERE run = ? LIMIT 1', run).length > 0;
+}
+
 /** Each scorer's latest word on each answer. */
 export function judgementsOf(sql: Connection, trials: Trials, run: number): Judgement[] {
   const rows = sql.rows<{ trial: number; scorer: string; subject: string }>(

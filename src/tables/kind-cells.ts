@@ -1,9 +1,11 @@
 // Cells as people write them, made into the values that a kind reads.
 import { InputError } from '../domain/errors.ts';
 import { tryParseJson } from '../domain/json.ts';
+import { counted } from '../domain/phrasing.ts';
 import type { Outcome, Question } from '../domain/question.ts';
 import { findOption, optionsOf } from '../kinds/choice/options.ts';
 import { kindOf } from '../kinds/index.ts';
+import { wordsOf } from '../kinds/text/squad.ts';
 import { cellOf } from './columns.ts';
 import { isBlank, type Row, rowFault, shown, type Table } from './table.ts';
 import { isUnresolved, outcomeAt } from './values.ts';
@@ -47,4 +49,24 @@ export function outcomeFor(question: Question, table: Table, row: Row, column: s
   const isOption = kind.name === 'choice' && findOption(value, optionsOf(question)) !== undefined;
   if (value === undefined || (kind.name !== 'text' && !isOption && isUnresolved(value))) return undefined;
   return atRow(table, row, question.id, () => kind.readOutcome(value, question));
+}
+
+/** Accepted answers that exact match and F1 would score other than their author meant. */
+export function warnOfOddReferences(table: Table, questions: readonly Question[]): void {
+  const warn = (isOdd: (outcome: Outcome) => boolean, fault: string): void => {
+    const odd = questions.filter(
+      (one) => one.outcome !== undefined && kindOf(one).name === 'text' && isOdd(one.outcome),
+    );
+    if (!odd[0]) return;
+    const example = `${shown(odd[0].id)} with ${shown(odd[0].outcome)}`;
+    table.warnings.push(`${table.name}: in ${counted(odd.length, 'question')}, such as ${example}, ${fault}`);
+  };
+  warn(
+    (outcome) => typeof outcome === 'string' && outcome.includes('|'),
+    'an answer with a bar counts as one. To accept several, write a list: ["Paris", "Lutetia"].',
+  );
+  warn(
+    (outcome) => [outcome].flat().every((one) => wordsOf(String(one)).length === 0),
+    "SQuAD's rules leave no word of the answer. Its F1 is always 0, and an empty reply matches it exactly. Use a scorer.",
+  );
 }

@@ -2,7 +2,7 @@ import { sameJson } from '../domain/json.ts';
 import type { Outcome, Question } from '../domain/question.ts';
 import { commonKind } from '../kinds/index.ts';
 import { findColumns, missingColumn } from './columns.ts';
-import { outcomeFor } from './kind-cells.ts';
+import { outcomeFor, warnOfOddReferences } from './kind-cells.ts';
 import { QUESTION_ID } from './known-columns.ts';
 import { findAnyOutcomeColumn, findOutcomeColumn, OUTCOME } from './outcome-columns.ts';
 import { forecastBenchOutcomes } from './published/forecastbench.ts';
@@ -65,5 +65,9 @@ export async function readOutcomes(
       place: `${table.name}, ${table.unit} ${row.number}`,
     });
   }
+  warnOfOddReferences(
+    table,
+    questions.map((question) => ({ ...question, outcome: outcomes.get(question.id)?.outcome ?? undefined })),
+  );
   return { outcomes: [...outcomes.values()], warnings: table.warnings };
 }

@@ -4,7 +4,7 @@ import { sameJson } from '../domain/json.ts';
 import { counted } from '../domain/phrasing.ts';
 import type { Question, ScenarioKind } from '../domain/question.ts';
 import { dateReader } from './date-columns.ts';
-import { outcomeFor } from './kind-cells.ts';
+import { outcomeFor, warnOfOddReferences } from './kind-cells.ts';
 import { kindColumns, kindOfTable } from './kind-columns.ts';
 import { warnOfNearTwins } from './near-twins.ts';
 import { findAnyOutcomeColumn, findOutcomeColumn } from './outcome-columns.ts';
@@ -107,6 +107,7 @@ export async function readQuestions(
   });
   const questions = distinct(table, all, columns.id.length === 0 || fields !== undefined);
   table.warnings.push(...own.warnings());
+  warnOfOddReferences(table, questions);
   warnOfNearTwins(
     table,
     'clusters',

@@ -4,7 +4,8 @@ import { canonicalJson } from '../domain/json.ts';
 import { counted } from '../domain/phrasing.ts';
 import { type Question, withKind } from '../domain/question.ts';
 import { suggest } from '../domain/suggest.ts';
-import { cellOf, findColumn, findColumns } from './columns.ts';
+import { groupBy } from '../scoring/group-by.ts';
+import { cellOf, findColumn, findColumns, plainName } from './columns.ts';
 import { warnOfNearTwins } from './near-twins.ts';
 import { agreed, FORECAST_COLUMNS, forecastPlaces, refuseRowNumbers } from './read-forecasts.ts';
 import { hasNamedScores } from './score-files.ts';
@@ -71,6 +72,18 @@ function scoreReader(table: Table, metric: string): (row: Row) => Map<string, nu
   };
 }
 
+/** Data sets call a question's right answer "label" too. Taken for people's scores, it would cancel every difference. */
+function refuseClassLabels(table: Table, [column = '']: string[], rows: ScoreRow[], metric: string): void {
+  if (plainName(column) !== 'label' || rows.some(({ label }) => label === undefined)) return;
+  const questions = [...groupBy(rows, (row) => row.question).values()];
+  const varies = (read: (row: ScoreRow) => unknown): boolean =>
+    questions.some((own) => new Set(own.map(read)).size > 1);
+  if (varies((row) => row.label) || !varies((row) => row.scores.get(metric))) return;
+  throw new InputError(
+    `${table.name}: ${shown(column)} is the same on all the rows of a question, so it looks like the right answer and not a person's score. Rename it, to "human" if it is a person's score.`,
+  );
+}
+
 function readOne(table: Table, metric: string, fields: readonly string[]): Pick<Scores, 'rows' | 'questions'> {
   const isResults = hasNamedScores(table);
   // Another tool's variables and metadata may go by any name, "group" and "label" among them.
@@ -112,6 +125,7 @@ function readOne(table: Table, metric: string, fields: readonly string[]): Pick<
       place: `${table.name}, ${table.unit} ${row.number}`,
     };
   });
+  refuseClassLabels(table, labels, rows, metric);
   if (!isResults && findColumn(table, { names: ['outcome'] }).length > 0 && !table.columns.includes('kind'))
     table.warnings.push(
       `${table.name}: "${metric}" is compared as it is. If it is a forecast of "outcome", name it "probability".`,

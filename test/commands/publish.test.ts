@@ -10,11 +10,14 @@ import {
   merge,
   openEvidence,
   prune,
+  record,
   renderReport,
+  replay,
   score,
   show,
   verify,
 } from '../../src/index.ts';
+import { judgedStudy } from '../support/judged-study.ts';
 import { tavilyReply } from '../support/loopback.ts';
 import { questions, services, study } from '../support/study.ts';
 
@@ -164,4 +167,20 @@ test('score reads members of any name and kind, and says what is wrong with a ta
   await expect(score([{ question_id: 'q', probability: 0.5, outcome: 1 }], { aggregation: 'mean' })).rejects.toThrow(
     /"member" column/,
   );
+});
+
+test("a copy without text keeps a judge's scores, and runs the scorers that need no model", async () => {
+  const { scenario, recording, folder } = await judgedStudy({ size: 12 });
+  await record(scenario());
+  const original = await replay(scenario());
+  const copy = folder.path('public.db');
+  await exportWithoutText(recording, { output: copy });
+  const more = scenario({ scorers: { ...scenario().scorers, two: () => 2 } });
+  for (const run of [compare, replay, replay]) {
+    const report = await run(more, { stored: true, recording: copy });
+    expect(report.configs.map(({ scores }) => scores)).toEqual(
+      original.configs.map(({ scores }) => ({ ...scores, two: 2 })),
+    );
+    expect(report.warnings.join()).toContain('"correct" is not run');
+  }
 });

@@ -51,6 +51,19 @@ test('each whole number has a step of its own', () => {
   expect(Math.exp(-scoresOf(range, { quantiles: { 0.1: 2, 0.5: 2, 0.9: 2 } }, 2).log)).toBeGreaterThan(0.8);
 });
 
+test('CRPS on whole numbers is the ranked probability score, which rewards an honest answer', () => {
+  const range = { min: 0, max: 2, step: 1 };
+  const crpsOf = (cdf, outcome) => scoresOf(range, { cdf }, outcome).crps;
+  expect(crpsOf([0, 1, 1], 1)).toBeCloseTo(0, 12);
+  expect(crpsOf([0.2, 0.7, 1], 1)).toBeCloseTo((0.2 ** 2 + 0.3 ** 2) / 3, 12);
+  const expected = (cdf) => 0.2 * crpsOf(cdf, 0) + 0.5 * crpsOf(cdf, 1) + 0.3 * crpsOf(cdf, 2);
+  for (const low of [0.15, 0.2, 0.25])
+    for (const high of [0.65, 0.75]) expect(expected([low, high, 1])).toBeGreaterThan(expected([0.2, 0.7, 1]));
+  const open = { ...range, openBelow: true, openAbove: true };
+  expect(scoresOf(open, { cdf: [0, 0, 0, 0] }, 'below').crps).toBeCloseTo(1, 12);
+  expect(scoresOf(open, { cdf: [0, 0, 0, 0] }, 'above').crps).toBeCloseTo(0, 12);
+});
+
 const quantiles = fc
   .array(fc.integer({ min: 0, max: 200 }), { minLength: 3, maxLength: 3 })
   .map((values) => values.sort((a, b) => a - b));

@@ -9,6 +9,7 @@ import {
   importTraffic,
   merge,
   prune,
+  renderPlots,
   renderReport,
   replay,
   resolve,
@@ -139,6 +140,8 @@ test('every format reports every kind, and the CSV scores again to the same figu
   const report = await made.record();
   const [html, md, csv] = await Promise.all(['html', 'md', 'csv'].map((format) => renderReport(report, format)));
   for (const plot of ['PIT histogram', 'interval coverage', 'all options', 'worse']) expect(html).toContain(plot);
+  const files = (await renderPlots(report)).map(({ name }) => name).join();
+  for (const plot of ['pit-histogram', 'interval-coverage', 'all-options']) expect(files).toContain(`-${plot}.svg`);
   expect(md).toMatch(/Positive is better/);
   expect(md).toMatch(/Scores by kind/);
   for (const text of [md, csv]) expect(text).not.toMatch(/NaN|undefined|\[object/);

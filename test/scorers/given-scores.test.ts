@@ -68,6 +68,18 @@ test('labels on some rows correct the difference', async () => {
   expect(scorers[0].kappa).toBeCloseTo(0.6, 12);
 });
 
+test("a column of right answers is not taken for people's scores", async () => {
+  await expect(score(rows((n) => ({ label: n % 2 })))).rejects.toThrow('looks like the right answer');
+  expect((await score(rows((n) => ({ human: n % 2 })))).comparisons).toMatchObject([{ difference: 0 }]);
+});
+
+test("a label far off the judge's scale is named", async () => {
+  const warningsWith = async (slip) =>
+    (await score(rows((n) => (n < 30 ? { label: n === 3 ? slip : n % 2 } : {})))).comparisons[0].warnings;
+  expect(await warningsWith(11)).toEqual([expect.stringContaining('0 to 1: 2 labels, such as 11')]);
+  expect(await warningsWith(0.5)).toEqual([]);
+});
+
 test('forecasts that have a score beside them are still scored as forecasts', async () => {
   expect((await score(rows((n) => ({ probability: 0.5, outcome: n % 2 })))).metric).toBe('brier');
 });

@@ -75,3 +75,11 @@ test('score names the line, the question and the fix of a bad answer', async () 
   );
   await expect(scored('b,0.5')).rejects.toThrow(/line 2: there is no question "b"/);
 });
+
+test('an accepted answer that would be scored other than it was meant is named', async () => {
+  const warningsOf = async (cell) =>
+    (await readQuestions(file(`id,text,outcome\na,A?,${cell}\nb,B?,B\n`), undefined, { kind: 'text' })).warnings;
+  expect(await warningsOf('Rome|Roma')).toEqual([expect.stringMatching(/1 question, such as "a".*write a list/)]);
+  expect(await warningsOf('A')).toEqual([expect.stringContaining('Its F1 is always 0')]);
+  expect(await warningsOf('"[""Rome"", ""A""]"')).toEqual([]);
+});

@@ -54,6 +54,18 @@ export function crps(cdf: Cdf): (position: number) => number {
   };
 }
 
+/**
+ * The same where each step is one value, for the outcome at `index` of `massesOf`. The CDF then jumps in the middle of a
+ * step. Straight lines would charge a certain and right answer, and reward one that is bolder than its belief.
+ */
+export function discreteCrps(cdf: Cdf): (index: number) => number {
+  const steps = cdf.length - 1;
+  const widthAt = (edge: number): number => (edge === 0 || edge === steps ? 0.5 : 1) / steps;
+  let score = sum(cdf.map((chance, edge) => widthAt(edge) * (1 - chance) ** 2));
+  const scores = [score, ...cdf.map((chance, edge) => (score += widthAt(edge) * (2 * chance - 1)))];
+  return (index) => Math.max(0, scores[index] as number);
+}
+
 const HALVINGS = 40;
 
 /** Averages the quantiles within the range (Vincent's method). Outside it there are none, so there the chances are averaged. */

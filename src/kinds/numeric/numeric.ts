@@ -6,7 +6,7 @@ import { type Distribution, type QuestionKind, show, wrongAnswer } from '../kind
 import { logScores } from '../log-scores.ts';
 import { combineLogs, LOG_RULES, meanOfLists, POINTWISE_RULES, pointwise } from '../pools.ts';
 import { numericBars } from './bars.ts';
-import { crps, fromMasses, massesOf, meanOfQuantiles, quantile } from './cdf.ts';
+import { crps, discreteCrps, fromMasses, massesOf, meanOfQuantiles, quantile } from './cdf.ts';
 import { labelAt, rangeOf, readRange, scaleOf } from './range.ts';
 import { readCdf } from './read-cdf.ts';
 import { readQuantiles } from './read-quantiles.ts';
@@ -103,8 +103,8 @@ export const numeric: QuestionKind<NumericAnswer> = {
 
   metrics: {
     crps({ cdf }, question) {
-      const scoreAt = crps(cdf);
-      return (outcome) => scoreAt(positionOf(outcome, question));
+      const [scoreAt, placeOf] = rangeOf(question).step ? [discreteCrps(cdf), indexOf] : [crps(cdf), positionOf];
+      return (outcome) => scoreAt(placeOf(outcome, question));
     },
     ...logScores(numericDistribution, { baseline: () => 50, peer: 50 }),
   },

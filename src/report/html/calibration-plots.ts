@@ -11,8 +11,9 @@ import { binMarks, DIAGONAL, PANEL, UNIT_AXIS } from './reliability-plot.ts';
 
 const SQUARE = { ...PANEL, height: 288, marginTop: 24, marginBottom: 38 };
 
-function figure(name: string, note: string, drawing: Markup): Markup {
-  return markup`<figure><figcaption><b>${name}</b> <span>${note}</span></figcaption>${drawing}</figure>`;
+/** `plot` tells one configuration's figures apart as files. */
+function figure(name: string, plot: string, drawing: Markup, note = plot): Markup {
+  return markup`<figure data-plot="${plot}"><figcaption><b>${name}</b> <span>${note}</span></figcaption>${drawing}</figure>`;
 }
 
 function panels(figures: Markup[], caption: string): Content {
@@ -28,7 +29,7 @@ function optionCurve(name: string, { option, ece, bins }: NonNullable<KindSummar
     y: { ...UNIT_AXIS, label: 'Share that were the outcome' },
     marks: [Plot.frame({ stroke: INK.guide }), DIAGONAL(), ...binMarks(bins)],
   });
-  return figure(name, `${which}, ECE ${decimal(ece, 3)}`, drawing);
+  return figure(name, which, drawing, `${which}, ECE ${decimal(ece, 3)}`);
 }
 
 function pitHistogram(name: string, pit: number[], highest: number): Markup {
