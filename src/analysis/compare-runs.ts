@@ -10,7 +10,7 @@ import { type Criterion, criterionOf } from './criterion.ts';
 import { referenceAnswers } from './reference-column.ts';
 import { relateRuns } from './relate-runs.ts';
 import { scoringOf } from './run-scoring.ts';
-import { usageOf } from './run-usage.ts';
+import { latencyOf, usageOf } from './run-usage.ts';
 import type { Side } from './side.ts';
 import { checkSplits } from './splits.ts';
 
@@ -96,7 +96,15 @@ export function compareRuns(
     const { run, findings } = sides.find(({ name }) => name === summary.name) as (typeof sides)[number];
     const { warnings, ...usage } = usageOf(run, study.prices);
     const factors = { ...run.factors } as JsonObject;
-    return { ...summary, ...usage, warnings: [...summary.warnings, ...warnings], run: run.id, findings, factors };
+    return {
+      ...summary,
+      ...usage,
+      latency: latencyOf(run),
+      warnings: [...summary.warnings, ...warnings],
+      run: run.id,
+      findings,
+      factors,
+    };
   });
   const judgements = runs.flatMap((run) => run.judgements ?? []);
   const scorers = comparison.scorers?.map((summary) => {

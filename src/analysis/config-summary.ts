@@ -64,5 +64,7 @@ export const configSummarySchema = z.object({
   tokens: usage.optional(),
   /** What all its calls cost, and what this run paid. Null unless every model has a price. */
   cost: z.object({ total: z.number(), live: z.number() }).nullable().optional(),
+  /** Seconds that a forecast waited for models, as their calls took when they were recorded. */
+  latency: z.object({ median: z.number(), p95: z.number() }).nullable().optional(),
 });
 export type ConfigSummary = z.infer<typeof configSummarySchema>;

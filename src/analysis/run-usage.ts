@@ -59,6 +59,18 @@ function costOf(models: ModelUse[], prices: Record<string, Price>): Pick<RunUsag
   };
 }
 
+/** A forecast's members run side by side, and its stages one after another. Searches are left out: the pool's take no time. */
+export function latencyOf({ trials }: Pick<Run, 'trials'>): ConfigSummary['latency'] {
+  const forecasts = [...groupBy(trials, ({ question, repeat }) => `${repeat} ${question}`).values()];
+  const waits = forecasts.map((own) => {
+    const steps = [...groupBy(own, ({ stage }) => stage).values()];
+    return sum(steps.map((step) => Math.max(...step.map(({ tally }) => tally.modelMs ?? 0))));
+  });
+  const sorted = waits.filter((wait) => wait > 0).sort((a, b) => a - b);
+  const secondsAt = (share: number): number => (sorted[Math.ceil(share * sorted.length) - 1] as number) / 1000;
+  return sorted.length > 0 ? { median: secondsAt(0.5), p95: secondsAt(0.95) } : null;
+}
+
 type RunUsage = Required<Pick<ConfigSummary, 'evidence' | 'modelCalls' | 'models' | 'tokens' | 'cost' | 'warnings'>>;
 
 export function usageOf(run: Pick<Run, 'trials'>, prices: Record<string, Price>): RunUsage {

@@ -12,6 +12,7 @@ import { startWatchdog } from './watchdog.ts';
 
 export interface TrialFlags extends JsonFlag {
   config?: string[];
+  question?: string[];
   envFile?: string[];
   /** Report files, none of which may be a file that the scenario names. */
   output?: string[];
@@ -71,6 +72,7 @@ export async function runningTrials<Flags extends TrialFlags, Result>(
     return await work({
       ...flags,
       configs: flags.config,
+      questions: flags.question,
       signal: interruption.signal,
       onLoad: (inputs: string[]) => refuseInputs(flags.output, inputs),
       onProgress: bar.update,

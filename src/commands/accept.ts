@@ -1,5 +1,6 @@
 import { commandLine } from '../domain/command-line.ts';
-import type { Run } from '../domain/run.ts';
+import { InputError } from '../domain/errors.ts';
+import { isSample, type Run } from '../domain/run.ts';
 import { runConfigs } from '../engine/run-configs.ts';
 import { scenarioWords } from '../engine/scenario-words.ts';
 import { type RunOptions, type Session, withSession } from '../engine/session.ts';
@@ -65,6 +66,7 @@ export async function accept(scenario: ScenarioSource, options: AcceptOptions = 
     scenario,
     { ...options, access: 'write', offline: true, mayLackPipeline: true },
     async (session) => {
+      if (isSample(session)) throw new InputError('A partial run is never accepted. Leave out --limit and --question.');
       const configs = chooseConfigs(session.scenario, options.configs);
       // Trials that were imported, or whose pipeline is not here, cannot be executed.
       const stored =

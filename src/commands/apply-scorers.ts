@@ -2,7 +2,7 @@ import { sideOf } from '../analysis/compare-runs.ts';
 import { canBeScored } from '../analysis/marks.ts';
 import { scoreRuns } from '../analysis/scored-run.ts';
 import { sameJson } from '../domain/json.ts';
-import type { Run } from '../domain/run.ts';
+import { isSample, type Run } from '../domain/run.ts';
 import { type Judgement, markOf, subjectOf } from '../domain/scorer.ts';
 import type { Subjects } from '../engine/scorers/run-scorers.ts';
 import type { Session } from '../engine/session.ts';
@@ -81,7 +81,8 @@ export async function applyScorers(given: Session, runs: readonly Run[]): Promis
   const session = { ...given, scenario: { ...scenario, scorers } };
   const judged = { known: new Map(), published: groupBy(published, ({ subject }) => subject) };
   await judgeRuns(session, runs, judged, options.offline === true);
-  if (!recording.writable) return;
+  // A sample would leave the whole runs with a new scorer's marks on some questions, and the old one's on the rest.
+  if (!recording.writable || isSample(session)) return;
 
   const others = (headers: Iterable<{ id: number }>): Run[] =>
     [...headers].filter(({ id }) => !runs.some((run) => run.id === id)).map(({ id }) => recording.runs.loadSoFar(id));

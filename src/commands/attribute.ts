@@ -13,6 +13,7 @@ import { runConfigs } from '../engine/run-configs.ts';
 import { scenarioWords } from '../engine/scenario-words.ts';
 import { type RunOptions, type Session, withSession } from '../engine/session.ts';
 import { runWithDocumentsOf } from '../engine/swap-documents.ts';
+import { sampleWords } from '../history/question-choice.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
@@ -84,39 +85,44 @@ function warningsOf({ warnings, configs, comparisons }: Comparison, said: readon
  * const { difference, factors } = await attribute('scenario.ts', { from: 'careful', to: 'terse' });
  */
 export async function attribute(scenario: ScenarioSource, options: AttributeOptions): Promise<AttributionResult> {
-  return withSession(scenario, { ...options, access: 'write' }, async (session) => {
-    const { questions, study } = session;
-    const { from, to, metric } = options;
-    if (session.scenario.scorers.size === 0 && questions.every(({ outcome }) => outcome === undefined)) {
-      throw new InputError(
-        'No question has an outcome yet, so there is no difference to split. Add outcomes with `samefacts resolve`.',
-      );
-    }
-    const { factors, runs, swap } = await runCombinations(session, options);
-    await applyScorers(session, runs);
-    const ends = [runs[0], runs.at(-1)] as Run[];
-    const comparison = compareRuns(ends, session, { metric, baseline: from });
-    const contrast = comparison.comparisons[0] as Contrast;
-    let attribution: Attribution = {
-      ...attributeRuns({ factors, runs, questions, study, metric }),
-      scope: contrast.scope,
-    };
-    if (options.paths) {
-      const isSound = attribution.trusted && !contrast.support?.doubt;
-      attribution = isSound
-        ? withPaths(attribution, { runs: await swap(), questions, study, metric })
-        : withoutPaths(attribution, contrast);
-    }
-    comparison.trusted &&= attribution.trusted;
-    const command = ['attribute', ...scenarioWords(session), from, to, '--offline', '--metric', attribution.metric];
-    if (options.paths) command.push('--paths');
-    const report = buildReport({ ...session, comparison, runs: ends, attribution, command });
-    return {
-      ...attribution,
-      warnings: [...attribution.warnings, ...warningsOf(comparison, attribution.warnings)],
-      report,
-    };
-  });
+  return withSession(
+    scenario,
+    { ...options, access: 'write', configs: [options.from, options.to] },
+    async (session) => {
+      const { questions, study } = session;
+      const { from, to, metric } = options;
+      if (session.scenario.scorers.size === 0 && questions.every(({ outcome }) => outcome === undefined)) {
+        throw new InputError(
+          'No question has an outcome yet, so there is no difference to split. Add outcomes with `samefacts resolve`.',
+        );
+      }
+      const { factors, runs, swap } = await runCombinations(session, options);
+      await applyScorers(session, runs);
+      const ends = [runs[0], runs.at(-1)] as Run[];
+      const comparison = compareRuns(ends, session, { metric, baseline: from });
+      const contrast = comparison.comparisons[0] as Contrast;
+      let attribution: Attribution = {
+        ...attributeRuns({ factors, runs, questions, study, metric }),
+        scope: contrast.scope,
+      };
+      if (options.paths) {
+        const isSound = attribution.trusted && !contrast.support?.doubt;
+        attribution = isSound
+          ? withPaths(attribution, { runs: await swap(), questions, study, metric })
+          : withoutPaths(attribution, contrast);
+      }
+      comparison.trusted &&= attribution.trusted;
+      const command = ['attribute', ...scenarioWords(session), from, to, '--offline', '--metric', attribution.metric];
+      if (options.paths) command.push('--paths');
+      command.push(...sampleWords(options));
+      const report = buildReport({ ...session, comparison, runs: ends, attribution, command });
+      return {
+        ...attribution,
+        warnings: [...attribution.warnings, ...warningsOf(comparison, attribution.warnings)],
+        report,
+      };
+    },
+  );
 }
 
 /** How many of an attribution's trials would need the live model. Nothing goes live, and nothing is stored. */
@@ -124,6 +130,6 @@ export async function planAttribution(scenario: ScenarioSource, options: Attribu
   return withSession(scenario, { ...options, access: 'read', offline: true }, async (session) => {
     const { runs, swap } = await runCombinations(session, { ...options, topUp: false });
     await applyScorers(session, runs);
-    return summariseDryRun([...new Set([...runs, ...(options.paths ? await swap() : [])])]);
+    return summariseDryRun([...new Set([...runs, ...(options.paths ? await swap() : [])])], session);
   });
 }

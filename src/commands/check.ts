@@ -4,10 +4,12 @@ import type { GateResult } from '../analysis/gate/gate-result.ts';
 import type { Report } from '../analysis/report.ts';
 import { commandLine } from '../domain/command-line.ts';
 import { EXIT } from '../domain/errors.ts';
+import { isSample, onQuestions, type Run } from '../domain/run.ts';
 import { runBeforeTopUps } from '../engine/before-top-ups.ts';
 import { runConfigs } from '../engine/run-configs.ts';
 import { scenarioWords } from '../engine/scenario-words.ts';
 import { type RunOptions, withSession } from '../engine/session.ts';
+import { sampleWords } from '../history/question-choice.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type LoadedScenario, type ScenarioSource } from '../scenario/load-scenario.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
@@ -43,9 +45,12 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
     const runs = await runConfigs(session, configs, { command: 'check', stored });
     const accepted = recording.runs.accepted();
     const isJudged = session.scenario.scorers.has(session.study.gate.metric);
-    const judged = isJudged
-      ? runs.flatMap(({ config }) => accepted.get(config) ?? []).map(({ id }) => recording.runs.loadSoFar(id))
-      : [];
+    const sampled = isSample(session) ? new Set(session.questions.map(({ id }) => id)) : undefined;
+    const load = (id: number): Run => {
+      const run = recording.runs.loadSoFar(id);
+      return sampled ? onQuestions(run, sampled) : run;
+    };
+    const judged = isJudged ? runs.flatMap(({ config }) => accepted.get(config) ?? []).map(({ id }) => load(id)) : [];
     await applyScorers(session, [...runs, ...judged]);
     const comparison = compareRuns(runs, session);
     const where = scenarioWords(session);
@@ -59,10 +64,9 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
         return (
           header && {
             ...header,
-            forecasts: header.study.cumulative
-              ? recording.runs.loadSoFar(header.id).forecasts
-              : recording.forecasts.ofRun(header.id),
-            load: () => judged.find(({ id }) => id === header.id) ?? recording.runs.loadSoFar(header.id),
+            forecasts:
+              header.study.cumulative || sampled ? load(header.id).forecasts : recording.forecasts.ofRun(header.id),
+            load: () => judged.find(({ id }) => id === header.id) ?? load(header.id),
           }
         );
       },
@@ -73,6 +77,7 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
       'check',
       ...where,
       ...(stored ? ['--stored'] : []),
+      ...sampleWords(options),
       ...names.flatMap((name) => ['--config', name]),
     ];
     return { ...buildReport({ ...session, comparison, runs, audits: false, command, gate }), gate };

@@ -3,7 +3,7 @@ import type { Report } from '../analysis/report.ts';
 import { InputError } from '../domain/errors.ts';
 import { firstFew } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
-import type { Run, RunHeader, Study } from '../domain/run.ts';
+import { isSample, onQuestions, type Run, type RunHeader, type Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import type { RunOptions } from '../engine/session.ts';
 import { occasionsSoFar } from '../history/occasions.ts';
@@ -61,6 +61,17 @@ function namesToCompare(
   throw new InputError(`${recording.path} has no finished run of "${unknown}". ${suggest(unknown, run)}`);
 }
 
+/** Beside a sample every run is cut to its questions, so that scores and costs are of the same ones. */
+function onSampledQuestions(runs: Run[], all: Question[]): { runs: Run[]; questions: Question[] } {
+  const samples = runs.filter(isSample);
+  if (samples.length === 0) return { runs, questions: all };
+  const questions = all.filter(({ id }) => samples.every(({ citations }) => citations.has(id)));
+  if (questions.length === 0)
+    throw new InputError('These partial runs have no question in common. Replay them together, or choose with --run.');
+  const ids = new Set(questions.map(({ id }) => id));
+  return { runs: runs.map((run) => onQuestions(run, ids)), questions };
+}
+
 async function compareLatest(
   source: Source,
   given: CompareOptions,
@@ -70,9 +81,13 @@ async function compareLatest(
   const chosen = new Map(chosenRuns(recording, given.runs).map((run) => [run.config, run]));
   const options = { ...given, configs: [...(given.configs ?? []), ...chosen.keys()] };
   const newest = new Map([...latestOfEach(recording), ...chosen]);
+  // Or one configuration's try on a few questions would narrow the comparison of all the others.
+  if (options.configs.length === 0 && ![...newest.values()].every(isSample))
+    for (const [name, run] of newest) if (isSample(run) && name !== given.baseline) newest.delete(name);
   const names = namesToCompare(source, options, [...newest.keys()]);
-  const runs = names.flatMap((name) => newest.get(name) ?? []).map(({ id }) => recording.runs.loadSoFar(id));
-  if (runs.length === 0) throw noRuns(recording);
+  const loaded = names.flatMap((name) => newest.get(name) ?? []).map(({ id }) => recording.runs.loadSoFar(id));
+  if (loaded.length === 0) throw noRuns(recording);
+  const { runs, questions } = onSampledQuestions(loaded, source.questions);
   await rescore?.(runs);
 
   const warnings = [...(source.warnings ?? [])];
@@ -83,16 +98,19 @@ async function compareLatest(
     );
   }
   const unrun = names.filter((name) => !newest.has(name)).map((name) => `"${name}"`);
-  if (unrun.length > 0) warnings.push(`No finished run yet for ${unrun.join(', ')}. Run \`samefacts replay\`.`);
-  const started = recording.runs.list();
+  if (unrun.length > 0)
+    warnings.push(
+      `No finished run yet for ${unrun.join(', ')}${historyOf(recording).some(isSample) ? ' on all the questions' : ''}. Run \`samefacts replay\`.`,
+    );
+  const started = recording.runs.list().filter((run) => !isSample(run));
   for (const { config, startedAt } of runs) {
     if (started.some((run) => run.config === config && run.status === 'unfinished' && run.startedAt > startedAt))
       warnings.push(`A later run of "${config}" is unfinished, and is not compared.`);
   }
   // To judge the pool's answers is to read every document, so without the audits such a comparison gets no scope.
   const isPutOff = !source.audits && runs.some(({ trials }) => trials.some(({ tally }) => tally.evidence.pool > 0));
-  const context = { ...source, warnings, recording: isPutOff ? undefined : recording };
-  return buildReport({ ...source, runs, comparison: compareRuns(runs, context, options) });
+  const context = { ...source, questions, warnings, recording: isPutOff ? undefined : recording };
+  return buildReport({ ...source, questions, runs, comparison: compareRuns(runs, context, options) });
 }
 
 /** With no scenario, the latest run's study says what to compare. Imported runs each name only themselves. */

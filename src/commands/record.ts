@@ -6,10 +6,10 @@ import { runConfigs } from '../engine/run-configs.ts';
 import { type RunOptions, type Session, withSession } from '../engine/session.ts';
 import { acceptFirstRuns } from '../history/accept-first.ts';
 import { withdrawMisfiled } from '../history/misfiled.ts';
-import { parseShard, questionsInShard } from '../history/shard.ts';
 import { resolvedQuestions } from '../history/top-ups.ts';
 import { buildReport } from '../queries/build-report.ts';
-import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
+import { chooseConfigs, type LoadedScenario, type ScenarioSource } from '../scenario/load-scenario.ts';
+import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { applyScorers } from './apply-scorers.ts';
 import { withToday } from './record-day.ts';
 
@@ -23,8 +23,8 @@ export interface RecordOptions extends RunOptions {
 /** Recording never serves from the pool, and its run says how it really was served. */
 const modeFor = (own: EvidenceMode): EvidenceMode => (own === 'ranked' || own === 'fixed' ? 'exact' : own);
 
-function warnOfHindsight({ recording, questions }: Session, { onWarning, shard }: RecordOptions): void {
-  const resolved = onWarning ? [...resolvedQuestions(recording, questionsInShard(questions, shard))] : [];
+function warnOfHindsight({ recording, questions }: Session, { onWarning }: RecordOptions): void {
+  const resolved = onWarning ? [...resolvedQuestions(recording, questions)] : [];
   if (resolved.length === 0) return;
   onWarning?.(
     `${counted(resolved.length, 'question')} (${firstFew(resolved)}) resolved before now, so a live search can find the answers, and the scores would say nothing about forecasting. Press Ctrl-C to stop.`,
@@ -40,17 +40,15 @@ function warnOfHindsight({ recording, questions }: Session, { onWarning, shard }
  * const { trusted, recording } = await record('scenario.ts');
  */
 export async function record(scenario: ScenarioSource, options: RecordOptions = {}): Promise<RecordReport> {
-  if (options.shard !== undefined) parseShard(options.shard);
-  return withSession(scenario, { ...options, access: 'create', modeFor }, async (session) => {
+  const configsToRun = (loaded: LoadedScenario): ResolvedConfig[] =>
+    chooseConfigs(loaded, options.configs).slice(0, options.configs?.length || loaded.study.cumulative ? undefined : 1);
+  return withSession(scenario, { ...options, access: 'create', modeFor, configsToRun }, async (session) => {
     const { cumulative } = session.study;
-    const configs = chooseConfigs(session.scenario, options.configs).slice(
-      0,
-      options.configs?.length || cumulative ? undefined : 1,
-    );
+    const configs = configsToRun(session.scenario);
     warnOfHindsight(session, options);
     const reproduction: Reproduction = { checked: 0, faults: [] };
     const onProof = (proof: Reproduction): unknown => Object.assign(reproduction, proof);
-    const runs = await runConfigs(session, configs, { command: 'record', shard: options.shard, onProof });
+    const runs = await runConfigs(session, configs, { command: 'record', onProof });
     for (const run of runs) withdrawMisfiled(session.recording, run);
     acceptFirstRuns(session.recording, runs);
     await applyScorers(session, runs);

@@ -1,16 +1,15 @@
 import { type ComparisonOptions, checkComparisonOptions, compareRuns } from '../analysis/compare-runs.ts';
 import { type DryRun, summariseDryRun } from '../analysis/dry-run.ts';
 import type { Report } from '../analysis/report.ts';
-import { InputError } from '../domain/errors.ts';
+import { BudgetError, InputError } from '../domain/errors.ts';
 import { counted, firstFew } from '../domain/phrasing.ts';
-import { EVIDENCE_MODES, type EvidenceMode, type Run } from '../domain/run.ts';
+import { EVIDENCE_MODES, type EvidenceMode, isSample, type Run } from '../domain/run.ts';
 import { oneOf, validate } from '../domain/validate.ts';
 import { runConfigs } from '../engine/run-configs.ts';
 import type { SessionOptions } from '../engine/session.ts';
 import { type RunOptions, type Session, withSession } from '../engine/session.ts';
 import { acceptFirstRuns } from '../history/accept-first.ts';
 import { planTopUp } from '../history/plan-top-up.ts';
-import { parseShard } from '../history/shard.ts';
 import { resolvedQuestions } from '../history/top-ups.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
@@ -32,9 +31,8 @@ export interface ReplayOptions extends RunOptions, ComparisonOptions {
   shard?: string | undefined;
 }
 
-function checkOptions({ evidence, fresh, offline, stored, shard, topUp }: ReplayOptions): void {
+function checkOptions({ evidence, fresh, offline, stored, topUp }: ReplayOptions): void {
   validate(oneOf('evidence mode', EVIDENCE_MODES).optional(), evidence, '--evidence');
-  if (shard !== undefined) parseShard(shard);
   if ((fresh || topUp) && (offline || stored)) {
     const needs = fresh ? '--fresh needs the live model' : '--top-up needs the live search';
     throw new InputError(`${needs}, which --${offline ? 'offline' : 'stored'} rules out. Leave one out.`);
@@ -54,10 +52,7 @@ function sessionOptions(options: ReplayOptions, access: Access): SessionOptions 
   return { ...options, access, modeFor };
 }
 
-function runChosen(
-  session: Session,
-  { configs, baseline, stored, fresh, shard, topUp }: ReplayOptions,
-): Promise<Run[]> {
+function runChosen(session: Session, { configs, baseline, stored, fresh, topUp }: ReplayOptions): Promise<Run[]> {
   const chosen = chooseConfigs(session.scenario, configs);
   if (
     baseline !== undefined &&
@@ -67,7 +62,12 @@ function runChosen(
       `The baseline "${baseline}" is not among the configurations to run. Add --config ${baseline}.`,
     );
   }
-  return runConfigs(session, chosen, { command: 'replay', stored, fresh, shard, topUp });
+  if (fresh && isSample(session)) {
+    throw new InputError(
+      '--fresh would put every whole run out of date for the sake of a partial one. Leave out --fresh, or --limit and --question.',
+    );
+  }
+  return runConfigs(session, chosen, { command: 'replay', stored, fresh, topUp });
 }
 
 function leftAlone({ recording, questions }: Session): string[] {
@@ -92,13 +92,16 @@ export async function replay(scenario: ScenarioSource, options: ReplayOptions = 
     if (options.topUp) session.warnings.push(...leftAlone(session));
     const runs = await runChosen(session, options);
     acceptFirstRuns(session.recording, runs);
-    await applyScorers(session, runs);
+    await applyScorers(session, runs).catch((error: unknown) => {
+      if (options.fresh && error instanceof BudgetError) error.message += ' Leave out --fresh: its samples are drawn.';
+      throw error;
+    });
     const comparison = compareRuns(runs, session, options);
     return buildReport({ ...session, runs, comparison });
   });
 }
 
-/** How many of a replay's trials would need the live model. Nothing goes live, and nothing is stored. */
+/** How many of a replay's trials would need the live model, and at what cost. Nothing goes live, and nothing is stored. */
 export async function planReplay(scenario: ScenarioSource, options: ReplayOptions = {}): Promise<DryRun> {
   checkOptions(options);
   const settings = sessionOptions({ ...options, offline: true }, 'read');
@@ -106,6 +109,6 @@ export async function planReplay(scenario: ScenarioSource, options: ReplayOption
     const runs = await runChosen(session, options);
     await applyScorers(session, runs);
     const topUp = options.topUp ? planTopUp(session.recording, runs, session.questions) : undefined;
-    return { ...summariseDryRun(runs), ...(topUp && { topUp }) };
+    return { ...summariseDryRun(runs, session), ...(topUp && { topUp }) };
   });
 }

@@ -29,6 +29,11 @@ export class BudgetError extends SamefactsError {
   override readonly name = 'BudgetError';
 }
 
+/** `--max-cost` was reached, which leaves no result to trust. */
+export class CostCapError extends BudgetError {
+  override readonly exitCode = EXIT.untrusted;
+}
+
 /** The text of anything thrown; some SDKs reject with a string or a plain object. */
 export function messageOf(thrown: unknown): string {
   if (thrown instanceof Error) return thrown.message || (thrown as NodeJS.ErrnoException).code || thrown.name;

@@ -84,6 +84,8 @@ export interface Tally {
   modelCalls: { live: number; replayed: number; stale: number };
   /** Of the searches that the pool answered, how many asked with other settings, or for more, than any recorded one. */
   unmatched?: number;
+  /** How long it waited for models, as their calls took when they were recorded. Calls made at once count once. */
+  modelMs?: number;
 }
 
 /** A trial's calls to one model, as the request named it. */
@@ -218,7 +220,7 @@ export interface RunHeader {
   study: Study;
   repeats: number;
   generation: number;
-  /** Such as "2/4", for a run over one shard of the questions. */
+  /** Null for a run over all the questions. Else a shard, such as "2/4", or "sample:" and a hash of its questions. */
   shard: string | null;
   status: 'unfinished' | 'complete';
   startedAt: string;
@@ -233,6 +235,25 @@ export interface Run extends RunHeader {
   judgements?: Judgement[];
   /** Problems that belong to no one trial. */
   problems: Problem[];
+}
+
+export const SAMPLE = 'sample:';
+
+/** Whether a run was a try on a few questions, under `--limit` or `--question`. */
+export function isSample({ shard }: Pick<RunHeader, 'shard'>): boolean {
+  return shard?.startsWith(SAMPLE) ?? false;
+}
+
+/** What a run did on some of its questions. */
+export function onQuestions(run: Run, ids: ReadonlySet<string>): Run {
+  const isKept = ({ question }: { question: string }): boolean => ids.has(question);
+  return {
+    ...run,
+    citations: new Map([...run.citations].filter(([id]) => ids.has(id))),
+    forecasts: run.forecasts.filter(isKept),
+    trials: run.trials.filter(isKept),
+    ...(run.judgements && { judgements: run.judgements.filter(({ trial }) => isKept(trial)) }),
+  };
 }
 
 export const DEFAULT_STUDY: Study = {

@@ -29,6 +29,9 @@ export interface Scorer<Kind extends ScenarioKind = 'text'> {
   higherIsBetter?: boolean | undefined;
 }
 
+/** To the engine a scorer is a stage, of this name. */
+export const scorerStage = (scorer: string): string => `scorer:${scorer}`;
+
 /** One scorer's trial on one answer. Its own answer is the score, and its rationale the reason. */
 export interface Judgement {
   scorer: string;

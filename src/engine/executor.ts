@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { BudgetError, InputError, InterruptedError } from '../domain/errors.ts';
+import { BudgetError, CostCapError, InputError, InterruptedError } from '../domain/errors.ts';
 import type { TrialGuard } from '../domain/guard.ts';
 import { canonicalJson } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
@@ -69,6 +69,7 @@ export class Executor {
       ...{ live: options.live, client, onLiveCall: options.onLiveCall },
       ignored: options.live === 'nothing' ? ignored.offline() : ignored,
       startup: session.startup,
+      costCap: session.costCap,
       dropsLateDocuments: scenario.study.leakage === 'drop',
       keepsLateTopUps: scenario.settings.evidence.topUp.leakage === 'flag',
       widen: scenario.settings.evidence.widen,
@@ -112,7 +113,8 @@ export class Executor {
   stop(error: unknown): void {
     // Calls that a budget has admitted are paid for, so they may finish and be stored.
     const lingers = error instanceof Error && error.name === 'BudgetError';
-    this.#stopped ??= { error: lingers ? new BudgetError(`${error.message} ${RESUME}`, { cause: error }) : error };
+    const Spent = error instanceof CostCapError ? CostCapError : BudgetError;
+    this.#stopped ??= { error: lingers ? new Spent(`${error.message} ${RESUME}`, { cause: error }) : error };
     const running = [...this.#dependencies.running];
     for (const traffic of running) traffic.dismiss();
     if (lingers) void Promise.all(running.map((traffic) => traffic.settle())).then(() => this.#halting.abort());

@@ -1,6 +1,5 @@
 import { type Question, questionHash } from '../domain/question.ts';
 import type { Problem, Progress, Reproduction, Run, RunHeader } from '../domain/run.ts';
-import { questionsInShard } from '../history/shard.ts';
 import { memberKeys } from '../history/trial-key.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { loadMsw } from '../traffic/handler.ts';
@@ -22,7 +21,6 @@ export interface RunRequest extends EvidenceRequest {
   stored?: boolean | undefined;
   /** Draw new model samples. */
   fresh?: boolean | undefined;
-  shard?: string | undefined;
   /** Told how the trials that were executed a second time came out. */
   onProof?(reproduction: Reproduction): void;
 }
@@ -80,11 +78,10 @@ export async function runConfigs(
   configs: readonly ResolvedConfig[],
   request: RunRequest,
 ): Promise<Run[]> {
-  const { recording, scenario, options } = session;
+  const { recording, scenario, options, questions, shard } = session;
   const { command, stores = recording.writable } = request;
-  const questions = questionsInShard(session.questions, request.shard);
   const generation = recording.runs.generation() + Number(request.fresh === true);
-  const plan = { command, generation, shard: request.shard ?? null, stores };
+  const plan = { command, generation, shard, stores };
   if (request.stored) return reaggregate(session, configs, questions, plan, request.asIn);
 
   const progress: Progress = {

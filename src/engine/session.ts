@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { typedPath } from '../domain/command-line.ts';
 import { InputError, SamefactsError } from '../domain/errors.ts';
 import type { Question } from '../domain/question.ts';
-import type { EvidenceMode, Progress, Study } from '../domain/run.ts';
+import { type EvidenceMode, isSample, type Progress, type Study } from '../domain/run.ts';
 import { occasionsSoFar, todaysOccasions } from '../history/occasions.ts';
+import { chooseQuestions, parseShard } from '../history/question-choice.ts';
 import {
   chooseConfigs,
   inModes,
@@ -11,12 +12,15 @@ import {
   loadScenario,
   type ScenarioSource,
 } from '../scenario/load-scenario.ts';
+import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { type Access, type Recording, withRecording } from '../store/recording.ts';
 import { IgnoredHosts } from '../traffic/gateway/ignored-hosts.ts';
+import type { CostCap } from '../traffic/gateway/serving.ts';
 import { intercept, reassertInterception } from '../traffic/interception.ts';
 import { LiveClient } from '../traffic/live/live-client.ts';
 import type { StartupTraffic } from '../traffic/startup-traffic.ts';
 import { UnattributedRequests } from '../traffic/unattributed-requests.ts';
+import { capCost } from './cost-cap.ts';
 import { type LoadedPipeline, loadPipeline } from './load-pipeline.ts';
 import { openStartup } from './open-startup.ts';
 
@@ -24,6 +28,12 @@ import { openStartup } from './open-startup.ts';
 export interface RunOptions {
   /** The names of the configurations to run. */
   configs?: readonly string[] | undefined;
+  /** Run only the questions with these ids. Such a run replaces no whole one, and is never accepted. */
+  questions?: readonly string[] | undefined;
+  /** Run only this many questions: the same spread each time. */
+  limit?: number | undefined;
+  /** Stop with a BudgetError before live model calls cost more than this, at the scenario's `prices`. */
+  maxCost?: number | undefined;
   /** Trials at once; 8 by default. */
   concurrency?: number | undefined;
   /** Seconds for one trial, in place of the scenario's `timeout`. */
@@ -46,6 +56,9 @@ export interface SessionOptions extends RunOptions {
   /** Only stored trials are used, so the pipeline is not even loaded. */
   stored?: boolean | undefined;
   topUp?: boolean | undefined;
+  shard?: string | undefined;
+  /** The configurations that will run, where those are not all of `configs`. */
+  configsToRun?: (scenario: LoadedScenario) => ResolvedConfig[];
   mayLackPipeline?: boolean;
   /** The evidence mode that serves a configuration, given its own. */
   modeFor?: (own: EvidenceMode) => EvidenceMode;
@@ -58,6 +71,10 @@ export interface Session {
   recording: Recording;
   /** With their recorded `asOf`, and their outcomes as they stand. Recording a cumulative study, only today's. */
   questions: Question[];
+  /** Which part of the study's questions those are; null for all. */
+  shard: string | null;
+  /** Given under `maxCost`. */
+  costCap: CostCap | undefined;
   warnings: string[];
   options: SessionOptions;
   pipeline: LoadedPipeline | undefined;
@@ -96,6 +113,15 @@ function questionsOf(
   return { questions, warnings };
 }
 
+/** Chosen before the recording is opened, so that it gives no `asOf` to a question that is not run yet. */
+function listedSample(
+  { questions, study }: LoadedScenario,
+  options: SessionOptions,
+): Pick<Session, 'questions' | 'shard'> | undefined {
+  const chosen = questions && !study.cumulative ? chooseQuestions(questions, options) : undefined;
+  return chosen && isSample(chosen) ? chosen : undefined;
+}
+
 const noQuestions = (place: string): InputError =>
   new InputError(`${place}: questions: missing. Add the path of a table, or an array of { id, text }.`);
 
@@ -104,7 +130,10 @@ const noPipeline = (place: string): InputError =>
     `${place}: pipeline: missing. Add a function, a module's path, { python: 'bot.py:forecast' } or { command: ['python3', 'bot.py'] }.`,
   );
 
-function checkOptions({ concurrency = 1, timeout = 1 }: RunOptions): void {
+function checkOptions({ concurrency = 1, timeout = 1, limit = 1, maxCost = 0, shard }: SessionOptions): void {
+  if (shard !== undefined) parseShard(shard);
+  if (!Number.isInteger(limit) || limit < 1) throw new InputError('limit: give a whole number of 1 or more.');
+  if (!Number.isFinite(maxCost) || maxCost < 0) throw new InputError('maxCost: give an amount of 0 or more.');
   if (!Number.isInteger(concurrency) || concurrency < 1)
     throw new InputError('concurrency: give a whole number of 1 or more.');
   if (!(timeout > 0 && timeout <= 1_000_000))
@@ -133,7 +162,9 @@ export async function withSession<Result>(
     });
     scenario = loaded;
     options.onLoad?.(loaded.inputs);
-    chooseConfigs(loaded, options.configs);
+    const configs = options.configsToRun?.(loaded) ?? chooseConfigs(loaded, options.configs);
+    const costCap = options.offline ? undefined : capCost(loaded, options.stored ? [] : configs, options.maxCost);
+    const sample = listedSample(loaded, options);
     const client = new LiveClient(loaded.settings.live);
     undos.push(() => client.close());
     const ignored = new IgnoredHosts(loaded.settings.evidence.ignoreHosts, options.offline ? undefined : client);
@@ -151,12 +182,13 @@ export async function withSession<Result>(
       throw noQuestions(loaded.place);
 
     return await withRecording(typedPath(loaded.recording), options.access, (recording) => {
-      const { questions, warnings } = questionsOf(loaded, recording, options.access);
+      const { questions, warnings } = questionsOf({ ...loaded, ...sample }, recording, options.access);
       return work({
         scenario: options.modeFor ? inModes(loaded, options.modeFor) : loaded,
         study: loaded.study,
         recording,
-        questions,
+        ...(sample ? { ...sample, questions } : chooseQuestions(questions, options)),
+        costCap,
         warnings: [...loaded.warnings, ...(pipeline?.warnings ?? []), ...warnings],
         options,
         pipeline,

@@ -2,7 +2,7 @@ import type { Run } from '../domain/run.ts';
 import type { Recording } from '../store/recording.ts';
 import { assess, isValid } from './assess.ts';
 
-/** A shard, or a side experiment under `--evidence`, is not a run that `check` could repeat. */
+/** A shard, a sample, or a side experiment under `--evidence`, is not a run that `check` could repeat. */
 function isRepeatable({ command, config, factors, shard, study }: Run): boolean {
   return command === 'import' || (shard === null && study.modes?.[config] === factors.evidence);
 }

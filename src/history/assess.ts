@@ -1,5 +1,5 @@
 import { type Question, questionHash } from '../domain/question.ts';
-import type { Problem, Run, Study } from '../domain/run.ts';
+import { isSample, type Problem, type Run, type Study } from '../domain/run.ts';
 import type { LoadedScenario } from '../scenario/load-scenario.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';
@@ -114,6 +114,11 @@ function againstScenario(run: Run, scenario: LoadedScenario): Finding[] {
   return isCodeKnown && run.code !== scenario.code ? [...found, finding('code-changed', false)] : found;
 }
 
+function partOf(run: Run): Finding[] {
+  if (isSample(run)) return [finding('sample', false, { questions: [...run.citations.keys()].sort() })];
+  return run.shard === null ? [] : [finding('shard', false, { details: [run.shard] })];
+}
+
 /** Every reason to doubt a run: what went wrong in it, and what has changed since. `explain` puts them in words. */
 export function assess(run: Run, { study, questions, recording, scenario }: Present): Finding[] {
   if (run.status !== 'complete') return [finding('unfinished', true)];
@@ -122,7 +127,7 @@ export function assess(run: Run, { study, questions, recording, scenario }: Pres
     return [finding('no-forecasts', true)];
   const problems = problemsOf(run, study);
   return [
-    ...(run.shard === null ? [] : [finding('shard', false, { details: [run.shard] })]),
+    ...partOf(run),
     ...problems,
     ...failuresOf(run, study, problems),
     ...(questions ? againstQuestions(run, questions) : []),

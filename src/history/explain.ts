@@ -43,6 +43,7 @@ const WORDING: Record<Finding['code'], (found: Finding, run: Run, names: string)
     (found.count < forecasts.length ? "\nFix them, or set the scenario's onFailure to half, worst or drop." : ''),
   shard: ({ details }) =>
     `The run covers only shard ${details[0]} of the questions. Merge the shards to score them all.`,
+  sample: (found) => `A partial run, on ${listed(found)}. It replaces no whole run, and is never accepted.`,
   'question-changed': (found) =>
     `The wording or fields of ${listed(found)} have changed since this run, so its forecasts may answer other questions. ` +
     'Run `samefacts replay`, or undo the change.',

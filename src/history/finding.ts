@@ -36,6 +36,7 @@ export const findingSchema = z.object({
     'trial-not-stored',
     'question-changed',
     'shard',
+    'sample',
   ]),
   /** It leaves the run without scores; otherwise it is a warning. */
   invalid: z.boolean(),

@@ -1,5 +1,6 @@
 import type { Factors } from '../domain/run.ts';
 import type { Recording } from '../store/recording.ts';
+import { latest } from './series.ts';
 import { trialKey } from './trial-key.ts';
 
 /**
@@ -7,9 +8,8 @@ import { trialKey } from './trial-key.ts';
  * configuration that was replayed with other code since has new model calls, which were made under today's.
  */
 export function acceptedInFormat1(recording: Recording): (factors: Factors, member: number, stage?: string) => boolean {
-  const finished = recording.runs.finished();
   const old = [...recording.runs.accepted().values()].filter(({ study, config, code }) => {
-    const last = finished.findLast((run) => run.config === config);
+    const last = latest(recording, { config });
     return study.format === undefined && (last?.study.format === undefined || last.code === code);
   });
   return (factors, member, stage) =>

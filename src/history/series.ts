@@ -1,4 +1,5 @@
-import type { EvidenceMode, RunHeader } from '../domain/run.ts';
+import { type EvidenceMode, isSample, type Run, type RunHeader } from '../domain/run.ts';
+import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';
 
 /** One configuration, under one evidence mode, on one set of questions. A run replaces only the runs of its own series. */
@@ -19,11 +20,29 @@ export function historyOf(recording: Recording, series: Partial<Series> = {}): R
   return recording.runs.finished().filter((run) => parts.every((part) => seriesOf(run)[part] === series[part]));
 }
 
+/** A sample stands for a configuration only while there is nothing else. */
+function newestOf(runs: RunHeader[]): RunHeader | undefined {
+  return runs.findLast((run) => !isSample(run)) ?? runs.at(-1);
+}
+
 export function latest(recording: Recording, series: Partial<Series> = {}): RunHeader | undefined {
-  return historyOf(recording, series).at(-1);
+  return newestOf(historyOf(recording, series));
 }
 
 /** Each configuration's latest run, in any series. */
 export function latestOfEach(recording: Recording): Map<string, RunHeader> {
-  return new Map(historyOf(recording).map((run) => [run.config, run]));
+  const byConfig = groupBy(historyOf(recording), ({ config }) => config);
+  return new Map([...byConfig].map(([config, runs]) => [config, newestOf(runs) as RunHeader]));
+}
+
+const FEW = 4;
+
+/** A configuration's last few runs and then any others', the newest first. Each is read only if it is asked for. */
+export function* runsLike(recording: Recording, config: string): Generator<Run> {
+  const lastFew = (series: Partial<Series>): number[] =>
+    historyOf(recording, series)
+      .slice(-FEW)
+      .map(({ id }) => id)
+      .reverse();
+  for (const id of new Set([...lastFew({ config }), ...lastFew({})])) yield recording.runs.load(id);
 }

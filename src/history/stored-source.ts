@@ -1,6 +1,6 @@
 import { sameJson } from '../domain/json.ts';
 import { type Question, questionHash } from '../domain/question.ts';
-import type { Factors, Run, RunHeader } from '../domain/run.ts';
+import { type Factors, isSample, type Run, type RunHeader } from '../domain/run.ts';
 import type { LoadedScenario } from '../scenario/load-scenario.ts';
 import type { Recording } from '../store/recording.ts';
 import { historyOf } from './series.ts';
@@ -33,7 +33,8 @@ export function storedSource(
       sameJson(memberKeys(run.factors).slice(0, keys.length), keys) &&
       run.repeats >= settings.repeats &&
       run.study.leakage === settings.leakage &&
-      (run.study.clock ?? 'real') === settings.clock,
+      (run.study.clock ?? 'real') === settings.clock &&
+      (!isSample(run) || questions.every(({ id }) => recording.runs.cites(run.id, id))),
   );
   const accepted = recording.runs.accepted();
   const held = runs.filter((run) => accepted.get(run.config)?.id === run.id);

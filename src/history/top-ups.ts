@@ -1,5 +1,5 @@
 import type { Question } from '../domain/question.ts';
-import type { Factors, RunHeader } from '../domain/run.ts';
+import { type Factors, isSample, type RunHeader } from '../domain/run.ts';
 import { endOf } from '../evidence/leakage.ts';
 import type { Recording } from '../store/recording.ts';
 import { hasTopUps, lastTopUpsServed } from '../store/top-ups.ts';
@@ -36,9 +36,11 @@ export function topUpHorizons(recording: Recording, runs?: readonly RunHeader[])
   const horizons = new Map<string, string>();
   if (!hasTopUps(recording)) return horizons;
   const served = lastTopUpsServed(recording);
-  for (const { id, factors } of runs ?? historyOf(recording)) {
-    const last = served.get(id) ?? '';
-    for (const key of keysOf(factors)) if (last >= (horizons.get(key) ?? '')) horizons.set(key, last);
+  for (const run of runs ?? historyOf(recording)) {
+    const last = served.get(run.id) ?? '';
+    // A sample saw nothing of the other questions' top-ups, so it cannot be the first to set a time.
+    const keys = keysOf(run.factors).filter((key) => !isSample(run) || horizons.has(key));
+    for (const key of keys) if (last >= (horizons.get(key) ?? '')) horizons.set(key, last);
   }
   return horizons;
 }

@@ -4,6 +4,7 @@ import type { GateResult } from '../analysis/gate/gate-result.ts';
 import type { Report } from '../analysis/report.ts';
 import { commandLine } from '../domain/command-line.ts';
 import type { Question } from '../domain/question.ts';
+import { isSample } from '../domain/run.ts';
 import { auditGuards } from '../guards/findings.ts';
 import type { Recording } from '../store/recording.ts';
 import { auditEvidence } from './audit-evidence.ts';
@@ -56,6 +57,7 @@ export function buildReport(source: ReportSource): Report {
   const onScenario = source.options && commands.onScenario;
   keepUnstoredRuns(comparison.configs, source.recording, runs);
   const findings = source.audits === false ? {} : audit(source);
+  const isRecorded = !source.recording.runs.finished().every(isSample);
   return {
     ...comparison,
     ...findings,
@@ -63,7 +65,10 @@ export function buildReport(source: ReportSource): Report {
     recording: { path: commands.recording, evidenceDigest: source.recording.evidenceDigest() },
     reproduce: source.command ? commandLine(...source.command) : commands.reproduce,
     // A gate's messages name their own fixes.
-    next: gate || attribution ? [] : nextSteps({ ...findings, ...commands, onScenario, comparison, runs, study }),
+    next:
+      gate || attribution
+        ? []
+        : nextSteps({ ...findings, ...commands, onScenario, comparison, runs, study, isRecorded }),
     ...(attribution && { attribution }),
     ...(gate && { gate }),
   };

@@ -1,22 +1,27 @@
 import type { Comparison } from '../analysis/comparison.ts';
 import type { Report, Step } from '../analysis/report.ts';
 import { commandLine } from '../domain/command-line.ts';
-import type { Run, Study } from '../domain/run.ts';
+import { isSample, type Run, type Study } from '../domain/run.ts';
 import type { StudyCommands } from './study-commands.ts';
 
 interface Situation extends StudyCommands, Pick<Report, 'guards'> {
   comparison: Comparison;
   runs: Run[];
   study: Study;
+  /** Whether the recording holds more than samples. */
+  isRecorded: boolean;
 }
 
-function topUp({ comparison, runs, onScenario, choices }: Situation): Step | undefined {
+function topUp({ comparison, runs, onScenario, choices, sample }: Situation): Step | undefined {
   const hasMiss = runs.some(
     ({ command, trials }) => command !== 'record' && trials.some(({ tally }) => tally.evidence.missed > 0),
   );
   const isWithheld = comparison.comparisons.some(({ support }) => support?.doubt === 'searches' && support.canTopUp);
   if (!onScenario || !(hasMiss || isWithheld)) return undefined;
-  return { why: 'Get what the recording lacks, live and once:', command: onScenario('replay', '--top-up', ...choices) };
+  return {
+    why: 'Get what the recording lacks, live and once:',
+    command: onScenario('replay', '--top-up', ...choices, ...sample),
+  };
 }
 
 function inspectFailure({ comparison, runs, recording }: Situation): Step | undefined {
@@ -33,10 +38,17 @@ function inspectFailure({ comparison, runs, recording }: Situation): Step | unde
   );
 }
 
-function runTheRest({ comparison, runs, study, onScenario }: Situation): Step | undefined {
+function runTheRest({ comparison, runs, study, onScenario, sample }: Situation): Step | undefined {
   if (!onScenario || !comparison.trusted || study.configs.length <= runs.length) return undefined;
   if (runs.length > 1 && runs.some(({ command }) => command !== 'record')) return undefined;
-  return { why: 'Run every configuration on the frozen evidence:', command: onScenario('replay') };
+  return { why: 'Run every configuration on the frozen evidence:', command: onScenario('replay', ...sample) };
+}
+
+function runAllQuestions({ comparison, runs, onScenario, choices, isRecorded }: Situation): Step | undefined {
+  if (!onScenario || !comparison.trusted || !runs.some(isSample)) return undefined;
+  return isRecorded
+    ? { why: 'Run all the questions, reusing these calls:', command: onScenario('replay', ...choices) }
+    : { why: 'Record all the questions, reusing these calls:', command: onScenario('record') };
 }
 
 function addOutcomes({ comparison, recording }: Situation): Step | undefined {
@@ -66,7 +78,7 @@ function openPage({ runs, compare }: Situation): Step | undefined {
   return { why: 'See the questions and documents behind this:', command: compare('--output', 'report.html') };
 }
 
-const BY_URGENCY = [topUp, inspectFailure, runTheRest, addOutcomes, attribute, reviewFlags];
+const BY_URGENCY = [topUp, inspectFailure, runTheRest, runAllQuestions, addOutcomes, attribute, reviewFlags];
 
 /** The most pressing step, if there is one, and the way to the details. */
 export function nextSteps(situation: Situation): Step[] {

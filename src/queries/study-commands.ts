@@ -5,7 +5,9 @@ import type { Comparison } from '../analysis/comparison.ts';
 import { commandLine, typedPath } from '../domain/command-line.ts';
 import { sameJson } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
-import type { Run, Study } from '../domain/run.ts';
+import { isSample, type Run, type Study } from '../domain/run.ts';
+import { type QuestionChoice, sampleWords } from '../history/question-choice.ts';
+import { latestOfEach } from '../history/series.ts';
 import type { Recording } from '../store/recording.ts';
 
 export interface Compared {
@@ -15,7 +17,7 @@ export interface Compared {
   runs: Run[];
   study: Study;
   /** The command's options; absent where only a recording was named. */
-  options?: { recording?: string | undefined };
+  options?: { recording?: string | undefined } & QuestionChoice;
 }
 
 /** Commands that take up a comparison with the same choices that made it. */
@@ -24,6 +26,8 @@ export interface StudyCommands {
   compare(...words: string[]): string;
   /** Undefined where the scenario is not at hand, as beside a recording that was copied elsewhere. */
   onScenario: ((command: string, ...words: string[]) => string) | undefined;
+  /** The flags that picked these questions. */
+  sample: string[];
   /** The flags that picked these configurations and this way of judging them. */
   choices: string[];
   reproduce: string;
@@ -65,12 +69,12 @@ function storedStudyOf({ recording, runs, questions, study }: Compared): Study |
 }
 
 /** It names the runs, so a later edit or replay does not alter its result, and it executes and stores nothing. */
-function comparingAgain(compared: Compared, scenario: string[] | undefined): string {
+function comparingAgain(compared: Compared, scenario: string[] | undefined, ...words: string[]): string {
   const { comparison, recording, runs, study } = compared;
   const stored = storedStudyOf(compared);
   const source = (!stored && scenario) || [typedPath(recording.path)];
   const chosen = runs.flatMap(({ id }) => ['--run', String(id)]);
-  return commandLine('compare', ...source, ...chosen, ...judgingOf(comparison, stored ?? study));
+  return commandLine('compare', ...source, ...chosen, ...judgingOf(comparison, stored ?? study), ...words);
 }
 
 export function studyCommands(compared: Compared): StudyCommands {
@@ -79,14 +83,20 @@ export function studyCommands(compared: Compared): StudyCommands {
   const recording = typedPath(compared.recording.path);
   const scenario = study.scenario && typedPath(resolve(dirname(recording), study.scenario));
   const choices = choicesOf(compared);
-  const compare = (...words: string[]): string =>
-    commandLine('compare', (ownRecording && scenario) || recording, ...choices, ...words);
   const elsewhere = ownRecording ? [] : ['--recording', recording];
   const isAtHand = scenario && existsSync(scenario);
   const onScenario = isAtHand
     ? (command: string, ...words: string[]) => commandLine(command, scenario, ...words, ...elsewhere)
     : undefined;
   const isStored = runs.every(({ id }) => id > 0);
-  const reproduce = isStored ? comparingAgain(compared, isAtHand ? [scenario, ...elsewhere] : undefined) : compare();
-  return { recording, compare, onScenario, choices, reproduce };
+  const byRun = (...words: string[]): string =>
+    comparingAgain(compared, isAtHand ? [scenario, ...elsewhere] : undefined, ...words);
+  const newest = latestOfEach(compared.recording);
+  const areNewest = runs.every((run) => newest.get(run.config)?.id === run.id && !isSample(run));
+  const compare = (...words: string[]): string =>
+    isStored && !areNewest
+      ? byRun(...words)
+      : commandLine('compare', (ownRecording && scenario) || recording, ...choices, ...words);
+  const sample = sampleWords(options);
+  return { recording, compare, onScenario, sample, choices, reproduce: isStored ? byRun() : compare() };
 }

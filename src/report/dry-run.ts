@@ -1,7 +1,7 @@
 import type { DryRun } from '../analysis/dry-run.ts';
 import { firstFew } from '../domain/phrasing.ts';
 import { type Block, finding, table } from './blocks.ts';
-import { counted, whole } from './figures.ts';
+import { counted, decimal, whole } from './figures.ts';
 
 function topUpFinding({ searches, pages, rechecks, resolved }: NonNullable<DryRun['topUp']>): Block {
   const detail = [
@@ -15,10 +15,16 @@ function topUpFinding({ searches, pages, rechecks, resolved }: NonNullable<DryRu
   return finding('neutral', text, ...detail.filter((line) => line !== false));
 }
 
-export function dryRunBlocks({ trials, needLiveModel, configs, topUp, judgements }: DryRun): Block[] {
+function costWords(cost: number | null): string[] {
+  if (cost === null)
+    return ["To estimate the cost, give each model's `prices` in the scenario, and try it once with --limit 3."];
+  return cost > 0 ? [`That would cost about ${decimal(cost)}, going by the tokens of earlier trials.`] : [];
+}
+
+export function dryRunBlocks({ trials, needLiveModel, configs, topUp, judgements, cost }: DryRun): Block[] {
   const text = `${whole(needLiveModel)} of ${counted(trials, 'trial')} would need the live model.`;
   return [
-    finding('neutral', text, 'This was a dry run: nothing was called, and nothing was stored.'),
+    finding('neutral', text, ...costWords(cost), 'This was a dry run: nothing was called, and nothing was stored.'),
     ...(judgements === undefined
       ? []
       : [
@@ -33,6 +39,7 @@ export function dryRunBlocks({ trials, needLiveModel, configs, topUp, judgements
       '>Trials': ({ trials }) => whole(trials),
       '>Need the live model': ({ needLiveModel }) => whole(needLiveModel),
       '>Miss evidence': ({ missedEvidence }) => whole(missedEvidence),
+      ...(configs.some(({ cost }) => cost) && { '>Cost': ({ cost }) => decimal(cost) }),
     }),
   ];
 }

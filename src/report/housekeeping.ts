@@ -1,5 +1,5 @@
 import { counted, series, whole } from '../domain/phrasing.ts';
-import type { RunHeader } from '../domain/run.ts';
+import { isSample, type RunHeader } from '../domain/run.ts';
 import type { JoinedRun } from '../store/merge/runs.ts';
 import type { Findings } from '../store/verify/check-recording.ts';
 import { type Block, finding, list, paragraph, table } from './blocks.ts';
@@ -47,12 +47,17 @@ interface ListedRun extends Omit<RunHeader, 'study' | 'status'> {
   accepted: boolean;
 }
 
+function partOf(run: ListedRun): string {
+  if (isSample(run)) return ' (partial)';
+  return run.shard ? ` (shard ${run.shard})` : '';
+}
+
 export function runListBlocks({ runs }: { runs: ListedRun[] }): Block[] {
   if (runs.length === 0) return [paragraph('There are no runs yet. `samefacts replay` stores some.')];
   return [
     table(runs, {
       '>Run': (run) => run.id,
-      Config: (run) => run.config + (run.shard ? ` (shard ${run.shard})` : ''),
+      Config: (run) => run.config + partOf(run),
       Command: (run) => run.command,
       'Started (UTC)': (run) => minute(run.startedAt),
       '>Questions': (run) => whole(run.questions),

@@ -1,6 +1,6 @@
 // In a cumulative study each run holds one day's questions, and stands for those of the runs before it as well.
 import { sameJson } from '../domain/json.ts';
-import type { Forecast, Run, RunHeader } from '../domain/run.ts';
+import { type Forecast, onQuestions, type Run, type RunHeader } from '../domain/run.ts';
 import type { Connection } from './connection.ts';
 
 /** Some of one run's questions, or all of them. */
@@ -51,9 +51,8 @@ const byPlace = (a: Forecast, b: Forecast): number =>
 export function joinParts(parts: readonly RunPart[], load: (run: number) => Run): Run {
   const runs = parts.map(({ run, questions }): Run => {
     const whole = load(run);
-    const isKept = ({ question }: { question: string }): boolean => questions?.has(question) ?? true;
-    const citations = new Map([...whole.citations].filter(([question]) => isKept({ question })));
-    return { ...whole, citations, forecasts: whole.forecasts.filter(isKept), trials: whole.trials.filter(isKept) };
+    // A run also holds later scorers' marks of the earlier days' answers.
+    return questions ? { ...onQuestions(whole, questions), judgements: whole.judgements } : whole;
   });
   // A later run's word on an answer replaces an earlier one's.
   const judged = runs.toReversed().flatMap(({ judgements = [] }) => judgements);

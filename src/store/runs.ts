@@ -1,6 +1,6 @@
 import { InputError } from '../domain/errors.ts';
 import type { Factors } from '../domain/run.ts';
-import { asShared, type Problem, type Run, type RunHeader } from '../domain/run.ts';
+import { asShared, type Problem, type Run, type RunHeader, SAMPLE } from '../domain/run.ts';
 import type { Connection } from './connection.ts';
 import { joinParts, lostToOutages, partsOf, type RunPart } from './continued-runs.ts';
 import type { Forecasts } from './forecasts.ts';
@@ -145,9 +145,10 @@ export class Runs {
     );
   }
 
-  /** The questions that some finished run has forecast. */
+  /** The questions that some finished run has forecast. A sample finishes none. */
   citedQuestions(): Set<string> {
-    return new Set(this.#sql.statement('SELECT DISTINCT question FROM citations').pluck().all() as string[]);
+    const query = 'SELECT DISTINCT question FROM citations WHERE run NOT IN (SELECT id FROM runs WHERE shard LIKE ?)';
+    return new Set(this.#sql.statement(query).pluck().all(`${SAMPLE}%`) as string[]);
   }
 
   lostToOutages(): Set<string> {

@@ -17,7 +17,10 @@ const NOTHING = { questions: 0, exchanges: 0, runs: 0 };
 async function resultOf(path) {
   const { configs, comparisons, questions, fairness, guards, trusted, recording } = await compare(path);
   const result = { configs, comparisons, questions, fairness, guards, trusted, digest: recording.evidenceDigest };
-  return JSON.parse(JSON.stringify(result, (key, value) => (/^(run|trial)$|At$/.test(key) ? undefined : value)));
+  // Two recordings made their live calls at other times, and waited for them differently.
+  return JSON.parse(
+    JSON.stringify(result, (key, value) => (/^(run|trial|latency)$|At$/.test(key) ? undefined : value)),
+  );
 }
 
 test('four shards, merged, give the evidence digest and the comparison of one unsharded run', async () => {

@@ -30,6 +30,9 @@ export const REPORT_FILES = repeatable(
 export function addTrialOptions(command: Command, configHelp: string): Command {
   return command
     .addOption(repeatable('--config <name>', configHelp))
+    .addOption(repeatable('--question <id>', 'run only this question; a partial run is never accepted'))
+    .option('--limit <n>', 'run only this many questions, the same spread each time', wholeNumber)
+    .option('--max-cost <amount>', 'stop, with exit 3, before live model calls cost more', numberFromZero)
     .option('--concurrency <n>', 'trials at once (default: 8)', wholeNumber)
     .option('--timeout <seconds>', "time limit for one trial (default: the scenario's, or 600)", numberFromZero)
     .addOption(RECORDING)

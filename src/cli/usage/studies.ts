@@ -11,7 +11,7 @@ import {
 
 const OFFLINE = new Option('--offline', 'never call a live model; a call that is not recorded is stale');
 const STORED = new Option('--stored', 'aggregate stored trial results again; execute no pipeline');
-const DRY_RUN = new Option('--dry-run', 'say how many trials would need the live model');
+const DRY_RUN = new Option('--dry-run', 'say how many trials would need the live model, and estimate the cost');
 const SHARD = new Option('--shard <i/n>', 'run only this share of the questions');
 
 /** The commands that start, run and compare a study. */

@@ -3,7 +3,7 @@ import { InputError } from '../../domain/errors.ts';
 import type { Stage } from '../../domain/pipeline.ts';
 import { type Question, withKind } from '../../domain/question.ts';
 import type { Progress, Trial } from '../../domain/run.ts';
-import { type Judgement, markOf } from '../../domain/scorer.ts';
+import { type Judgement, markOf, scorerStage } from '../../domain/scorer.ts';
 import type { ResolvedConfig } from '../../scenario/resolve-configs.ts';
 import { callScorer } from '../../scorers/call-scorer.ts';
 import { groupBy } from '../../scoring/group-by.ts';
@@ -20,8 +20,6 @@ const MOST_SAMPLES = 4;
 
 /** A scorer that has failed this often, and never once worked, is not paid for the rest. */
 const HOPELESS_AFTER = 20;
-
-const stageName = (scorer: string): string => `scorer:${scorer}`;
 
 /** Stands where a trial's configuration would. It is the same whoever answered. */
 const NO_CONFIG: ResolvedConfig = {
@@ -44,7 +42,7 @@ function scoringSession(session: Session, subjects: Subjects, givenUp: ReadonlyM
       const { score, reason } = await callScorer(scorer, question, answer);
       return { answer: score, rationale: reason };
     };
-    return [stageName(name), stage as unknown as Stage];
+    return [scorerStage(name), stage as unknown as Stage];
   });
   const inspector = new ScorerInspector({ ...scenario.settings.evidence, redact: scenario.inspector.rules });
   const pipeline = { isCommand: false, run: () => undefined, close: async () => {} };
@@ -57,7 +55,7 @@ function failedOnOldReplies(trial: Trial): boolean {
 }
 
 async function judge(trials: QuestionTrials, scorer: string, subject: string): Promise<Judgement> {
-  const stage = { name: stageName(scorer), input: { answer: subject, aggregate: subject, members: [], earlier: [] } };
+  const stage = { name: scorerStage(scorer), input: { answer: subject, aggregate: subject, members: [], earlier: [] } };
   const sample = (repeat: number): Promise<Trial> => trials.trial({ config: NO_CONFIG, repeat, member: 0, stage });
   let trial = await sample(0);
   for (let repeat = 1; repeat < MOST_SAMPLES && failedOnOldReplies(trial); repeat++) {

@@ -7,6 +7,7 @@ import { BUILT_IN_METRICS, isBuiltIn, metricFacts } from '../../kinds/metrics.ts
 import { type Block, paragraph, section, type Table, table } from '../blocks.ts';
 import { decimal, percent, whole } from '../figures.ts';
 import { calibrationFits } from './calibration-fits.ts';
+import { spendingColumns } from './serving.ts';
 
 type Scored = Pick<ConfigSummary, 'scores' | 'brier' | 'logScore'> & { valid?: boolean };
 
@@ -53,19 +54,19 @@ const showsReliability = (report: Report): boolean => hasBinary(report) && kinds
 
 /**
  * The scores that most readers need. Failures and abstentions always have a column once there is one; `narrow` makes
- * room for them by leaving out the lesser scores.
+ * room for them by leaving out the lesser scores, as do cost and latency.
  */
 export function mainScores(report: Report, { narrow = false } = {}): Table {
   const any = (count: 'unresolved' | 'abstained'): boolean => report.configs.some((config) => config[count] > 0);
   const isText = kindsIn(report).join() === 'text';
+  const lesser = !narrow && showsReliability(report);
+  const spending = spendingColumns(report.configs);
   return table(report.configs, {
     config: ({ name }) => name,
     ...scoreColumns<ConfigSummary>(mainMetrics(report)),
-    ...(!narrow &&
-      showsReliability(report) && {
-        '>ECE': score(({ ece }) => ece),
-        '>sharpness': score(({ sharpness }) => sharpness),
-      }),
+    ...(lesser && { '>ECE': score(({ ece }) => ece) }),
+    ...(lesser && Object.keys(spending).length === 0 && { '>sharpness': score(({ sharpness }) => sharpness) }),
+    ...spending,
     [isText ? '>scored' : '>resolved']: ({ questions }) => whole(questions),
     ...(any('unresolved') && { [isText ? '>unscored' : '>open']: ({ unresolved }) => whole(unresolved) }),
     '>failed': ({ failed }) => whole(failed),

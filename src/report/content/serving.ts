@@ -71,6 +71,24 @@ function total(config: ConfigSummary, figure: string): string {
   return config.models?.every(({ calls, uncounted }) => uncounted === calls) ? 'unknown' : `≥${figure}`;
 }
 
+const costOf = (config: ConfigSummary): string => (config.cost ? total(config, decimal(config.cost.total)) : NONE);
+
+function seconds(value: number | undefined): string {
+  if (value === undefined) return NONE;
+  return value < 1 ? `${Math.round(value * 1000)} ms` : `${value.toFixed(1)} s`;
+}
+
+/** The columns that stand beside the scores, where they are known. An invalid run stopped short, so it has neither. */
+export function spendingColumns(configs: ConfigSummary[]): Record<string, (config: ConfigSummary) => string> {
+  const valid = configs.filter(({ valid }) => valid);
+  return {
+    ...(valid.some(({ cost }) => cost) && { '>cost': (config) => (config.valid ? costOf(config) : NONE) }),
+    ...(valid.some(({ latency }) => latency) && {
+      '>latency': ({ valid, latency }) => (valid ? seconds(latency?.median) : NONE),
+    }),
+  };
+}
+
 /** Prices are in the scenario's own currency, so amounts carry no sign. */
 export function cost({ configs }: Report): Block[] {
   const any = (count: (config: ConfigSummary) => number | undefined): boolean => configs.some(count);
@@ -84,7 +102,7 @@ export function cost({ configs }: Report): Block[] {
       '>tokens in': (config) => total(config, whole(config.tokens?.input)),
       '>out': (config) => total(config, whole(config.tokens?.output)),
       ...(configs.some(({ cost }) => cost) && {
-        '>cost': (config) => (config.cost ? total(config, decimal(config.cost.total)) : NONE),
+        '>cost': costOf,
         '>of it live': (config) => {
           const paid = decimal(config.cost?.live);
           return config.cost && config.modelCalls?.live ? total(config, paid) : paid;

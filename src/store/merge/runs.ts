@@ -1,3 +1,4 @@
+import { isSample } from '../../domain/run.ts';
 import { groupBy } from '../../scoring/group-by.ts';
 import type { Row } from '../connection.ts';
 import { rebaseStudy } from '../rebase-study.ts';
@@ -15,6 +16,9 @@ export interface JoinedRun {
 
 /** A study's path to its scenario depends on where the file lies, so it is no part of a run's identity. */
 const printOf = (row: RunRow): string => fingerprint({ ...row, study: '' });
+
+/** A sample is part of nothing, and is copied as it is. */
+const isShard = (row: RunRow): boolean => row.shard !== null && !isSample(row);
 
 export function runsOf(recording: Recording, trials?: NewIds): SourceRun[] {
   const rows = recording.sql.rows<RunRow>(RUNS_IN_ORDER);
@@ -76,10 +80,10 @@ export function mergeRuns(
   const own = runsOf(to);
   const ids = new Map(own.map(({ print, row }) => [print, row.id]));
   const all = [...own, ...sources];
-  const whole = sources.filter(({ row }) => row.shard === null && row.status === 'complete');
+  const whole = sources.filter(({ row }) => !isShard(row) && row.status === 'complete');
   const additions = whole.map((run) => ({ row: run.row, parts: [run] }));
   for (const [config, shards] of groupBy(
-    all.filter(({ row }) => row.shard !== null),
+    all.filter(({ row }) => isShard(row)),
     ({ row }) => row.config,
   )) {
     // Shards in the shared past, which a whole run has since replaced, are not this merge's business.
@@ -105,7 +109,8 @@ export function mergeRuns(
     ids.set(printOf(row), run);
     for (const { recording, row } of parts)
       runIds.set(recording, (runIds.get(recording) ?? new Map()).set(row.id, run));
-    if (known === undefined && parts[0]?.row.shard) joined.push({ run, config: row.config, shards: parts.length });
+    if (known === undefined && parts.some((part) => isShard(part.row)))
+      joined.push({ run, config: row.config, shards: parts.length });
   }
   mergeAcceptances(sources, ids, to);
   return { joined, runIds };

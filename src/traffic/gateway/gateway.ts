@@ -1,7 +1,6 @@
 import { type Exchange, TOP_UP } from '../../domain/exchange.ts';
 import type { TrialGuard } from '../../domain/guard.ts';
 import type { HttpRequest } from '../../domain/http.ts';
-import type { Usage } from '../../domain/provider.ts';
 import type { Cause, LoggedRequest } from '../../domain/run.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
 import { settingsOf } from '../../evidence/search-settings.ts';
@@ -79,26 +78,31 @@ export class Gateway {
     if (objection) return this.#miss(entry, seen.kind === 'model' ? 'stale' : 'missed', objection);
 
     const { guard } = this.#hooks;
-    const admission =
-      guard && (await guard.admit(guardedCall(seen, goesLive && !this.#recorder.isAlreadyPending(request))));
+    const { costCap } = this.#serving;
+    const spends = (): boolean => goesLive && !this.#recorder.isAlreadyPending(request);
+    const admission = guard && (await guard.admit(guardedCall(seen, spends())));
     if (admission?.refusal !== undefined) return refusal(admission.refusal, 403);
-    let usage: Usage | null = null;
+    let answer: Exchange | undefined;
+    let charge: ((answer: Exchange | undefined) => void) | undefined;
     try {
       if (this.#question.hasConflictingGuess(seen.key, seen.guessed)) return this.#refuseGuess(request, entry);
       // The pool or the live model would answer it, and so change the baseline without a word.
       if (!recorded && this.#trial.isRecorded && differsOnlyInTime(this.#question, asked))
         return this.#missed(asked, entry);
       if (!recorded && !goesLive) return await this.#fromPoolOrMiss(request, entry);
+      if (costCap && seen.kind === 'model' && spends())
+        charge = await costCap({ kind: 'model', request: seen.request, live: true, call: seen.call });
       const result = await this.#obtain(request, recorded, onRelay);
       turn.failed = result.exchange.failure !== null;
       if (this.#question.recording.committing) await this.#question.recording.committing;
-      usage = result.exchange.model?.usage ?? null;
+      answer = result.exchange;
       this.#logAnswer(request, entry, result);
       const filter = request.slot.sample === TOP_UP ? this.#topUpFilter : this.#filter;
       const replacement = filter.mayWithhold ? await filter.replacement(seen, result.exchange, entry) : undefined;
       return replacement ?? revalidated(raw, await result.reply());
     } finally {
-      admission?.settle?.(usage);
+      admission?.settle?.(answer?.model?.usage ?? null);
+      charge?.(answer);
     }
   }
 

@@ -22,6 +22,17 @@ function addUsage(total: Usage, { input, cachedInput, output }: Usage): void {
   total.output += output;
 }
 
+type Span = { start: number; end: number };
+
+function timeCovered(spans: Span[]): number {
+  let [total, reached] = [0, -Infinity];
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    total += Math.max(0, end - Math.max(start, reached));
+    reached = Math.max(reached, end);
+  }
+  return total;
+}
+
 function unanswered(exchange: Exchange): Problem {
   const failed = `A request failed, ${nameOf(exchange)}: ${exchange.failure?.message.replace(/\.$/, '')}.`;
   // A side that lost its searches would be called worse, as it would be live.
@@ -42,6 +53,7 @@ export class RequestLog {
   readonly #started = performance.now();
   readonly #keys = new Map<LoggedRequest, string>();
   readonly #models = new Map<string, ModelUse>();
+  readonly #waits: Span[] = [];
   readonly #problems: Problem[] = [];
   /** By key, until the same request is answered. */
   readonly #unanswered = new Map<string, Exchange>();
@@ -75,6 +87,10 @@ export class RequestLog {
   answered(entry: LoggedRequest, exchange: Exchange, live: boolean): void {
     Object.assign(entry, { kind: exchange.kind, served: live ? 'live' : 'exact', exchange: exchange.id });
     const key = this.#keys.get(entry) ?? exchange.key;
+    if (exchange.kind === 'model') {
+      const end = Date.parse(exchange.capturedAt);
+      this.#waits.push({ start: end - exchange.durationMs, end });
+    }
     // A client that hangs up on a stream has read what it wanted.
     if (exchange.failure && (exchange.failure.cause !== 'aborted' || exchange.status === 0)) {
       this.#unanswered.set(key, exchange);
@@ -106,6 +122,8 @@ export class RequestLog {
 
   close(): Pick<Trial, 'tally' | 'models' | 'problems' | 'requestsHash'> {
     const tally: Tally = { ...emptyTally(), ...(this.unmatched > 0 && { unmatched: this.unmatched }) };
+    const modelMs = timeCovered(this.#waits);
+    if (modelMs > 0) tally.modelMs = modelMs;
     const keys = new Set<string>();
     for (const [{ kind, served }, key] of this.#keys) {
       // Whichever trial runs first fetches the token, so it says nothing of that trial.

@@ -19,6 +19,9 @@ export interface Widening {
   pages?: number | boolean | undefined;
 }
 
+/** Admits a live model call, or throws. What it returns is called as the call ends, and may throw too. */
+export type CostCap = (call: GuardedCall & { kind: 'model' }) => Promise<(exchange: Exchange | undefined) => void>;
+
 /** How one command serves requests. */
 export interface Serving {
   /** What may go live: everything (`record`), model calls (`replay`), or nothing. */
@@ -30,6 +33,7 @@ export interface Serving {
   /** Whether a top-up's answers keep their documents from after `asOf`, where the recording's own do. */
   keepsLateTopUps?: boolean | undefined;
   widen?: Widening | undefined;
+  costCap?: CostCap | undefined;
   onLiveCall?(): void;
   /** For a problem that belongs to no one trial. */
   report(problem: Problem): void;
