@@ -6,7 +6,9 @@ export { type AttributeOptions, planAttribution } from './commands/attribute.ts'
 export type { CheckOptions } from './commands/check.ts';
 export type { CompareOptions } from './commands/compare.ts';
 export { type DemoOptions, demo } from './commands/demo/demo.ts';
+export { describeRecording } from './commands/describe.ts';
 export { type Exported, type ExportOptions, exportTraffic } from './commands/export.ts';
+export { type GitSetup, gitSetup } from './commands/git-setup.ts';
 export { type GradeOptions, grade } from './commands/grade/grade.ts';
 export { type Imported, type ImportOptions, importTraffic } from './commands/import.ts';
 export { type InitOptions, init, type NewScenario } from './commands/init/init.ts';
@@ -76,6 +78,7 @@ export {
   resolve,
   score,
 } from './public-types.ts';
+export type { Description } from './queries/description.ts';
 export type { Shown, ShowOptions } from './queries/shown.ts';
 export type { ReportFormat } from './report/formats.ts';
 export { defineScenario } from './scenario/define-scenario.ts';

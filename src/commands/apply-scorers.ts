@@ -3,7 +3,7 @@ import { canBeScored } from '../analysis/marks.ts';
 import { scoreRuns } from '../analysis/scored-run.ts';
 import { sameJson } from '../domain/json.ts';
 import { isSample, type Run } from '../domain/run.ts';
-import { type Judgement, markOf, subjectOf } from '../domain/scorer.ts';
+import { type Judgement, judgementKey, markOf, subjectOf } from '../domain/scorer.ts';
 import type { Subjects } from '../engine/scorers/run-scorers.ts';
 import type { Session } from '../engine/session.ts';
 import { historyOf, latestOfEach } from '../history/series.ts';
@@ -24,7 +24,6 @@ function subjectsOf(run: Run, { questions, study }: Session): Subjects {
   return subjects;
 }
 
-const keyOf = ({ scorer, subject }: Judgement): string => subject + scorer;
 const essenceOf = ({ trial }: Judgement): unknown => [markOf(trial), trial.requestsHash];
 
 /** By subject. */
@@ -38,16 +37,16 @@ function publishedJudgements({ recording, scenario }: Session): Judgement[] {
   const said = runs.filter((run) => newest.has(run)).flatMap(({ id }) => recording.runs.loadSoFar(id).judgements ?? []);
   const judges = new Set(said.filter(({ trial }) => markOf(trial).byModel).map(({ scorer }) => scorer));
   const kept = said.filter(({ scorer }) => judges.has(scorer) && scenario.scorers.has(scorer));
-  return [...new Map(kept.map((one) => [keyOf(one), one])).values()];
+  return [...new Map(kept.map((one) => [judgementKey(one), one])).values()];
 }
 
-/** `known` holds what has been judged in this command, and gains what is judged here. */
+/** `known` holds what has been judged in this command, and gains what is judged here. True if a run's marks changed. */
 async function judgeRuns(
   session: Session,
   runs: readonly Run[],
   { known, published }: Record<'known' | 'published', Judgements>,
   offline: boolean,
-): Promise<void> {
+): Promise<boolean> {
   const subjects = runs.map((run) => subjectsOf(run, session));
   const wanted = new Map(subjects.flatMap((own) => [...own]).filter(([subject]) => !known.has(subject)));
   if (wanted.size > 0 && session.scenario.scorers.size > 0) {
@@ -55,21 +54,23 @@ async function judgeRuns(
     for (const one of await runScorers(session, wanted, offline))
       known.set(one.subject, [...(known.get(one.subject) ?? []), one]);
   }
-  for (const [at, run] of runs.entries()) {
-    const stored = new Map(run.judgements?.map((one) => [keyOf(one), essenceOf(one)]));
+  const changed = runs.map((run, at) => {
+    const stored = new Map(run.judgements?.map((one) => [judgementKey(one), essenceOf(one)]));
     run.judgements = [...(subjects[at]?.keys() ?? [])].flatMap((subject) => [
       ...(known.get(subject) ?? []),
       ...(published.get(subject) ?? []),
     ]);
-    const news = run.judgements.filter((one) => !sameJson(stored.get(keyOf(one)), essenceOf(one)));
+    const news = run.judgements.filter((one) => !sameJson(stored.get(judgementKey(one)), essenceOf(one)));
     if (session.recording.writable && run.id > 0) addJudgements(session.recording, run.id, news);
-  }
+    return news.length > 0;
+  });
+  return changed.includes(true);
 }
 
-/** Gives each run what the scenario's scorers, as they now stand, make of its answers. */
-export async function applyScorers(given: Session, runs: readonly Run[]): Promise<void> {
+/** Gives each run what the scenario's scorers, as they now stand, make of its answers. True if that changed the marks of other runs too. */
+export async function applyScorers(given: Session, runs: readonly Run[]): Promise<boolean> {
   const { scenario, recording, study, options } = given;
-  if (scenario.scorers.size === 0) return;
+  if (scenario.scorers.size === 0) return false;
   const published = publishedJudgements(given);
   const scorers = new Map(scenario.scorers);
   for (const name of new Set(published.map(({ scorer }) => scorer))) {
@@ -82,7 +83,7 @@ export async function applyScorers(given: Session, runs: readonly Run[]): Promis
   const judged = { known: new Map(), published: groupBy(published, ({ subject }) => subject) };
   await judgeRuns(session, runs, judged, options.offline === true);
   // A sample would leave the whole runs with a new scorer's marks on some questions, and the old one's on the rest.
-  if (!recording.writable || isSample(session)) return;
+  if (!recording.writable || isSample(session)) return false;
 
   const others = (headers: Iterable<{ id: number }>): Run[] =>
     [...headers].filter(({ id }) => !runs.some((run) => run.id === id)).map(({ id }) => recording.runs.loadSoFar(id));
@@ -92,8 +93,8 @@ export async function applyScorers(given: Session, runs: readonly Run[]): Promis
   const accepted = [...recording.runs.accepted().values()].filter(({ config }) =>
     runs.some((run) => run.config === config),
   );
-  if (scenario.scorers.has(study.gate.metric))
-    await judgeRuns(share, others(accepted), judged, options.offline === true);
+  const gated = scenario.scorers.has(study.gate.metric) ? others(accepted) : [];
+  const changedAccepted = await judgeRuns(share, gated, judged, options.offline === true);
   // Or `compare` on the recording alone could set an old scorer's marks against a new one's.
-  await judgeRuns(share, others(latestOfEach(recording).values()), judged, true);
+  return (await judgeRuns(share, others(latestOfEach(recording).values()), judged, true)) || changedAccepted;
 }

@@ -75,7 +75,7 @@ function onSampledQuestions(runs: Run[], all: Question[]): { runs: Run[]; questi
 async function compareLatest(
   source: Source,
   given: CompareOptions,
-  rescore?: (runs: Run[]) => Promise<void>,
+  rescore?: (runs: Run[]) => Promise<unknown>,
 ): Promise<Report> {
   const { recording, scenario } = source;
   const chosen = new Map(chosenRuns(recording, given.runs).map((run) => [run.config, run]));

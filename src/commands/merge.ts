@@ -1,8 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { InputError } from '../domain/errors.ts';
 import { acceptFirstRuns } from '../history/accept-first.ts';
-import { mergeRecordings } from '../store/merge/merge-recordings.ts';
-import type { JoinedRun } from '../store/merge/runs.ts';
+import { type MergedRuns, mergeRecordings } from '../store/merge/merge-recordings.ts';
 import { writeNewRecording } from '../store/new-recording.ts';
 import { Recording, withRecording } from '../store/recording.ts';
 import { countRows } from '../store/rows.ts';
@@ -11,22 +10,22 @@ import { requireIntact } from './verify.ts';
 export interface MergeOptions {
   /** The recording to add to, which is made if there is none. */
   into: string;
+  /** For two branches of one recording: where both did the same work, the answers in `into` stay. */
+  ours?: boolean | undefined;
 }
 
-export interface Merger {
+export interface Merger extends MergedRuns {
   schemaVersion: 1;
   into: string;
   added: Record<'questions' | 'exchanges' | 'runs', number>;
-  /** The whole runs that were made from shards. */
-  joined: JoinedRun[];
   evidenceDigest: string;
 }
 
-function addAll(sources: Recording[], target: Recording): Omit<Merger, 'schemaVersion' | 'into'> {
+function addAll(sources: Recording[], target: Recording, ours?: boolean): Omit<Merger, 'schemaVersion' | 'into'> {
   for (const { bodies } of [...sources, target]) bodies.requireText();
   const count = (table: string): number => countRows(target.sql, table);
   const [questions, exchanges, runs] = [count('questions'), count('exchanges'), count('runs')];
-  const joined = mergeRecordings(sources, target);
+  const { joined, leftOut } = mergeRecordings(sources, target, ours);
   acceptFirstRuns(
     target,
     joined.map(({ run }) => target.runs.load(run)),
@@ -36,11 +35,11 @@ function addAll(sources: Recording[], target: Recording): Omit<Merger, 'schemaVe
     exchanges: count('exchanges') - exchanges,
     runs: count('runs') - runs,
   };
-  return { added, joined, evidenceDigest: target.evidenceDigest() };
+  return { added, joined, leftOut, evidenceDigest: target.evidenceDigest() };
 }
 
 /** Joins recordings, and their shard runs into whole runs. What they share is kept once. On a conflict nothing is written. */
-export async function merge(recordings: readonly string[], { into }: MergeOptions): Promise<Merger> {
+export async function merge(recordings: readonly string[], { into, ours }: MergeOptions): Promise<Merger> {
   if (recordings.length === 0) throw new InputError('There is nothing to merge. Give at least one recording.');
   const exists = existsSync(into);
   for (const path of new Set(exists ? [...recordings, into] : recordings)) requireIntact(path);
@@ -51,7 +50,7 @@ export async function merge(recordings: readonly string[], { into }: MergeOption
       if (!seen.has(realpathSync(path))) sources.push(new Recording(path, 'read'));
       seen.add(realpathSync(path));
     }
-    const fill = (target: Recording): ReturnType<typeof addAll> => addAll(sources, target);
+    const fill = (target: Recording): ReturnType<typeof addAll> => addAll(sources, target, ours);
     return {
       schemaVersion: 1,
       into,

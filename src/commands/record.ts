@@ -51,6 +51,7 @@ export async function record(scenario: ScenarioSource, options: RecordOptions = 
     const runs = await runConfigs(session, configs, { command: 'record', onProof });
     for (const run of runs) withdrawMisfiled(session.recording, run);
     acceptFirstRuns(session.recording, runs);
+    session.recording.commit();
     await applyScorers(session, runs);
     const comparison = compareRuns(runs, { ...session, warnings: [...session.warnings, ...reproduction.faults] });
     const report = { ...buildReport({ ...session, runs, comparison }), reproduction };

@@ -10,6 +10,7 @@ import type { SessionOptions } from '../engine/session.ts';
 import { type RunOptions, type Session, withSession } from '../engine/session.ts';
 import { acceptFirstRuns } from '../history/accept-first.ts';
 import { planTopUp } from '../history/plan-top-up.ts';
+import { asRepeats } from '../history/repeated-runs.ts';
 import { resolvedQuestions } from '../history/top-ups.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
@@ -70,6 +71,24 @@ function runChosen(session: Session, { configs, baseline, stored, fresh, topUp }
   return runConfigs(session, chosen, { command: 'replay', stored, fresh, topUp });
 }
 
+/** A replay that changes nothing stores nothing, so that Git sees no change either. */
+async function runAndStore(session: Session, options: ReplayOptions): Promise<Run[]> {
+  const { recording } = session;
+  const undo = recording.undoPoint();
+  const made = await runChosen(session, options);
+  const hasAccepted = acceptFirstRuns(recording, made);
+  // The next command must find the new generation, even if a scorer stops this one.
+  if (options.fresh) recording.commit();
+  const hasRescored = await applyScorers(session, made).catch((error: unknown) => {
+    if (options.fresh && error instanceof BudgetError) error.message += ' Leave out --fresh: its samples are drawn.';
+    throw error;
+  });
+  const repeats = hasAccepted || hasRescored ? undefined : asRepeats(recording, made);
+  if (repeats && undo()) return repeats;
+  recording.commit();
+  return made;
+}
+
 function leftAlone({ recording, questions }: Session): string[] {
   const resolved = [...resolvedQuestions(recording, questions)];
   if (resolved.length === 0) return [];
@@ -90,12 +109,7 @@ export async function replay(scenario: ScenarioSource, options: ReplayOptions = 
   return withSession(scenario, sessionOptions(options, 'write'), async (session) => {
     checkComparisonOptions(session, options);
     if (options.topUp) session.warnings.push(...leftAlone(session));
-    const runs = await runChosen(session, options);
-    acceptFirstRuns(session.recording, runs);
-    await applyScorers(session, runs).catch((error: unknown) => {
-      if (options.fresh && error instanceof BudgetError) error.message += ' Leave out --fresh: its samples are drawn.';
-      throw error;
-    });
+    const runs = await runAndStore(session, options);
     const comparison = compareRuns(runs, session, options);
     return buildReport({ ...session, runs, comparison });
   });

@@ -79,3 +79,6 @@ export function markOf({ answer, rationale, reason, problems, tally: { modelCall
   if (typeof score === 'number') return { score, reason: rationale, byModel };
   return { score: null, reason: reason?.replace(/^The stage "[^"]*" (threw: )?/, '') ?? null, byModel };
 }
+
+/** A run has one judgement for each. */
+export const judgementKey = ({ scorer, subject }: Judgement): string => subject + scorer;

@@ -42,7 +42,6 @@ export interface QuestionTrials {
 
 export const DEFAULT_CONCURRENCY = 8;
 const RESUME = 'Finished calls are kept: run the same command again to resume.';
-const COMMIT_EVERY_MS = 1000;
 
 /** Executes the trials of one command, a limited number at once, until it is stopped. */
 export class Executor {
@@ -57,7 +56,6 @@ export class Executor {
   readonly #prepared = new Map<ResolvedConfig, { storedFactors: Factors; makeGuard: (() => TrialGuard) | undefined }>();
   readonly #inFlight = new Set<Promise<unknown>>();
   #stopped: { error: unknown } | undefined;
-  #committedAt = performance.now();
 
   constructor(session: Session, options: ExecutorOptions) {
     const { pipeline, scenario, client, ignored } = session;
@@ -160,10 +158,6 @@ export class Executor {
     this.#inFlight.add(executing);
     const executed = await executing.finally(() => this.#inFlight.delete(executing));
     this.#throwIfStopped();
-    if (stores && performance.now() - this.#committedAt > COMMIT_EVERY_MS) {
-      session.recording.commit();
-      this.#committedAt = performance.now();
-    }
     this.executed.push({ ...executed, question, spec });
     this.#options.onTrial?.(executed.trial);
     return executed;

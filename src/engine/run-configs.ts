@@ -104,7 +104,6 @@ export async function runConfigs(
       advance({ done: progress.done + 1, failed: progress.failed + Number(status === 'failed') }),
   });
   const builders = configs.map((config) => new RunBuilder(session, config, { ...plan, code: scenario.code ?? '' }));
-  recording.commit();
   advance({});
   // Loaded during a request, it could make a client's short time-out fire where the recorded one did not.
   if (questions.some(({ id }) => recording.exchanges.hasAnswers(id))) await loadMsw();
@@ -117,7 +116,6 @@ export async function runConfigs(
   await executor.during(() => Promise.all(Array.from({ length: workers }, worker)));
   advance({ total: progress.done });
 
-  recording.commit();
   const proof = await prove(session, executor.executed, { generation, records: command === 'record' });
   request.onProof?.(proof.reproduction);
   const missedDownloads = await checkDownloads(session, executor.executed, generation);
@@ -129,11 +127,9 @@ export async function runConfigs(
     // Where every trial failed, their own errors say why.
     ...(command === 'record' && progress.failed < progress.done ? capturedNothing(session, questions, progress) : []),
   ];
-  const runs = builders.map((builder) => {
+  return builders.map((builder) => {
     for (const problem of problems) builder.report(problem);
     builder.reportOn(missedDownloads);
     return builder.finish();
   });
-  recording.commit();
-  return runs;
 }

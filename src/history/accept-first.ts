@@ -7,11 +7,12 @@ function isRepeatable({ command, config, factors, shard, study }: Run): boolean 
   return command === 'import' || (shard === null && study.modes?.[config] === factors.evidence);
 }
 
-/** A configuration's first valid run is what `check` holds it to, until `accept` says otherwise. */
-export function acceptFirstRuns(recording: Recording, runs: readonly Run[]): void {
+/** A configuration's first valid run is what `check` holds it to, until `accept` says otherwise. True if there was one. */
+export function acceptFirstRuns(recording: Recording, runs: readonly Run[]): boolean {
   const accepted = recording.runs.accepted();
-  for (const run of runs) {
-    if (!accepted.has(run.config) && isRepeatable(run) && run.forecasts.length > 0 && isValid(assess(run, run)))
-      recording.runs.accept(run.id);
-  }
+  const firsts = runs.filter(
+    (run) => !accepted.has(run.config) && isRepeatable(run) && run.forecasts.length > 0 && isValid(assess(run, run)),
+  );
+  for (const { id } of firsts) recording.runs.accept(id);
+  return firsts.length > 0;
 }

@@ -1,6 +1,6 @@
 import { counted, series, whole } from '../domain/phrasing.ts';
 import { isSample, type RunHeader } from '../domain/run.ts';
-import type { JoinedRun } from '../store/merge/runs.ts';
+import type { MergedRuns } from '../store/merge/merge-recordings.ts';
 import type { Findings } from '../store/verify/check-recording.ts';
 import { type Block, finding, list, paragraph, table } from './blocks.ts';
 import { minute } from './show/pieces.ts';
@@ -80,9 +80,22 @@ export function pruningBlocks({ into, keptRuns, droppedRuns, bytes, evidenceDige
   return [paragraph(text), digests({ evidence: evidenceDigest })];
 }
 
-type Merged = Written & { added: Record<'questions' | 'exchanges' | 'runs', number>; joined: JoinedRun[] };
+type Merged = Written & MergedRuns & { added: Record<'questions' | 'exchanges' | 'runs', number> };
 
-export function mergerBlocks({ into, added, joined, evidenceDigest }: Merged): Block[] {
+function leftOutBlocks(leftOut: MergedRuns['leftOut']): Block[] {
+  if (leftOut.length === 0) return [];
+  const names = (runs: typeof leftOut): string => series([...new Set(runs.map(({ config }) => `"${config}"`))]);
+  const accepted = leftOut.filter((run) => run.accepted);
+  const andAccept =
+    accepted.length > 0 ? `, then \`samefacts accept\` for ${names(accepted)}, which the other side had accepted` : '';
+  return [
+    paragraph(
+      `Both sides did some of the same work, and this side's answers stay. Left out: ${counted(leftOut.length, 'run')} of ${names(leftOut)} that used the other side's. Run \`samefacts replay\`${andAccept}.`,
+    ),
+  ];
+}
+
+export function mergerBlocks({ into, added, joined, leftOut, evidenceDigest }: Merged): Block[] {
   const counts = [
     counted(added.questions, 'question'),
     counted(added.exchanges, 'exchange'),
@@ -93,6 +106,7 @@ export function mergerBlocks({ into, added, joined, evidenceDigest }: Merged): B
     ...list(
       joined.map(({ run, config, shards }) => `Run ${run} is "${config}", joined from ${counted(shards, 'shard')}.`),
     ),
+    ...leftOutBlocks(leftOut),
     digests({ evidence: evidenceDigest }),
   ];
 }

@@ -39,7 +39,8 @@ export class Connection {
   readonly #lastIds = new Map<string, number>();
   readonly #savepoint: (work: () => unknown) => unknown;
   #lost: unknown;
-  #hasWritten = false;
+  #commits = 0;
+  #changesSettled: unknown = 0;
 
   /** @internal */
   constructor(db: Database, path: string) {
@@ -89,12 +90,26 @@ export class Connection {
 
   /** Until a row has been written, the transaction holds at most an upgrade of the format, which is not worth keeping. */
   commit(): void {
-    this.#hasWritten ||= this.statement('SELECT total_changes()').pluck().get() !== 0;
-    this.#unlessLost(() => this.#hasWritten && this.db.inTransaction && this.statement('COMMIT').run());
+    if (this.#settleChanges()) this.#commits++;
+    this.#unlessLost(() => this.#commits > 0 && this.db.inTransaction && this.statement('COMMIT').run());
+  }
+
+  /** How many commits have held a row. */
+  get commits(): number {
+    return this.#commits;
   }
 
   rollback(): void {
     if (this.db.inTransaction) this.statement('ROLLBACK').run();
+    this.#settleChanges();
+    this.#lastIds.clear();
+  }
+
+  /** Whether a row has been written since this was last asked. */
+  #settleChanges(): boolean {
+    const before = this.#changesSettled;
+    this.#changesSettled = this.statement('SELECT total_changes()').pluck().get();
+    return this.#changesSettled !== before;
   }
 
   /** On a full disk SQLite drops the whole transaction, other callers' writes included, so none may then succeed. */

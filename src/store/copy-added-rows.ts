@@ -3,8 +3,8 @@ import type { Connection, Row, Value } from './connection.ts';
 import { conflict } from './merge/conflict.ts';
 import { copyBody, keyColumns } from './rows.ts';
 
-/** The id that a row of `table` has in the recording copied to; undefined where it is not there. */
-export type IdInCopy = (table: string, id: Value) => Value | undefined;
+/** The id that a row of `table` has in the recording copied to, for a row of `child` that refers to it; undefined where it is not there. */
+export type IdInCopy = (table: string, id: Value, child: string) => Value | undefined;
 
 interface Reference {
   column: string;
@@ -16,12 +16,12 @@ function referencesOf(sql: Connection, table: string): Reference[] {
   return sql.statement(query).all(table) as Reference[];
 }
 
-function renumbered(row: Row, references: Reference[], idInCopy: IdInCopy): Row | undefined {
+function renumbered(table: string, row: Row, references: Reference[], idInCopy: IdInCopy): Row | undefined {
   const copy = { ...row };
   for (const { column, parent } of references) {
     const id = row[column] ?? null;
     if (id === null || parent === 'bodies') continue;
-    const newId = idInCopy(parent, id);
+    const newId = idInCopy(parent, id, table);
     if (newId === undefined) return undefined;
     copy[column] = newId;
   }
@@ -35,7 +35,7 @@ export function copyAddedRows(from: Connection, to: Connection, idInCopy: IdInCo
     const key = keyColumns(to, table);
     const byKey = `SELECT * FROM ${table} WHERE ${key.map((name) => `${name} = ?`).join(' AND ')}`;
     for (const original of from.rows<Row>(`SELECT * FROM ${table}`)) {
-      const row = renumbered(original, references, idInCopy);
+      const row = renumbered(table, original, references, idInCopy);
       if (!row) continue;
       const [twin] = to.rows<Row>(byKey, ...key.map((name) => row[name] ?? null));
       if (!twin) {

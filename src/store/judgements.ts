@@ -1,4 +1,4 @@
-import type { Judgement } from '../domain/scorer.ts';
+import { type Judgement, judgementKey } from '../domain/scorer.ts';
 import type { Connection } from './connection.ts';
 import { damaged } from './sqlite.ts';
 import type { Trials } from './trials.ts';
@@ -27,5 +27,5 @@ export function judgementsOf(sql: Connection, trials: Trials, run: number): Judg
     return { scorer, subject, trial };
   });
   all.sort((a, b) => a.trial.startedAt.localeCompare(b.trial.startedAt) || a.trial.id - b.trial.id);
-  return [...new Map(all.map((one) => [one.subject + one.scorer, one])).values()];
+  return [...new Map(all.map((one) => [judgementKey(one), one])).values()];
 }

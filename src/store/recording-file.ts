@@ -8,6 +8,7 @@ import {
   renameSync,
   rmSync,
   statSync,
+  writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Database } from 'better-sqlite3';
@@ -18,11 +19,11 @@ import { tryWriterLock } from './writer-lock.ts';
 
 export interface OpenFile {
   db: Database;
-  close(): void;
+  close(state: { isUnchanged: boolean }): void;
 }
 
 const SQLITE_MAGIC = 'SQLite format 3\0';
-const HEADER = { bytes: 100, writeVersion: 18, applicationId: 68 };
+const HEADER = { bytes: 100, writeVersion: 18, applicationId: 68, counters: [24, 92, 96] };
 const WAL_VERSION = 2;
 /** A service that captures holds the lock for a moment every few seconds. */
 const LONGEST_WAIT_MS = 1000;
@@ -120,6 +121,14 @@ function recoverAfterCrash(path: string): void {
   }
 }
 
+/** Entering and leaving WAL mode advances the header's counters, which Git would take for a change. */
+function restoreHeader(path: string, header: Buffer): void {
+  const now = readHeader(path);
+  for (const at of HEADER.counters) header.copy(now, at, at, at + 4);
+  // A log that could not be folded in leaves the file in WAL mode, and so with another header.
+  if (now.equals(header) && header[HEADER.writeVersion] !== WAL_VERSION) writeFileSync(path, header, { flag: 'r+' });
+}
+
 export function openForReading(path: string): OpenFile {
   if (readHeader(path)[HEADER.writeVersion] === WAL_VERSION || existsSync(`${path}-journal`)) recoverAfterCrash(path);
   const db = connectChecked(path, true);
@@ -138,8 +147,10 @@ export function openForWriting(path: string, { mayCreate }: { mayCreate: boolean
     );
   }
   let db: Database | undefined;
+  let header: Buffer | undefined;
   try {
     if (!existsSync(path)) create(path);
+    if (!existsSync(`${path}-journal`)) header = readHeader(path);
     db = connectChecked(path, false);
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = FULL');
@@ -156,9 +167,13 @@ export function openForWriting(path: string, { mayCreate }: { mayCreate: boolean
   const opened = db;
   return {
     db,
-    close: () => {
-      settle(opened);
-      unlock();
+    close: ({ isUnchanged }) => {
+      try {
+        settle(opened);
+        if (isUnchanged && header) restoreHeader(path, header);
+      } finally {
+        unlock();
+      }
     },
   };
 }

@@ -68,6 +68,17 @@ export class Recording {
     this.sql.commit();
   }
 
+  /** Returns a function that undoes what is written from here on, unless some of it has had to last, and says which. */
+  undoPoint(): () => boolean {
+    this.commit();
+    const { commits } = this.sql;
+    return () => {
+      if (this.#committing || this.sql.commits !== commits) return false;
+      this.sql.rollback();
+      return true;
+    };
+  }
+
   /** As `commit`, at the end of this turn of the event loop, so that exchanges which arrive together share one. */
   commitSoon(): void {
     this.#committing ??= nextTurn().then(() => {
@@ -88,7 +99,7 @@ export class Recording {
     try {
       this.sql.rollback();
     } finally {
-      this.#file.close();
+      this.#file.close({ isUnchanged: this.sql.commits === 0 });
     }
   }
 }

@@ -92,7 +92,13 @@ test('report/ is data in, text out: it takes only types from the folders that re
 test('index.ts exports a function for every command', async () => {
   const library = await import('../../src/index.ts');
   const { createProgram } = await import('../../src/cli/program.ts');
-  const renamed = { runs: 'listRuns', import: 'importTraffic', export: 'exportTraffic' };
+  const renamed = {
+    describe: 'describeRecording',
+    'git-setup': 'gitSetup',
+    runs: 'listRuns',
+    import: 'importTraffic',
+    export: 'exportTraffic',
+  };
   const names = createProgram({ description: '', version: '0' }).commands.map((command) => command.name());
   expect(names).toContain('replay');
   expect(names.filter((name) => typeof library[renamed[name] ?? name] !== 'function')).toEqual([]);

@@ -176,6 +176,6 @@ test('the commands: import, export to a file and to standard output, and their r
   expect(saved.json()).toMatchObject({ exchanges: 6, modelCallsLeftOut: 1, digest: imported.json().digest });
   expect(piped.stderr).toContain('Left out 1 model call; --model-calls');
   expect(`${gunzipSync(readFileSync(path('out/e.jsonl.gz')))}`).toBe(piped.stdout);
-  expect(odd).toMatchObject({ code: 2, stderr: expect.stringContaining('.jsonl or .har') });
+  expect(odd).toMatchObject({ code: 2, stderr: expect.stringContaining('.jsonl, .har or .csv') });
   expect(unknown).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('Did you mean "q1"?') });
 });

@@ -38,7 +38,12 @@ export function addRecordingCommands(program: Command): void {
   program
     .command('merge <recording...>')
     .description('join recordings, and their shards into whole runs')
-    .requiredOption('--into <recording>', 'the recording to add to, or to make');
+    .requiredOption('--into <recording>', 'the recording to add to, or to make')
+    .option('--ours', 'for two branches: where both did the same work, keep the answers in --into');
+
+  program.command('describe <recording>').description('print what a recording holds, one fact a line, for git diff');
+
+  program.command('git-setup <recording>').description('have Git diff a recording in words, and merge it');
 
   program
     .command('import')

@@ -5,6 +5,7 @@ import type { Step } from '../../analysis/report.ts';
 import { commandLine, typedPath } from '../../domain/command-line.ts';
 import { InputError, messageOf } from '../../domain/errors.ts';
 import { suggest } from '../../domain/suggest.ts';
+import { isInGit } from '../git-setup.ts';
 import { TEMPLATES, type Template } from './templates.ts';
 
 export interface InitOptions {
@@ -80,6 +81,10 @@ export async function init(folder = '.', options: InitOptions = {}): Promise<New
     why,
     command: commandLine(command, typedPath(join(folder, 'scenario.ts'))),
   });
+  const gitStep = {
+    why: 'Have Git diff the recording in words, and merge it:',
+    command: commandLine('git-setup', typedPath(join(folder, 'recording.db'))),
+  };
   return {
     schemaVersion: 1,
     template: template.name,
@@ -91,6 +96,7 @@ export async function init(folder = '.', options: InitOptions = {}): Promise<New
       step('record', 'Run the baseline and freeze its evidence:'),
       step('replay', 'Compare every configuration on that evidence:'),
       step('check', 'Hold to the result in CI, offline:'),
+      ...(isInGit(folder) ? [gitStep] : []),
     ],
   };
 }

@@ -6,8 +6,10 @@ import { conflict } from './conflict.ts';
 
 const ALL = 'SELECT * FROM questions ORDER BY position, id';
 
-function triedQuestions({ sql }: Recording): Set<unknown> {
-  return new Set(sql.db.prepare('SELECT DISTINCT question FROM trials').pluck().all());
+/** When each question was last tried. */
+function lastTried({ sql }: Recording): Map<string, string> {
+  const query = 'SELECT question, max(started_at) FROM trials GROUP BY question';
+  return new Map(sql.statement(query).raw().all() as [string, string][]);
 }
 
 function differingField(ours: QuestionRow, theirs: QuestionRow): string | undefined {
@@ -15,14 +17,20 @@ function differingField(ours: QuestionRow, theirs: QuestionRow): string | undefi
   return Object.keys({ ...a, ...b }).find((name) => !sameJson(a[name], b[name]));
 }
 
-export function mergeQuestions(from: Recording, to: Recording): void {
+/** `contested` is given between branches: those questions stay as they are, and any other takes the wording that was tried last. */
+export function mergeQuestions(from: Recording, to: Recording, contested?: ReadonlySet<string>): void {
   const known = new Map(to.sql.rows<QuestionRow>(ALL).map((row) => [row.id, row]));
-  const [triedHere, triedThere] = [triedQuestions(to), triedQuestions(from)];
+  const [triedHere, triedThere] = [lastTried(to), lastTried(from)];
   let position = known.size;
   for (const theirs of from.sql.rows<QuestionRow>(ALL)) {
     const ours = known.get(theirs.id);
     if (!ours) {
       to.sql.put('questions', { ...theirs, position: position++ });
+      continue;
+    }
+    if (contested) {
+      const isLater = (triedThere.get(ours.id) ?? '') > (triedHere.get(ours.id) ?? '');
+      if (isLater && !contested.has(ours.id)) to.sql.put('questions', { ...theirs, position: ours.position });
       continue;
     }
     const name = `question ${JSON.stringify(theirs.id)}`;

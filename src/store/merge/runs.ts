@@ -76,16 +76,15 @@ function mergeAcceptances(sources: SourceRun[], ids: Map<string, number>, to: Re
 export function mergeRuns(
   sources: SourceRun[],
   to: Recording,
+  { joinsShards }: { joinsShards: boolean },
 ): { joined: JoinedRun[]; runIds: Map<Recording, NewIds> } {
   const own = runsOf(to);
   const ids = new Map(own.map(({ print, row }) => [print, row.id]));
   const all = [...own, ...sources];
-  const whole = sources.filter(({ row }) => !isShard(row) && row.status === 'complete');
+  const isToJoin = ({ row }: SourceRun): boolean => joinsShards && isShard(row);
+  const whole = sources.filter((run) => !isToJoin(run) && run.row.status === 'complete');
   const additions = whole.map((run) => ({ row: run.row, parts: [run] }));
-  for (const [config, shards] of groupBy(
-    all.filter(({ row }) => isShard(row)),
-    ({ row }) => row.config,
-  )) {
+  for (const [config, shards] of groupBy(all.filter(isToJoin), ({ row }) => row.config)) {
     // Shards in the shared past, which a whole run has since replaced, are not this merge's business.
     const isPast = (run: SourceRun): boolean =>
       all.some(
@@ -109,8 +108,7 @@ export function mergeRuns(
     ids.set(printOf(row), run);
     for (const { recording, row } of parts)
       runIds.set(recording, (runIds.get(recording) ?? new Map()).set(row.id, run));
-    if (known === undefined && parts.some((part) => isShard(part.row)))
-      joined.push({ run, config: row.config, shards: parts.length });
+    if (known === undefined && parts.some(isToJoin)) joined.push({ run, config: row.config, shards: parts.length });
   }
   mergeAcceptances(sources, ids, to);
   return { joined, runIds };

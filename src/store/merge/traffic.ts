@@ -10,6 +10,13 @@ import { conflict } from './conflict.ts';
 /** From a row's id in the recording that it came from to its id in the merged one. */
 export type NewIds = Map<unknown, number>;
 
+/** By their ids in the recording merged from: the questions that both recorded, the answers that give way, and the trials that rest on either. */
+export interface Overlap {
+  questions: ReadonlySet<string>;
+  exchanges: ReadonlySet<unknown>;
+  trials: ReadonlySet<unknown>;
+}
+
 const TRIALS = 'SELECT * FROM trials ORDER BY id';
 
 /** What a row says, apart from its id. Shards that began as copies of one recording hold its rows under the same print. */
@@ -36,26 +43,31 @@ function mergeTrials(from: Recording, to: Recording): { trials: NewIds; added: n
   return { trials, added };
 }
 
-/** The merged recording's own copy of an exchange. One request has one answer, so a second answer is a conflict. */
-function twinOf(row: ExchangeRow, from: Recording, to: Recording): ExchangeRow | undefined {
-  const twin = to.sql
+export const sameAnswer = (row: ExchangeRow, twin: ExchangeRow): boolean =>
+  row.kind === 'token' || (twin.status === row.status && twin.response_body === row.response_body);
+
+/** The exchange that stands in the same place in `to`: the same failure, or any answer to the same request. */
+export function twinOf(row: ExchangeRow, to: Recording): ExchangeRow | undefined {
+  return to.sql
     .rows<ExchangeRow>(
       'SELECT * FROM exchanges WHERE question = ? AND sample = ? AND key = ? AND occurrence = ? AND failure IS ?',
       ...[row.question, row.sample, row.key, row.occurrence, row.failure],
     )
-    .find(({ captured_at }) => row.failure === null || captured_at === row.captured_at);
-  if (!twin || row.kind === 'token' || (twin.status === row.status && twin.response_body === row.response_body))
-    return twin;
-  if (row.failure !== null) return undefined;
-  const request = row.query === null ? `${row.method} ${row.url}` : `the search ${JSON.stringify(row.query)}`;
-  const what = `it has another answer to ${request} for question ${JSON.stringify(row.question)}`;
-  throw conflict(from.path, what, 'The same work was done twice: leave one of the two out.');
+    .find((twin) => row.failure === null || (twin.captured_at === row.captured_at && sameAnswer(row, twin)));
 }
 
-function mergeExchanges(from: Recording, to: Recording, trials: NewIds): NewIds {
+function secondAnswer(row: ExchangeRow, from: Recording): Error {
+  const request = row.query === null ? `${row.method} ${row.url}` : `the search ${JSON.stringify(row.query)}`;
+  const what = `it has another answer to ${request} for question ${JSON.stringify(row.question)}`;
+  return conflict(from.path, what, 'The same work was done twice: leave one of the two out, or add --ours.');
+}
+
+function mergeExchanges(from: Recording, to: Recording, trials: NewIds, overlap: Overlap): NewIds {
   const exchanges: NewIds = new Map();
   for (const row of streamRows<ExchangeRow>(from.sql, 'SELECT * FROM exchanges ORDER BY id')) {
-    const twin = twinOf(row, from, to);
+    if (overlap.exchanges.has(row.id)) continue;
+    const twin = twinOf(row, to);
+    if (twin && !sameAnswer(row, twin)) throw secondAnswer(row, from);
     const id = twin?.id ?? to.sql.nextId('exchanges');
     exchanges.set(row.id, id);
     if (twin) {
@@ -70,10 +82,11 @@ function mergeExchanges(from: Recording, to: Recording, trials: NewIds): NewIds 
 }
 
 /** Adds the trials and exchanges that `to` lacks, and returns their ids there. */
-export function mergeTraffic(from: Recording, to: Recording): { trials: NewIds; exchanges: NewIds } {
+export function mergeTraffic(from: Recording, to: Recording, overlap: Overlap): { trials: NewIds; exchanges: NewIds } {
   const { trials, added } = mergeTrials(from, to);
-  const exchanges = mergeExchanges(from, to, trials);
-  for (const old of added) {
+  const exchanges = mergeExchanges(from, to, trials, overlap);
+  // A trial whose answers gave way stays, without its timeline, since other exchanges are filed under it.
+  for (const old of added.filter((id) => !overlap.trials.has(id))) {
     const trial = trials.get(old);
     for (const row of from.sql.rows<Row>('SELECT * FROM requests WHERE trial = ?', old)) {
       const served: DocumentRef[] | null = JSON.parse(String(row.documents));
