@@ -184,6 +184,15 @@ def forecast(trial):
   });
 });
 
+test.each([
+  ['', 3],
+  ['random.seed(1)', 1],
+])('a fork draws the random numbers that a new process would: %j', async (seeding, distinct) => {
+  const trip = bot(`import random\n${seeding}\ndef forecast(trial): return random.random()`, { isolate: true });
+  await trip.record({}, oneAtATime);
+  expect(new Set(Object.values(await trip.results())).size).toBe(distinct);
+});
+
 describe('the clock', () => {
   const asked = [
     { id: 'spring', text: 'a', asOf: '2024-03-01T10:00:00.250Z' },
@@ -251,6 +260,23 @@ async def forecast(trial):
     await trip.record({}, oneAtATime);
     const year = new Date().getUTCFullYear();
     expect(await trip.results()).toEqual({ spring: `True ${year} ${year}`, summer: `True ${year} ${year}` });
+  });
+
+  test('counts the days to a date that is made from a reading, and keeps a copy as a reading', async () => {
+    const trip = bot(
+      `import copy, pickle, time
+from datetime import datetime, timezone
+def forecast(trial):
+    started = copy.deepcopy(datetime.now().replace(tzinfo=timezone.utc))
+    time.sleep(0.01)
+    now = datetime.now(timezone.utc)
+    days = [(now.replace(month=12, day=31) - now).days, (now - type(now)(now.year, 1, 1, tzinfo=timezone.utc)).days]
+    has_run = 0.01 <= (now - started).total_seconds() < 600
+    return {"probability": 0.5, "rationale": f"{days} {has_run} {type(pickle.loads(pickle.dumps(now))).__name__}"}`,
+      { questions: asked.slice(0, 1), clock: 'asOf' },
+    );
+    await trip.record();
+    expect(await trip.results()).toEqual({ spring: '[305, 60] True datetime' });
   });
 
   test('reaches a Python command that is started for each trial', async () => {

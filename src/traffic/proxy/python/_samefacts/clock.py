@@ -82,7 +82,8 @@ class Nanoseconds(int):
 class Moment(datetime):
     """A reading of `datetime.now()`."""
 
-    lag = timedelta()
+    #: None for one that a library made from a reading's type.
+    lag: timedelta | None = None
 
     def __repr__(self) -> str:
         return "datetime.datetime" + super().__repr__()[len(type(self).__name__) :]
@@ -92,19 +93,35 @@ class Moment(datetime):
         return self.isoformat(" ")
 
     def timestamp(self) -> Any:
-        return _reading(super().timestamp(), self.lag.total_seconds())
+        return _reading(super().timestamp(), None if self.lag is None else self.lag.total_seconds())
+
+    def replace(self, *args: Any, **fields: Any) -> Any:
+        """`now.replace(month=12, day=31)` names a moment, and its distance from now is no matter of real time."""
+        is_same_moment = not args and fields.keys() <= {"microsecond", "tzinfo", "fold"}
+        return _reading(_plain(self).replace(*args, **fields), self.lag if is_same_moment else None)
+
+    def __deepcopy__(self, _: object = None) -> Moment:
+        return self
+
+    __copy__ = __deepcopy__
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """A pickle may be read where samefacts is not."""
+        return _plain(self).__reduce_ex__(protocol)
 
     def astimezone(self, tz: tzinfo | None = None) -> Any:
         return _reading(super().astimezone(tz), self.lag)
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Moment):
+    if isinstance(value, datetime):
         return datetime.combine(value.date(), value.timetz())
     return float(value) if isinstance(value, float) else int(value)
 
 
 def _reading(value: Any, lag: Any) -> Any:
+    if lag is None:
+        return _plain(value)
     reading: Any
     if isinstance(value, datetime):
         reading = Moment.combine(value.date(), value.timetz())
@@ -117,6 +134,8 @@ def _reading(value: Any, lag: Any) -> Any:
 def _arithmetic(operation: Callable[[Any, Any], Any], scales: bool = False) -> Any:
     def method(self: Any, other: Any) -> Any:
         if isinstance(other, (Seconds, Nanoseconds, Moment)):
+            if self.lag is None or other.lag is None:
+                return operation(_plain(self), _plain(other))
             return operation(_plain(self) + self.lag, _plain(other) + other.lag)
         result = operation(_plain(self), other)
         if isinstance(result, bool) or not isinstance(result, (int, float, datetime)):
@@ -147,9 +166,7 @@ def _patch_datetime() -> None:
         return _moment(cls, _calendar_time(), tz)
 
     def utcnow(cls: type[datetime]) -> Any:
-        moment = _moment(cls, _calendar_time(), timezone.utc)
-        naive = moment.replace(tzinfo=None)
-        return _reading(naive, moment.lag) if isinstance(moment, Moment) else naive
+        return _moment(cls, _calendar_time(), timezone.utc).replace(tzinfo=None)
 
     def today(cls: type[date]) -> Any:
         seconds = _calendar_time()

@@ -9,12 +9,12 @@ from __future__ import annotations
 import gc
 import json
 import os
-import random
 import sys
 import threading
 import traceback
 from typing import Any, Callable
 
+from . import seeds
 from .function import Function, describe, to_json
 
 
@@ -47,14 +47,13 @@ def _can_fork() -> bool:
 def _in_fork(work: Callable[[], str]) -> str:
     """Runs `work` in a copy of this process, so that nothing it changes outlives it."""
     reader, writer = os.pipe()
-    # A fork reseeds `random`, which would undo a seed that was set on import.
-    state = random.getstate()
+    reseed = seeds.for_fork()
     # Or else a collection in the fork would copy every page that the imports filled.
     gc.freeze()
     pid = os.fork()
     if pid == 0:
         try:
-            random.setstate(state)
+            reseed()
             with open(writer, "w") as pipe:
                 pipe.write(work())
         finally:
@@ -75,6 +74,8 @@ def main() -> None:
         os.dup2(2, 1)
         function = Function(target)
         forks = False
+        if isolate:
+            seeds.watch()
 
         def load() -> dict[str, Any]:
             nonlocal forks
