@@ -223,6 +223,11 @@ describe('an entry that is not whole is left out, and counted', () => {
       inCassette({ headers: { 'Content-Length': ['900'] }, body: { string: 'The start' } }),
       'response body was cut short',
     ],
+    [inCassette({ headers: JSON_TYPE, body: { string: '{"results":[{"a":1}' } }), 'response body was cut short'],
+    [
+      inCassette({ headers: { 'Content-Length': ['90000'] }, body: { string: '# Rates\n\n***Bold*** start' } }),
+      'response body was cut short',
+    ],
     [inCassette({ status: { code: 304 }, body: { string: '' } }), 'from a cache'],
     [inCassette({ body: { on_disk: 'a.pdf' } }, undefined, 'http_interactions'), 'written to a file'],
     [inCassette({ body: { string: 'x' } }, { method: 'POST' }, 'http_interactions'), 'without its request body'],
@@ -236,6 +241,7 @@ describe('an entry that is not whole is left out, and counted', () => {
     inHar({ headers: { 'content-length': '0', 'content-type': 'application/json' }, content: { size: 0, text: '' } }),
     inHar({ status: 204, content: { size: -1 } }),
     inHar({ status: 302, headers: { 'content-length': '90' }, content: { size: -1 } }),
+    inCassette({ headers: JSON_TYPE, body: { string: '{"price": NaN}' } }),
     inCassette({ headers: { 'Content-Length': ['900'], ...JSON_TYPE }, body: { string: REPLY } }),
     inCassette({ headers: { 'Content-Length': ['900'] }, body: { string: 'Your key is <API_KEY>' } }),
   ])('but not one that is truly empty, or only had a secret taken out (%#)', async (content) => {

@@ -21,25 +21,30 @@ export interface SavedExchange {
 
 /** A recorder that takes a secret out of a body leaves its length as it was. */
 const REDACTION = /REDACTED|FILTERED|SCRUBBED|<[A-Z_]{3,}>|\*\*\*/;
+const LONGEST_SECRETS = 4096;
 const BYTE_ORDER_MARK = 3;
 
-function looksFinished(text: string): boolean {
-  const trimmed = text.trim();
-  if (/^[[{]/.test(trimmed)) {
-    const lastLine = trimmed.slice(trimmed.lastIndexOf('\n') + 1);
-    const parses =
-      tryParseJson(trimmed) !== undefined || (/^\{/.test(lastLine) && tryParseJson(lastLine) !== undefined);
-    return parses || (/[\]}]$/.test(trimmed) && REDACTION.test(trimmed));
-  }
-  return trimmed.startsWith('<') ? /<\/(html|feed|rss)>$/i.test(trimmed.slice(-10)) : REDACTION.test(trimmed);
+/** Also JSON Lines, and JSON as Python writes it. */
+function isWholeJson(text: string): boolean {
+  const parses = (json: string): boolean => tryParseJson(json.replace(/\b(NaN|Infinity)\b/g, '0')) !== undefined;
+  const lastLine = text.slice(text.lastIndexOf('\n') + 1);
+  return parses(text) || (lastLine.startsWith('{') && parses(lastLine));
+}
+
+/** `missing` is how many bytes fewer it has than the file says. */
+function looksFinished(body: Buffer, missing: number): boolean {
+  const text = body.toString().trim();
+  const isRedacted = missing <= LONGEST_SECRETS && REDACTION.test(text);
+  if (/^[[{]/.test(text)) return isWholeJson(text) || (/[\]}]$/.test(text) && isRedacted);
+  return text.startsWith('<') ? /<\/(html|feed|rss)>$/i.test(text.slice(-10)) : isRedacted;
 }
 
 function isCutShort(saved: Saved, headers: HeaderMap, body: Buffer): boolean {
   const length = headers['content-encoding'] ? undefined : amountOf(headers['content-length']);
   const size = Math.max(saved.size ?? 0, length ?? 0);
-  if (size > 0) return body.length + BYTE_ORDER_MARK < size && !looksFinished(body.toString());
+  if (size > 0) return body.length + BYTE_ORDER_MARK < size && !looksFinished(body, size - body.length);
   const isJson = headers['content-type']?.includes('json') && /^\s*[[{]/.test(body.toString('latin1', 0, 64));
-  return Boolean(isJson) && !/[\]}]\s*$/.test(body.toString('latin1', Math.max(0, body.length - 256)));
+  return Boolean(isJson) && !looksFinished(body, 0);
 }
 
 /** Bytes that were decoded as text and written back hold U+FFFD for all that was not text. */
