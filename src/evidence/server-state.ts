@@ -1,5 +1,6 @@
 import type { ParsedRequest } from '../domain/http.ts';
 import { isRecord } from '../domain/json.ts';
+import { fieldsOf, recordsOf, spellingOf } from '../providers/fields.ts';
 import type { StoredObjects } from '../providers/models/stored-objects.ts';
 import type { InspectedRequest } from './request-role.ts';
 
@@ -65,6 +66,11 @@ export function collectionsOpenedBy(request: ParsedRequest): string[] {
   const fields = isRecord(request.json) ? request.json : undefined;
   const isReadable = fields !== undefined || request.body.length === 0 || place.name === 'files';
   return isReadable && creates(fields ?? {}, request) ? [place.name, ...leadsTo] : [];
+}
+
+/** A model that runs code does so in a container, which its reply names for the next call to go on in. */
+export function startsContainer({ json }: ParsedRequest): boolean {
+  return recordsOf(fieldsOf(json).tools).some(({ type }) => /^code_(execution_|interpreter$)/.test(spellingOf(type)));
 }
 
 /** The conversation that a request adds to, as its collection and id. */

@@ -57,8 +57,19 @@ async function statefulApi({ failsOnce = false } = {}) {
         return response.end(
           `${JSON.stringify({ response: { body: chatReply(add({ words: [] }, thing.input), 'small') } })}\n`,
         );
-      case 'POST messages':
-        return make('msgbatch_', { input: json.requests[0].params.messages[0].content });
+      case 'POST messages': {
+        if (id) return make('msgbatch_', { input: json.requests[0].params.messages[0].content });
+        const container = kept.get(json.container) ?? make('container_');
+        const [{ content }] = json.messages;
+        const text = json.container ? add(container, content) : 'Ready';
+        return {
+          type: 'message',
+          model: 'small',
+          usage: json.container && USAGE,
+          container,
+          content: [{ type: 'text', text }],
+        };
+      }
       case 'POST sessions':
         return make('s');
       case 'POST sessions say':
@@ -113,6 +124,19 @@ const AGENTS = {
     let batch = await openai().batches.create({ input_file_id: file.id });
     while (batch.status !== 'completed') batch = await openai().batches.retrieve(batch.id);
     return (await (await openai().files.content(batch.output_file_id)).json()).response.body.choices[0].message.content;
+  },
+  async 'a container that runs code'({ anthropic }, input) {
+    const tools = [{ type: 'code_execution_20250825', name: 'code_execution' }];
+    const say = (content, container) =>
+      anthropic().messages.create({
+        model: 'small',
+        max_tokens: 9,
+        tools,
+        container,
+        messages: [{ role: 'user', content }],
+      });
+    const { container } = await say('Start');
+    return (await say(input, container.id)).content[0].text;
   },
   async "Anthropic's batches"({ anthropic }, content) {
     const { batches } = anthropic().messages;

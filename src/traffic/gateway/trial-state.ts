@@ -3,7 +3,13 @@ import { sha256 } from '../../domain/hash.ts';
 import type { LoggedRequest, Problem } from '../../domain/run.ts';
 import { isOnHost } from '../../evidence/hosts.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
-import { asStateful, collectionOf, collectionsOpenedBy, conversationOf } from '../../evidence/server-state.ts';
+import {
+  asStateful,
+  collectionOf,
+  collectionsOpenedBy,
+  conversationOf,
+  startsContainer,
+} from '../../evidence/server-state.ts';
 import { StoredObjects } from '../../providers/models/stored-objects.ts';
 import { samplesUnder } from '../../store/samples.ts';
 import { nameOf } from './explain-miss.ts';
@@ -86,6 +92,7 @@ export class TrialState {
     if (kind !== 'http' && kind !== 'model') return false;
     const { origin } = request.url;
     const opens = collectionsOpenedBy(request);
+    if (kind === 'model' && startsContainer(request)) opens.push('containers', 'files');
     if (opens.length > 0) this.#opened.set(origin, new Set([...(this.#opened.get(origin) ?? []), ...opens]));
     if (this.#question.inspector.statefulHosts.some((host) => isOnHost(request.url, host))) return true;
     // Any model call may name what was made. A stored response is the trial's own, however it came by it.
