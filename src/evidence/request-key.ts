@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { sha256 } from '../domain/hash.ts';
 import type { ParsedRequest } from '../domain/http.ts';
 import { canonicalJson, isRecord } from '../domain/json.ts';
@@ -19,6 +20,8 @@ export interface RequestIdentity {
   form?: Record<string, string[]>;
   /** The hash of any other body. */
   bytes?: string;
+  /** What the fields lose by being read as UTF-8, as a query in Latin-1 or GBK does. */
+  undecoded?: string[];
 }
 
 function fieldsOf(pairs: URLSearchParams, ignored: readonly string[]): Record<string, string[]> {
@@ -60,6 +63,17 @@ function bodyOf({ body, json, form, headers }: ParsedRequest, ignored: readonly 
   return { bytes: sha256(boundary ? Buffer.from(body.toString('latin1').replaceAll(boundary, ''), 'latin1') : body) };
 }
 
+const isDecodable = (pair: string): boolean =>
+  (pair.match(/(%[\da-f]{2})+/gi) ?? []).every((run) => isUtf8(Buffer.from(run.replaceAll('%', ''), 'hex')));
+
+function undecodedIn({ url, body, json, form }: ParsedRequest, ignored: readonly string[]): Partial<RequestIdentity> {
+  const encoded = form ? `${url.search.slice(1)}&${body}` : url.search.slice(1);
+  const pairs = encoded.includes('%') ? encoded.split('&') : [];
+  const undecoded = pairs.filter((pair) => !isDecodable(pair) && !ignored.includes(pair.replace(/=.*/s, ''))).sort();
+  if ((form || json !== undefined) && !isUtf8(body)) undecoded.push(sha256(body));
+  return undecoded.length > 0 ? { undecoded } : {};
+}
+
 /** Of a redacted request. Credentials and the `ignored` parameters play no part, present or absent. */
 export function identityOf(
   request: ParsedRequest,
@@ -76,9 +90,17 @@ export function identityOf(
       ...jinaOptions(request),
     },
     ...bodyOf(request, ignored),
+    ...undecodedIn(request, ignored),
   };
 }
 
 export function requestKey(request: ParsedRequest, ignored: readonly string[] = []): string {
   return sha256(canonicalJson(identityOf(request, ignored)));
+}
+
+/** The key that format 1 gave a request whose text is not UTF-8, and so gave to others like it. Undefined for the rest. */
+export function lossyKey(request: ParsedRequest, ignored: readonly string[]): string | undefined {
+  if (!undecodedIn(request, ignored).undecoded) return undefined;
+  const { undecoded: _, ...identity } = identityOf(request, ignored);
+  return sha256(canonicalJson(identity));
 }

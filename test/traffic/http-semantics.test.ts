@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { request as undiciRequest } from 'undici';
 import { describe, expect, test } from 'vitest';
+import { withRecording } from '../../src/store/recording.ts';
 import { chatReply, loopback } from '../support/loopback.ts';
 import { reasons, roundTrip, study } from '../support/study.ts';
 
@@ -49,6 +50,7 @@ const ROUTES = {
   '/private': ({ headers }, response) =>
     response.writeHead(headers.authorization ? 200 : 401, { 'www-authenticate': 'Basic' }).end(),
   '/echo': (request, response) => response.end(echo(request)),
+  '/query': ({ url, body }, response) => response.end(url.search + body.toString('hex')),
   '/hints': (_, response) => {
     response.writeProcessing();
     response.writeEarlyHints({ link: '</style.css>; rel=preload' });
@@ -161,6 +163,18 @@ const CASES = {
   'statuses without a body': [
     (get) => Promise.all([204, 205, 300, 404].map(async (status) => (await get(`/status?${status}`)).status)),
     [204, 205, 300, 404],
+  ],
+  'queries, forms and JSON that are not UTF-8': [
+    (get) => {
+      const form = { 'content-type': 'application/x-www-form-urlencoded' };
+      const asks = ['\xe8', '\xe9'].flatMap((letter) => [
+        get(`/query?q=${escape(letter)}`),
+        get('/echo', form, { method: 'POST', body: `q=${escape(letter)}` }),
+        get('/query', {}, { method: 'POST', body: Buffer.from(`["${letter}"]`, 'latin1') }),
+      ]);
+      return Promise.all(asks.map(async (reply) => (await reply).body));
+    },
+    ['?q=%E8', 'POST q=%E8', '5b22e8225d', '?q=%E9', 'POST q=%E9', '5b22e9225d'],
   ],
   'a header in UTF-8': [
     async (get) => Buffer.from((await get('/named')).headers['x-title'], 'latin1').toString(),
@@ -276,6 +290,20 @@ test('a 304 that was recorded is given only to a client with that copy', async (
   await record();
   expect(reasons(await replay())).toBe('');
   expect(reasons(await replay({ pipeline: ask({}) }))).toContain('headers.if-none-match is absent');
+});
+
+test('a query that is not UTF-8 still matches under the key of format 1, and no other does', async () => {
+  const { origin } = await site();
+  const asking = (letter) => ({ pipeline: async () => (await fetch(`${origin}/echo?q=${letter}`)) && 0.5 });
+  const { record, replay, recording } = study(asking('%EF%BF%BD'));
+  await record();
+  // Format 1 read every such byte as that replacement character.
+  await withRecording(recording, 'write', ({ exchanges }) => {
+    const bodies = { requestBody: Buffer.alloc(0), responseBody: Buffer.from('0.1'), documents: [] };
+    exchanges.add({ ...exchanges.get(1), ...bodies, url: `${origin}/echo?q=%E9` });
+  });
+  expect((await replay(asking('%E9'))).configs[0]).toMatchObject({ valid: true, evidence: { exact: 1 } });
+  expect((await replay(asking('%E8'))).configs[0]).toMatchObject({ valid: false, evidence: { missed: 1 } });
 });
 
 test('undici sends the body of a GET', async () => {

@@ -1,8 +1,10 @@
+import type { Exchange } from '../../domain/exchange.ts';
+import { parseRequest } from '../../domain/http.ts';
 import { sameJson } from '../../domain/json.ts';
 import type { Search } from '../../domain/provider.ts';
 import { atCaptureTime } from '../../evidence/clock-window.ts';
 import { asInFormat1, wasPlainHttp } from '../../evidence/format-1.ts';
-import { requestKey } from '../../evidence/request-key.ts';
+import { lossyKey, requestKey } from '../../evidence/request-key.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
 import { jinaOptions } from '../../providers/search/jina-headers.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
@@ -31,6 +33,14 @@ function asRecorded(seen: InspectedRequest, question: QuestionTraffic): Inspecte
   return isPlain ? { kind: 'http', onProvider: true, request, key, noise, credentials, guessed } : undefined;
 }
 
+function withRecordedKey(seen: InspectedRequest, question: QuestionTraffic): InspectedRequest {
+  const key = lossyKey(seen.request, seen.noise);
+  if (key === undefined) return seen;
+  const isSame = (exchange: Exchange): boolean =>
+    requestKey(parseRequest(question.recording.exchanges.request(exchange)), seen.noise) === seen.key;
+  return question.exchanges({ sample: '', key }).some(isSame) ? { ...seen, key } : seen;
+}
+
 function underFormat1(seen: InspectedRequest, now: Date): InspectedRequest {
   // A search that format 1 could see made its run invalid, and is in the stored reply.
   if (seen.kind === 'model') return { ...seen, call: { ...seen.call, searchesWeb: false } };
@@ -54,7 +64,12 @@ function withDatesAtCapture(
 }
 
 /** What a request means, given what the question's recording holds and when that was captured. */
-export function interpret(seen: InspectedRequest, question: QuestionTraffic, trial: ServedTrial): InspectedRequest {
+export function interpret(
+  inspected: InspectedRequest,
+  question: QuestionTraffic,
+  trial: ServedTrial,
+): InspectedRequest {
+  const seen = withRecordedKey(inspected, question);
   const plain = asRecorded(seen, question);
   if (plain) return plain;
   if (trial.asFormat1) return underFormat1(seen, question.capturedAt());
