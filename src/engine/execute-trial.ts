@@ -22,7 +22,7 @@ import { divergence } from './reproduction/divergence.ts';
 import { fixFor, IF_CODE_CHANGED } from './reproduction/fixes.ts';
 import type { Session } from './session.ts';
 import { GivenUp, withTimeLimit } from './time-limit.ts';
-import { endProblems } from './trial-problems.ts';
+import { type Circumstances, endProblems, isDownload } from './trial-problems.ts';
 import type { TrialSpec } from './trial-spec.ts';
 
 /** What the trials of one command have in common. */
@@ -185,9 +185,10 @@ export async function executeTrial(
   );
 
   const mustAsk = !stage && !scenario.settings.allowSilentTrials;
-  const circumstances = {
+  const circumstances: Circumstances = {
     result,
     isCommand: dependencies.pipeline.isCommand,
+    isDownload: (request) => isDownload(dependencies.session, request),
     expectsEvidence: mustAsk && job.config.factors.evidence !== 'none',
     expectsTraffic: () => mustAsk && dependencies.serving.live !== 'all' && recording.exchanges.hasAnswers(question.id),
   };

@@ -1,6 +1,7 @@
-import type { Problem, TrialResult } from '../domain/run.ts';
+import type { LoggedRequest, Problem, TrialResult } from '../domain/run.ts';
 import { GUARD_FAILED } from '../guards/findings.ts';
 import type { TrialTraffic } from '../traffic/trial-traffic.ts';
+import type { Session } from './session.ts';
 
 export interface Circumstances {
   result: TrialResult;
@@ -10,12 +11,22 @@ export interface Circumstances {
   expectsEvidence: boolean;
   /** Whether it ran code whose traffic could bypass interception. */
   isCommand: boolean;
+  isDownload(request: LoggedRequest): boolean;
+}
+
+/** A sign-in, or a file that another question's trial got too, such as the price list that litellm loads on import. */
+export function isDownload({ recording: { exchanges }, questions }: Session, request: LoggedRequest): boolean {
+  if (request.kind === 'token') return true;
+  if (request.kind !== 'http' || request.method !== 'GET' || request.exchange === null) return false;
+  const { question, key } = exchanges.get(request.exchange);
+  const other = questions.find(({ id }) => id !== question);
+  return other !== undefined && exchanges.withKey(other.id, '', key).length > 0;
 }
 
 /** The problems that show only once a trial has ended. */
 export function endProblems(
   { log, guard }: TrialTraffic,
-  { result, expectsTraffic, expectsEvidence, isCommand }: Circumstances,
+  { result, expectsTraffic, expectsEvidence, isCommand, isDownload }: Circumstances,
 ): Problem[] {
   const problems: Problem[] = (guard?.decisions ?? [])
     .filter(({ enforced, reason }) => enforced && reason.startsWith(GUARD_FAILED))
@@ -37,7 +48,9 @@ export function endProblems(
     });
   }
   const { requests } = log;
-  if (isCommand && expectsEvidence && requests.length > 0 && requests.every(({ kind }) => kind === 'model')) {
+  const isModel = ({ kind }: LoggedRequest): boolean => kind === 'model';
+  const hasNoEvidence = (): boolean => requests.every((request) => isModel(request) || isDownload(request));
+  if (isCommand && expectsEvidence && requests.some(isModel) && hasNoEvidence()) {
     problems.push({
       kind: 'unobserved',
       message:

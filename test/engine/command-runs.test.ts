@@ -4,7 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { record, replay } from '../../src/index.ts';
 import { node, trialsIn } from '../support/command.ts';
-import { loopback } from '../support/loopback.ts';
+import { chatReply, loopback } from '../support/loopback.ts';
 import { workspace } from '../support/workspace.ts';
 
 const questionsNamed = (...ids) => ids.map((id) => ({ id, text: id, outcome: 1 }));
@@ -78,6 +78,23 @@ test("a command's live requests go through the user's own proxy, within the host
   expect(rows[0].forecasts[0].probability).toBe(0.6);
   expect([corporate.requests.length, most, origin.requests]).toEqual([3, 1, []]);
 });
+
+test.each([
+  ["'/prices.json'", true],
+  ["'/markets/' + id", false],
+])(
+  "a command that calls a model and gets only %s is warned of, unless that is its question's own",
+  async (path, isWarned) => {
+    const { origin } = await loopback(({ method }) => (method === 'GET' ? {} : chatReply(0.5)));
+    const command = node(`
+    const { id } = JSON.parse(process.getBuiltinModule('node:fs').readFileSync(0)).question;
+    await fetch('${origin}' + ${path});
+    await fetch('${origin}/v1/chat/completions', { method: 'POST', body: '{"model":"m","messages":[]}' });
+    console.log(0.5);`);
+    const report = await record(scenarioOf({ command }, { questions: questionsNamed('a', 'b') }), { concurrency: 1 });
+    expect([report.trusted, /asked for no evidence/.test(report.configs[0].warnings.join())]).toEqual([true, isWarned]);
+  },
+);
 
 test.each([
   ['a child process', () => spawnSync(process.execPath, ['-v'])],
