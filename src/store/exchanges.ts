@@ -148,6 +148,10 @@ export class Exchanges {
     );
   }
 
+  hasOrigin(origin: string): boolean {
+    return this.#where('url GLOB ? LIMIT 1', `${origin}/*`).length > 0;
+  }
+
   request({ method, url, requestHeaders, requestHash }: Exchange): HttpRequest {
     return { method, url, headers: requestHeaders, body: this.#bodies.get(requestHash) };
   }

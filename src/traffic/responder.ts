@@ -14,7 +14,7 @@ export interface RespondOptions {
   /** Called in place of the network, for a search function that is not HTTP. */
   live?: (signal: AbortSignal) => Promise<HttpResponse>;
   /** Calls the same function as a recorded request of it did. */
-  resend?: (recorded: HttpRequest) => Promise<HttpResponse>;
+  resend?: (recorded: HttpRequest, signal: AbortSignal) => Promise<HttpResponse>;
   /** The server that an MCP client wrote this request to. */
   stdio?: StdioPeer;
 }

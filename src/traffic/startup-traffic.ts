@@ -5,10 +5,12 @@ import { REDACTED } from '../evidence/credential-names.ts';
 import { Inspector } from '../evidence/inspector.ts';
 import type { InspectedRequest } from '../evidence/request-role.ts';
 import { fieldsOf } from '../providers/fields.ts';
+import { FUNCTION_ORIGIN } from '../providers/search/search-function.ts';
 import type { Recording } from '../store/recording.ts';
 import { NetworkFailure } from './gateway/stored-reply.ts';
 import { type LiveResult, liveCall } from './live/live-call.ts';
 import type { LiveClient } from './live/live-client.ts';
+import { MCP_ORIGIN } from './mcp/message.ts';
 import { type Reply, type RespondOptions, refusal } from './responder.ts';
 import { refusedRequest } from './unattributed-requests.ts';
 
@@ -83,13 +85,24 @@ export class StartupTraffic {
     return refusal(problem.message);
   }
 
+  /** A recording of format 1 knew MCP tools only through `frozenSearch`, and left the server to greet its client. */
+  async mayLackGreetings(): Promise<boolean> {
+    const isOld = ({ exchanges }: Recording): boolean =>
+      exchanges.hasOrigin(FUNCTION_ORIGIN) && !exchanges.hasOrigin(MCP_ORIGIN);
+    return (await this.#read(isOld)) ?? true;
+  }
+
+  async #read<Result>(read: (recording: Recording) => Result): Promise<Result | undefined> {
+    return this.#recording ? read(this.#recording) : this.#options.peek?.(read);
+  }
+
   async #answer(raw: HttpRequest, seen: InspectedRequest, options: RespondOptions): Promise<Answer | undefined> {
     const read = ({ exchanges }: Recording): Answer | undefined => {
       const all: Exchange[] = exchanges.tokensWithKey(seen.key);
       const exchange = all.find(({ failure }) => failure === null) ?? all.at(-1);
       return exchange && { response: exchanges.response(exchange), failure: exchange.failure };
     };
-    const stored = this.#recording ? read(this.#recording) : await this.#options.peek?.(read);
+    const stored = await this.#read(read);
     // A token is stored redacted, and the live calls that follow need a real one.
     const isToken = !options.live && stored?.response.body.includes(`"${REDACTED}"`);
     if (!this.#options.live || (stored?.failure === null && !isToken)) return stored;

@@ -13,6 +13,7 @@ import type { ServedTrial, Serving, TrialLimits } from './gateway/serving.ts';
 import { NetworkFailure } from './gateway/stored-reply.ts';
 import { isMcp } from './mcp/message.ts';
 import { serveMcp } from './mcp/serve-on-demand.ts';
+import type { ServerSteps } from './mcp/server-steps.ts';
 import { type Reply, type Responder, type RespondOptions, refusal } from './responder.ts';
 import { inContext, type TrialClock, type TrialContext } from './trial-context.ts';
 import { blockedSocket, refusedRequest } from './unattributed-requests.ts';
@@ -37,6 +38,7 @@ export class TrialTraffic implements TrialContext {
   readonly #gateway: Gateway;
   readonly #pending = new Set<Promise<unknown>>();
   readonly #abandoning = new AbortController();
+  readonly #steps = new Map<string, ServerSteps>();
   #served = 0;
   #asked = 0;
   #bytes = 0;
@@ -71,7 +73,12 @@ export class TrialTraffic implements TrialContext {
     if (this.#isAbandoned && ++this.#refusals > MOST_REFUSALS) return new Promise(() => {});
     if (this.#serving.ignored.covers(request.url)) return this.#serving.ignored.pass(request, options.signal);
     if (!options.stdio && (!isMcp(request) || this.#isRecordedAsHttp(request))) return this.#respond(request, options);
-    const caller = { startup: this.#serving.startup, question: this.#question, respond: this.#respond };
+    const caller = {
+      startup: this.#serving.startup,
+      question: this.#question,
+      respond: this.#respond,
+      steps: this.#steps,
+    };
     const reply = serveMcp(request, options, { ...caller, report: (problem) => this.report(problem) });
     this.track(reply);
     return reply;

@@ -2,8 +2,10 @@ import { readFileSync, rmSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { frozenSearch } from '../../src/index.ts';
+import { liveResponse } from '../../src/traffic/mcp/live-response.ts';
+import { LiveServer } from '../../src/traffic/mcp/live-server.ts';
 import { probabilities, trialsIn } from '../support/command.ts';
 import { loopback } from '../support/loopback.ts';
 import { mcpOverHttp, mcpWorkspace } from '../support/mcp.ts';
@@ -155,6 +157,24 @@ test("a tool's failure is not frozen, and a top-up greets the server for itself"
   expect((await trialsIn(trip))[0].rationale).toContain('All about more on Will it?');
 });
 
+test.each([
+  ["An error occurred while searching: Client error '429 Too Many Requests'", false, 500],
+  ['Error: rate limit exceeded', false, 500],
+  ['Error performing search: timed out', false, 500],
+  ['ConnectTimeoutError: timed out', false, 500],
+  ['Search failed: 503', false, 500],
+  ['{"error": "quota exceeded"}', false, 500],
+  ['TAVILY_API_KEY not found', true, 500],
+  ['Page not found', true, 200],
+  ['Error correction reaches a milestone', false, 200],
+  ['Talks failed to end the strike', false, 200],
+  ['{"error": null, "results": []}', false, 200],
+])('a tool that says %j (isError: %s) is recorded under status %i', async (text, isError, status) => {
+  const result = { isError, content: [{ type: 'text', text }] };
+  const response = await liveResponse(Promise.resolve({ result }), { method: 'tools/call' });
+  expect([response.status, JSON.parse(response.body).result]).toEqual([status, result]);
+});
+
 test('a server that cannot start, or that was never recorded, is named', async () => {
   const folder = mcpWorkspace({ 'broken.mjs': "throw new Error('no index for ' + process.argv[3])" });
   const args = [folder.path('broken.mjs'), '--token', KEY];
@@ -165,6 +185,86 @@ test('a server that cannot start, or that was never recorded, is named', async (
   expect(readFileSync(trip.recording, 'latin1')).not.toContain(KEY);
   args.push('--other');
   expect(reasons(await trip.replay())).toMatch(/no answer to "initialize" from the MCP server stdio\/broken\.mjs/);
+});
+
+test('a replay never starts a server that was not recorded', async () => {
+  const { searchServer } = await services();
+  const folder = mcpWorkspace();
+  const args = [folder.path('server.mjs'), searchServer.origin];
+  const env = { STARTS: folder.path('starts') };
+  const open = () => connected(new StdioClientTransport({ command: process.execPath, args, env }));
+  const trip = study({ pipeline: calling(open, 'search_news') });
+  await trip.record();
+  args.push('--other');
+  expect(reasons(await trip.replay())).toMatch(/no answer to "initialize"/);
+  expect(readFileSync(env.STARTS, 'utf8')).toBe('.');
+});
+
+test('a top-up over stdio goes live once, and a late one asks a recorded search again', async () => {
+  const { searchServer } = await services();
+  const folder = mcpWorkspace();
+  const pipeline = async ({ config }) => {
+    const client = await connected(overStdio(folder, searchServer.origin));
+    const { structuredContent } = await client.callTool({ name: 'search_news', arguments: { query: config.prompt } });
+    await client.close();
+    return structuredContent.results[0].title.startsWith('new') ? 0.8 : 0.4;
+  };
+  const base = { prompt: 'old' };
+  const trip = study({ pipeline, questions: [{ id: 'q', text: 'Will it?' }], configs: { base } });
+  await trip.record();
+  vi.setSystemTime(Date.now() + 3 * 3_600_000);
+  onTestFinished(() => void vi.useRealTimers());
+  const configs = { base, other: { prompt: 'new' } };
+  for (const options of [{ topUp: true }, { topUp: true }, { offline: true }])
+    expect(probabilities(await trip.replay({ configs }, options))).toEqual({ base: [0.4], other: [0.8] });
+  expect(searchServer.requests.map(({ json }) => json.query)).toEqual(['old', 'new', 'old']);
+  expect(trip.sql('SELECT * FROM exchanges WHERE failure IS NOT NULL')).toEqual([]);
+});
+
+describe('a server that keeps state, as a browser does', () => {
+  const browsing =
+    (open) =>
+    async ({ config }) => {
+      const client = await open();
+      const [page, tool = 'snapshot'] = config.prompt.split(' ');
+      await client.callTool({ name: 'browser_navigate', arguments: { url: `https://pages.example/${page}` } });
+      const { content } = await client.callTool({ name: `browser_${tool}`, arguments: {} });
+      return Number(content[0].text);
+    };
+  const configs = { low: { prompt: '0.2' }, high: { prompt: '0.9' } };
+  const both = { configs: ['low', 'high'] };
+  const overHttp = async () => {
+    const { url } = await mcpOverHttp();
+    return () => connected(new StreamableHTTPClientTransport(new URL(url)));
+  };
+
+  test('shows each trial its own page, and is first told what the recording answered in its place', async () => {
+    const trip = study({ pipeline: browsing(await overHttp()), configs });
+    expect(probabilities(await trip.record({}, both))).toEqual({ low: [0.2], high: [0.9] });
+    const more = { configs: { ...configs, text: { prompt: '0.9 text' } } };
+    expect(reasons(await trip.replay(more))).toMatch(/params\.name is "browser_text"/);
+    expect(probabilities(await trip.replay(more, { topUp: true }))).toEqual({ low: [0.2], high: [0.9], text: [0.9] });
+  });
+
+  test('is refused where trials share it, and nothing wrong is frozen', async () => {
+    const open = await overHttp();
+    let client;
+    const trip = study({ pipeline: browsing(() => (client ??= open())), configs });
+    expect(reasons(await trip.record({}, both))).toMatch(/changed the state of one MCP server.*`isolate: true`/);
+    expect(probabilities(await trip.record({ pipeline: browsing(open) }, both))).toEqual({ low: [0.2], high: [0.9] });
+  });
+});
+
+test("a slow server that heard the client's probe is not greeted again", async () => {
+  const live = new LiveServer();
+  live.greeting = { method: 'initialize' };
+  const send = async ({ method }) =>
+    method === 'initialize' ? { error: { code: -32022 } } : { result: { tools: [] } };
+  const ask = (method) => live.ask({ method }, send, new AbortController().signal);
+  expect([await ask('initialize'), await ask('tools/list')]).toEqual([
+    { error: { code: -32022 } },
+    { result: { tools: [] } },
+  ]);
 });
 
 test('a tool that `frozenSearch` wraps is recorded once, and a recording with no greeting still replays', async () => {

@@ -23,6 +23,14 @@ function argumentsOf(params: Fields): (...names: string[]) => unknown {
 
 export const toolOf = (json: unknown): string => textOf(fieldsOf(fieldsOf(json).params).name) ?? '';
 
+function queryOf(json: unknown): string | undefined {
+  const { method, params } = fieldsOf(json);
+  if (method !== 'tools/call' || !SEARCH_TOOL.test(toolOf(json))) return undefined;
+  return textOf(argumentsOf(fieldsOf(params))('query', 'q', 'searchquery', 'searchterm', 'keywords', 'question'));
+}
+
+export const isSearchCall = (json: unknown): boolean => queryOf(json) !== undefined;
+
 const formatOf = ({ url, json }: ParsedRequest): string => `mcp ${url.pathname} ${toolOf(json)}`;
 
 /** Calls of MCP search tools. An answer from the pool lists its documents, for the caller to put in the tool's shape. */
@@ -30,10 +38,9 @@ export const mcp: SearchProvider = {
   name: 'mcp',
   hosts: [MCP_HOST],
   readRequest({ json }, now) {
-    const { method, params } = fieldsOf(json);
-    const argument = argumentsOf(fieldsOf(params));
-    const query = textOf(argument('query', 'q', 'searchquery', 'searchterm', 'keywords', 'question'));
-    if (method !== 'tools/call' || query === undefined || !SEARCH_TOOL.test(toolOf(json))) return undefined;
+    const query = queryOf(json);
+    if (query === undefined) return undefined;
+    const argument = argumentsOf(fieldsOf(fieldsOf(json).params));
     const terms = {
       query,
       count: amountOf(argument('count', 'limit', 'k', 'topk', 'n', 'num', 'maxresults', 'numresults', 'narticles')),

@@ -7,12 +7,13 @@ import { documentOf, unreadable } from '../wire-provider.ts';
 
 /** `.invalid` is reserved, so no such request can ever reach a real host. */
 const DOMAIN = 'samefacts.invalid';
+export const FUNCTION_ORIGIN = `https://function.${DOMAIN}`;
 
 /** A call of a search function, as a request. The arguments are there so that calls which differ never match. */
 export function functionRequest(name: string, terms: SearchTerms, args: unknown): HttpRequest {
   return {
     method: 'POST',
-    url: `https://function.${DOMAIN}/${encodeURIComponent(name)}`,
+    url: `${FUNCTION_ORIGIN}/${encodeURIComponent(name)}`,
     headers: { 'content-type': 'application/json' },
     body: Buffer.from(JSON.stringify({ search: terms, arguments: args })),
   };

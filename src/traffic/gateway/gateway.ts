@@ -96,7 +96,10 @@ export class Gateway {
       turn.failed = result.exchange.failure !== null;
       if (this.#question.recording.committing) await this.#question.recording.committing;
       answer = result.exchange;
-      this.#logAnswer(request, entry, result);
+      const extra = this.#logAnswer(request, entry, result);
+      if (extra) this.#hooks.background(extra);
+      // A client may close its MCP server as soon as it has the answer.
+      if (extra && request.options.live && request.slot.sample === TOP_UP) await extra.catch(() => {});
       const filter = request.slot.sample === TOP_UP ? this.#topUpFilter : this.#filter;
       const replacement = filter.mayWithhold ? await filter.replacement(seen, result.exchange, entry) : undefined;
       return replacement ?? revalidated(raw, await result.reply());
@@ -155,17 +158,18 @@ export class Gateway {
     };
   }
 
-  #logAnswer(request: TrialRequest, entry: LoggedRequest, { exchange, live }: Recorded): void {
+  /** Returns the requests of our own that the answer leads to. */
+  #logAnswer(request: TrialRequest, entry: LoggedRequest, { exchange, live }: Recorded): Promise<unknown> | undefined {
     const { seen } = request;
     this.log.answered(entry, exchange, live);
     for (const problem of problemsOfAnswer(seen, exchange)) this.log.report(problem);
     const context = { question: this.#question, recorder: this.#recorder, trial: this.#trial };
     if (exchange.sample === TOP_UP) {
       const rechecks = live && !exchange.failure ? this.#trial.topUp : undefined;
-      if (rechecks && this.#lastSearch) this.#hooks.background(rechecks.askOne(context, this.#lastSearch));
-    } else if (this.#serving.widen && this.#serving.live === 'all') {
-      this.#hooks.background(widen(context, request, exchange, this.#serving.widen));
+      return this.#lastSearch && rechecks?.askOne(context, this.#lastSearch);
     }
+    const widening = this.#serving.live === 'all' ? this.#serving.widen : undefined;
+    return widening && widen(context, request, exchange, widening);
   }
 
   async #fromPoolOrMiss(request: TrialRequest, entry: LoggedRequest): Promise<Reply> {

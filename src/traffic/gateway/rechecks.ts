@@ -62,6 +62,6 @@ export class Rechecks {
     this.#asked.push(due);
     const request = withCredentials(question.recording.exchanges.request(due), raw);
     const { resend } = options;
-    await recordExtra(context, request, RECHECK, resend ? { live: () => resend(request) } : {});
+    await recordExtra(context, request, RECHECK, resend ? { live: (signal) => resend(request, signal) } : {});
   }
 }

@@ -3,6 +3,8 @@ import type { McpMessage } from './message.ts';
 /** Resolves to the answer, or to nothing for a notification. */
 export type Send = (message: McpMessage, signal?: AbortSignal) => Promise<McpMessage>;
 
+const UNSUPPORTED_VERSION = -32022;
+
 function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {
     signal.addEventListener('abort', () => reject(signal.reason), { once: true });
@@ -43,6 +45,8 @@ export class LiveServer {
     let welcome: McpMessage | undefined;
     try {
       welcome = await send(this.#numbered(greeting));
+      // A slow server may have heard the client's probe after all. The client then takes up the newest protocol.
+      if (welcome.error?.code === UNSUPPORTED_VERSION) this.greeting = undefined;
       if (welcome.result) await send({ jsonrpc: '2.0', method: 'notifications/initialized' });
       return welcome;
     } finally {

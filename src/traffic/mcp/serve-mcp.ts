@@ -9,10 +9,11 @@ import { type ServedItem, writeToolResult } from '../../providers/mcp/tool-resul
 import type { QuestionTraffic } from '../gateway/question-traffic.ts';
 import type { Reply, Responder, RespondOptions } from '../responder.ts';
 import type { StartupTraffic } from '../startup-traffic.ts';
-import { endSession, newSessionId, serverFor } from './http-sessions.ts';
+import { type Connection, overHttp, overStdio } from './connection.ts';
+import { endSession, newSessionId } from './http-sessions.ts';
 import { liveResponse } from './live-response.ts';
 import { failed, type McpMessage, NO_SUCH_METHOD, SESSION_HEADER } from './message.ts';
-import { credentialHeaders, httpAddress, stdioAddress } from './server-address.ts';
+import { ServerSteps } from './server-steps.ts';
 import { toolExample } from './tool-example.ts';
 
 /** Whoever an MCP request is made under: a trial, or no trial at all. */
@@ -22,6 +23,8 @@ export interface McpCaller {
   respond: Responder;
   report(problem: Problem): void;
   question?: QuestionTraffic;
+  /** By the server's address. */
+  steps?: Map<string, ServerSteps>;
 }
 
 /** A client asks these once, under whichever trial comes first or under none, so they belong to no question. */
@@ -39,13 +42,22 @@ const OUR_ANSWERS: Record<string, McpMessage> = {
   'subscriptions/listen': { error: NO_SUCH_METHOD },
 };
 
+const SHARED_SERVER =
+  'Several trials changed the state of one MCP server, so this call was refused. Set `isolate: true` in the scenario, or connect in each trial, and run `samefacts record` again.';
+
 const empty = (status: number): Reply => ({ status, headers: {}, body: NO_BODY });
 
 /** The request as it is recorded: without its id, its session, or what the client says about itself. */
-function recordedRequest(url: string, headers: HeaderMap, { method, params }: McpMessage): HttpRequest {
+function recordedRequest(
+  url: string,
+  headers: HeaderMap,
+  { method, params }: McpMessage,
+  after: unknown[] = [],
+): HttpRequest {
   const { _meta, ...asked } = method === 'initialize' ? {} : (params ?? {});
   const { [SESSION_HEADER]: _, ...kept } = headers;
-  return { method: 'POST', url, headers: kept, body: Buffer.from(stringifyExact({ method, params: asked })) };
+  const body = stringifyExact({ method, params: asked, ...(after.length > 0 && { after }) });
+  return { method: 'POST', url, headers: kept, body: Buffer.from(body) };
 }
 
 function answerIn({ status, body }: Reply, caller: McpCaller, url: string, message: McpMessage): McpMessage {
@@ -65,20 +77,43 @@ function answerIn({ status, body }: Reply, caller: McpCaller, url: string, messa
 }
 
 async function aboutTheServer(
-  recorded: HttpRequest,
-  options: { live(signal: AbortSignal): Promise<HttpResponse> },
+  message: McpMessage,
+  { url, headers, isStdio, ask }: Connection,
   { startup, report }: McpCaller,
-  { method, isStdio }: { method: string; isStdio: boolean },
 ): Promise<Reply> {
+  const { method = '' } = message;
+  const live = (stop: AbortSignal): Promise<HttpResponse> => liveResponse(ask(message, stop), message);
   let miss: Problem | undefined;
-  const reply = await startup.respond(recorded, options, (problem) => (miss = problem));
+  const reply = await startup.respond(recordedRequest(url, headers, message), { live }, (problem) => (miss = problem));
   // A client that gets no answer to its probe falls back on `initialize`.
   if (!miss || method === 'server/discover') return reply;
-  // A recording whose tool calls went through `frozenSearch` has no greeting, and a local server can give its own.
-  const own = isStdio && GREETING.test(method) ? await options.live(AbortSignal.timeout(GREETING_MS)) : undefined;
+  const mayStart = isStdio && GREETING.test(method) && (await startup.mayLackGreetings());
+  const own = mayStart ? await live(AbortSignal.timeout(GREETING_MS)) : undefined;
   if (own?.status === 200) return own;
   report(miss);
   return reply;
+}
+
+/** A tool call, a resource or a prompt, as evidence. */
+function asEvidence(
+  message: McpMessage,
+  { url, headers, server, ask }: Connection,
+  signal: AbortSignal | undefined,
+  caller: McpCaller,
+): Promise<Reply> {
+  const steps = caller.steps?.get(url) ?? new ServerSteps();
+  caller.steps?.set(url, steps);
+  const call = steps.place(message, server, (stop) => ask(message, stop));
+  const live = async (stop: AbortSignal): Promise<HttpResponse> => {
+    if (!call.isShared()) return liveResponse(call.send(stop), message);
+    caller.report({ kind: 'shared-state', message: SHARED_SERVER });
+    return jsonResponse(failed(`samefacts: ${SHARED_SERVER}`), 500);
+  };
+  const resend = ({ body }: HttpRequest, stop: AbortSignal): Promise<HttpResponse> => {
+    const { params } = fieldsOf(tryParseExact(body.toString()));
+    return liveResponse(ask({ ...message, params: { ...message.params, ...fieldsOf(params) } }, stop), message);
+  };
+  return caller.respond(recordedRequest(url, headers, message, call.after), { signal, live, resend });
 }
 
 /**
@@ -105,20 +140,14 @@ export async function serveMcp(
   };
   if (Object.hasOwn(OUR_ANSWERS, method)) return answer({ ...OUR_ANSWERS[method] });
 
-  const ask = (stop: AbortSignal): Promise<McpMessage> =>
-    stdio?.ask(message, stop) ??
-    serverFor(startup.client, session ?? request.headers[SESSION_HEADER]).ask(request, message, stop);
-  const url = stdio ? stdioAddress(stdio.launch, startup.folder) : httpAddress(request.url);
-  const headers = stdio ? credentialHeaders(stdio.launch, startup.inspector.rules) : request.headers;
-  const recorded = recordedRequest(url, headers, message);
-  const options = { signal, live: (stop: AbortSignal) => liveResponse(ask(stop), message) };
   try {
+    const connection = stdio ? overStdio(stdio, startup) : overHttp(request, session, startup);
     const reply = await (ABOUT_THE_SERVER.test(method)
-      ? aboutTheServer(recorded, options, caller, { method, isStdio: stdio !== undefined })
-      : caller.respond(recorded, options));
+      ? aboutTheServer(message, connection, caller)
+      : asEvidence(message, connection, signal, caller));
     // The client may know how to sign in.
     if (!stdio && 'www-authenticate' in reply.headers) return reply;
-    return answer(answerIn(reply, caller, url, message));
+    return answer(answerIn(reply, caller, connection.url, message));
   } catch (error) {
     return answer(failed(messageOf(error)));
   }
