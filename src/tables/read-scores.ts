@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import { InputError } from '../domain/errors.ts';
-import { canonicalJson } from '../domain/json.ts';
+import { canonicalJson, isRecord } from '../domain/json.ts';
 import { counted } from '../domain/phrasing.ts';
 import { type Question, withKind } from '../domain/question.ts';
 import { suggest } from '../domain/suggest.ts';
@@ -111,6 +111,9 @@ function readOne(table: Table, metric: string, fields: readonly string[]): Pick<
   const rows = forecastPlaces(table, { ...columns, member: [] }, ids).map((place, at): ScoreRow => {
     const [row, id] = [table.rows[at] as Row, place.question];
     const text = (column: string[]): string | null => asText(cellOf(table, row, column));
+    // A tool may say these of each score, or of the whole row.
+    const ofMetric = (cell: unknown): unknown => (isRecord(cell) ? cell[metric] : cell);
+    const reason = text(columns.reason) ?? (isResults ? asText(ofMetric(row.cells.reasons) ?? undefined) : null);
     const own = Object.fromEntries(extras.map(([name, values]) => [name, values.get(id)]));
     if (!questions.has(id))
       questions.set(id, withKind({ ...own, id, text: text(columns.text) ?? '', cluster: clusters.get(id) }, 'text'));
@@ -120,8 +123,8 @@ function readOne(table: Table, metric: string, fields: readonly string[]): Pick<
       scores: scoresAt(row),
       label: scoreAt(table, row, labels),
       answer: text(columns.answer),
-      reason: isMissing(text(columns.reason)) ? null : text(columns.reason),
-      byModel: row.cells.model_graded === true,
+      reason: isMissing(reason) ? null : reason,
+      byModel: ofMetric(row.cells.model_graded) === true,
       place: `${table.name}, ${table.unit} ${row.number}`,
     };
   });

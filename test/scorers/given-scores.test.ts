@@ -161,6 +161,23 @@ describe('Inspect', () => {
       ),
     });
 
+  test('the scorer that is compared says whether a judge scored, and why', async () => {
+    const judged = (name) =>
+      log(name, (n) => ({
+        scores: {
+          match: { value: SCORE[name](n), explanation: 'Matched.' },
+          mine: { value: SCORE[name](n), explanation: 'Judged.', metadata: { grading: [] } },
+        },
+      }));
+    const logs = workspace({ 'logs/1.json': judged('a'), 'logs/2.json': judged('b') }).path('logs');
+    const said = async (metric) => {
+      const { comparisons, rows } = await score(logs, { metric });
+      return [comparisons[0].judge?.status, rows[0].forecasts[0].reasons];
+    };
+    expect(await said('match')).toEqual([undefined, { match: 'Matched.' }]);
+    expect(await said('mine')).toEqual(['no-labels', { mine: 'Judged.' }]);
+  });
+
   test('a folder has a log for each configuration, and epochs are repeats', async () => {
     const folder = workspace({ 'logs/1.json': log('a'), 'logs/2.json': log('b'), 'logs/logs.json': '{}' });
     const { code, json } = await folder.run(['score', 'logs', '--json']);

@@ -15,17 +15,21 @@ const GRADES = new Map<unknown, number>([
 const entry = (value: unknown): Entry => (isRecord(value) ? value : {});
 
 /** A scorer's value may be an object of several scores. Its metrics then go by their keys, as they do in Inspect. */
-function scoresOf(sample: Entry): Entry {
-  const values = Object.entries(entry(sample.scores)).flatMap(([scorer, score]) => {
-    const { value } = entry(score);
-    return isRecord(value)
-      ? Object.entries(value).map(([key, inner]) => ({ scorer, key, value: inner }))
-      : { scorer, key: scorer, value };
+function scoresOf(sample: Entry): Record<'scores' | 'reasons' | 'model_graded', Entry> {
+  const all = Object.entries(entry(sample.scores)).flatMap(([scorer, score]) => {
+    const { value, explanation, metadata } = entry(score);
+    const byModel = scorer.startsWith('model_graded') || 'grading' in entry(metadata);
+    const parts = isRecord(value) ? Object.entries(value) : [[scorer, value] as const];
+    return parts.map(([key, value]) => ({ scorer, key, value, explanation, byModel }));
   });
-  const isShared = (key: string): boolean => values.filter((other) => other.key === key).length > 1;
-  return Object.fromEntries(
-    values.map(({ scorer, key, value }) => [isShared(key) ? `${scorer}.${key}` : key, GRADES.get(value) ?? value]),
-  );
+  const isShared = (key: string): boolean => all.filter((other) => other.key === key).length > 1;
+  const byName = (read: (score: (typeof all)[number]) => unknown): Entry =>
+    Object.fromEntries(all.map((one) => [isShared(one.key) ? `${one.scorer}.${one.key}` : one.key, read(one)]));
+  return {
+    scores: byName(({ value }) => GRADES.get(value) ?? value),
+    reasons: byName(({ explanation }) => explanation),
+    model_graded: byName(({ byModel }) => byModel),
+  };
 }
 
 function textOf(content: unknown): string {
@@ -49,7 +53,6 @@ export const inspectLog: Published = (file, name) => {
     throw new InputError(`${name}: this log holds no samples. Run Inspect without --no-log-samples.`);
   const config = configOf(file.eval);
   const rows = samples.map((sample) => {
-    const [first] = Object.values(entry(sample.scores));
     const { completion, choices } = entry(sample.output);
     return {
       ...entry(sample.metadata),
@@ -58,9 +61,8 @@ export const inspectLog: Published = (file, name) => {
       config,
       repeat: sample.epoch,
       answer: completion ?? textOf(entry(Array.isArray(choices) && choices[0]).message),
-      scores: scoresOf(sample),
-      reason: entry(sample.error).message ?? entry(first).explanation,
-      model_graded: Object.keys(entry(sample.scores))[0]?.startsWith('model_graded'),
+      ...scoresOf(sample),
+      reason: entry(sample.error).message,
     };
   });
   const unfinished = `its status is "${file.status}", so it may lack the samples that were slowest or failed.`;
