@@ -39,6 +39,8 @@ function returnedIn(table: Table, row: Row, columns: Columns, question: Question
   const whole = cellOf(table, row, columns.answer);
   if (kindOf(question).name === 'text') {
     const text = columns.answer.length > 0 ? whole : cellOf(table, row, columns.probability);
+    // A blank scores 0 either way, but is counted and casts no vote. Our own CSV tells an empty reply by its status.
+    if (text === undefined && cellOf(table, row, columns.status) !== 'ok') return { abstain: 'blank' };
     return typeof text === 'object' ? text : String(text ?? '');
   }
   const read = (value: unknown): unknown =>

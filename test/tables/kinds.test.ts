@@ -83,3 +83,12 @@ test('an accepted answer that would be scored other than it was meant is named',
   expect(await warningsOf('A')).toEqual([expect.stringContaining('Its F1 is always 0')]);
   expect(await warningsOf('"[""Rome"", ""A""]"')).toEqual([]);
 });
+
+test('an accent matches however it was encoded, and a blank text answer is counted as none', async () => {
+  const questions = ['a', 'b'].map((id) => ({ id, text: id, kind: 'text', outcome: 'José' }));
+  const answers = [
+    { question_id: 'a', answer: 'José'.normalize('NFD') },
+    { question_id: 'b', answer: null },
+  ];
+  expect((await score(answers, { questions })).configs).toMatchObject([{ scores: { exact: 0.5 }, abstained: 1 }]);
+});

@@ -3,9 +3,9 @@
 const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/g;
 const ARTICLES = /(?<![\p{L}\p{N}])(a|an|the)(?![\p{L}\p{N}])/gu;
 
-/** In lower case, without ASCII punctuation or English articles. */
+/** In lower case, without ASCII punctuation or English articles. An accent is the same however it was encoded. */
 export function wordsOf(text: string): string[] {
-  const plain = text.toLowerCase().replace(ASCII_PUNCTUATION, '').replace(ARTICLES, ' ');
+  const plain = text.normalize().toLowerCase().replace(ASCII_PUNCTUATION, '').replace(ARTICLES, ' ');
   return plain.split(/\p{White_Space}+/u).filter(Boolean);
 }
 
