@@ -81,10 +81,13 @@ export function compareRuns(
   const { questions, study, warnings = [] } = context;
   const sides = runs.map((run) => sideOf(run, context, metric));
   const criterion = criterionFor(study, metric, margin, sequential);
+  const areVersions = runs.some(({ versionOf }) => versionOf !== undefined);
+  const firstVersion = (side: (typeof sides)[number]) => sides.find(({ run }) => run.versionOf === side.run.versionOf);
   const { comparison } = compareSides({
     sides,
     questions,
-    baseline: baseline ?? runs.find((run) => run.config === study.configs[0])?.config,
+    baseline: baseline ?? runs.find((run) => run.config === study.configs[0] && !areVersions)?.config,
+    baselineOf: areVersions && baseline === undefined ? firstVersion : undefined,
     criterion,
     reference: reference ?? statedReference(study, questions),
     arrivals: criterion.sequential ? context.recording?.questions.arrivals(questions.map(({ id }) => id)) : undefined,
@@ -104,6 +107,7 @@ export function compareRuns(
       run: run.id,
       findings,
       factors,
+      ...(run.versionOf !== undefined && { versionOf: run.versionOf }),
     };
   });
   const judgements = runs.flatMap((run) => run.judgements ?? []);
@@ -115,11 +119,13 @@ export function compareRuns(
     comparison.warnings.push(...warnings.map((warning) => `${summary.name}: ${warning}`));
     return { ...summary, ...usage };
   });
+  // An earlier version is out of date on purpose.
+  const current = sides.filter(({ run }) => (run.versionOf ?? run.config) === run.config);
   return {
     ...comparison,
     configs,
     ...(scorers && { scorers }),
     simulated: study.simulated || runs.some((run) => run.study.simulated),
-    warnings: [...comparison.warnings, ...warnings, ...explainOutdated(sides)],
+    warnings: [...comparison.warnings, ...warnings, ...explainOutdated(current)],
   };
 }

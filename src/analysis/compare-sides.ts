@@ -22,6 +22,8 @@ export interface SidesToCompare<Compared extends Side> {
   questions: readonly Question[];
   /** The first side by default. */
   baseline?: string | undefined;
+  /** Gives each side a baseline of its own, or none, in place of that one. */
+  baselineOf?: ((side: Compared) => Compared | undefined) | undefined;
   criterion: Criterion;
   onFailure: FailurePolicy;
   by?: readonly string[] | undefined;
@@ -66,12 +68,12 @@ export function compareSides<Compared extends Side>(
   const { criterion, onFailure } = input;
   const sides = baselineFirst(input.sides, input.baseline);
   const scoredRuns = scoreRuns(sides, input.questions, onFailure);
-  const [baseline, ...candidates] = scoredRuns as [ScoredRun, ...ScoredRun[]];
-  const matches = candidates.map((candidate, i) => ({
-    baseline,
-    candidate,
-    relation: input.relate(sides[0], sides[i + 1] as Compared),
-  }));
+  const scoredOf = (side: Compared): ScoredRun => scoredRuns[sides.indexOf(side)] as ScoredRun;
+  const matches = sides.flatMap((side): Match[] => {
+    const baseline = input.baselineOf ? input.baselineOf(side) : sides[0];
+    if (!baseline || baseline === side) return [];
+    return [{ baseline: scoredOf(baseline), candidate: scoredOf(side), relation: input.relate(baseline, side) }];
+  });
   const questions = input.questions.filter(({ id }) => scoredRuns.some((scoredRun) => scoredRun.lines.has(id)));
   const configs = scoredRuns.map(summarise);
   const comparisons = judge(matches, criterion).map((contrast, at) => {
@@ -85,7 +87,7 @@ export function compareSides<Compared extends Side>(
     schemaVersion: 1,
     trusted: configs.every(({ valid }) => valid) && comparisons.every(({ verdict }) => verdict !== 'invalid'),
     simulated: false,
-    baseline: baseline.name,
+    baseline: sides[0].name,
     ...criterion,
     onFailure,
     configs,

@@ -45,6 +45,11 @@ export const configSummarySchema = z.object({
   // The rest comes from a run, and so is absent from `score`.
   /** The run's id; 0 where it is not stored. */
   run: z.number().optional(),
+  labels: z.array(z.string()).optional(),
+  /** Git's, when the run was first made. `dirty` says that there were edits which it does not hold. */
+  commit: z.object({ hash: z.string(), dirty: z.boolean() }).nullable().optional(),
+  /** Where runs of one configuration are compared with each other: its name. */
+  versionOf: z.string().optional(),
   /** Every reason to doubt the run, as data. */
   findings: z.array(findingSchema).optional(),
   factors: z.record(z.string(), z.json()).optional(),

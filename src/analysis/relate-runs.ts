@@ -114,7 +114,7 @@ export function relateRuns(from: Run, to: Run, { recording, questions = [] }: Pa
             `The changed params altered no request and no result of ${to.config}. Check that the pipeline uses config.params.`,
           ]
         : []),
-      ...(changed.includes('code')
+      ...(changed.includes('code') && (from.versionOf ?? from.config) !== to.versionOf
         ? [
             `The pipeline's code changed between the runs of ${from.config} and ${to.config}, and may be what differs. Replay both to rule it out.`,
           ]

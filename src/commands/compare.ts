@@ -3,11 +3,12 @@ import type { Report } from '../analysis/report.ts';
 import { InputError } from '../domain/errors.ts';
 import { firstFew } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
-import { isSample, onQuestions, type Run, type RunHeader, type Study } from '../domain/run.ts';
+import { isSample, type Run, type RunHeader, type Study } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
 import type { RunOptions } from '../engine/session.ts';
 import { occasionsSoFar } from '../history/occasions.ts';
 import { historyOf, latest, latestOfEach } from '../history/series.ts';
+import { asVersion, changedVersions, onSampledQuestions, type RunName, runsNamed } from '../history/versions.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { isScenarioPath, type ScenarioSource } from '../scenario/load-scenario.ts';
 import { type Recording, withRecording } from '../store/recording.ts';
@@ -16,8 +17,11 @@ import { applyScorers } from './apply-scorers.ts';
 export interface CompareOptions extends ComparisonOptions, Pick<RunOptions, 'onLoad'> {
   /** The names of the configurations to compare; by default all that have a run. */
   configs?: readonly string[] | undefined;
-  /** The ids of runs to compare, each in place of its configuration's newest. */
-  runs?: readonly number[] | undefined;
+  /**
+   * Runs to compare, each in place of its configuration's newest: by id, by label, or as `accepted` or `newest`. Of
+   * several runs of one configuration, the later ones are compared with the first.
+   */
+  runs?: readonly (number | string)[] | undefined;
   /** A recording's path, in place of the scenario's. */
   recording?: string | undefined;
 }
@@ -36,15 +40,20 @@ interface Source extends ComparisonContext {
   audits: boolean;
 }
 
-function chosenRuns(recording: Recording, ids: readonly number[] = []): RunHeader[] {
-  const chosen = historyOf(recording).filter(({ id }) => ids.includes(id));
-  const unknown = ids.find((id) => !chosen.some((run) => run.id === id));
-  if (unknown !== undefined)
-    throw new InputError(`--run: ${recording.path} has no finished run ${unknown}. \`samefacts runs\` lists its runs.`);
-  const twice = chosen.find((run) => chosen.some(({ id, config }) => config === run.config && id !== run.id));
-  if (twice)
-    throw new InputError(`--run: two of these are runs of "${twice.config}". Give one for each configuration.`);
-  return chosen;
+interface Chosen {
+  run: RunHeader;
+  name: RunName;
+}
+
+/** `configs` narrows a name that stands for several runs. */
+function chosenRuns(recording: Recording, { runs = [], configs = [] }: CompareOptions): Chosen[] {
+  return [...new Set(runs.map(String))].flatMap((name) => {
+    const all = runsNamed(recording, name, '--run');
+    const asked = all.filter(({ config }) => all.length === 1 || configs.length === 0 || configs.includes(config));
+    if (asked.length === 0)
+      throw new InputError(`--run: "${name}" names no run of ${configs.join(', ') || 'any configuration'}.`);
+    return asked.map((run) => ({ run, name }));
+  });
 }
 
 /** The configurations to compare. One that has left the scenario is compared only when it is asked for. */
@@ -61,36 +70,19 @@ function namesToCompare(
   throw new InputError(`${recording.path} has no finished run of "${unknown}". ${suggest(unknown, run)}`);
 }
 
-/** Beside a sample every run is cut to its questions, so that scores and costs are of the same ones. */
-function onSampledQuestions(runs: Run[], all: Question[]): { runs: Run[]; questions: Question[] } {
-  const samples = runs.filter(isSample);
-  if (samples.length === 0) return { runs, questions: all };
-  const questions = all.filter(({ id }) => samples.every(({ citations }) => citations.has(id)));
-  if (questions.length === 0)
-    throw new InputError('These partial runs have no question in common. Replay them together, or choose with --run.');
-  const ids = new Set(questions.map(({ id }) => id));
-  return { runs: runs.map((run) => onQuestions(run, ids)), questions };
-}
-
-async function compareLatest(
-  source: Source,
-  given: CompareOptions,
-  rescore?: (runs: Run[]) => Promise<unknown>,
-): Promise<Report> {
+/** One run for each configuration: the chosen one, or else its newest. */
+function oneOfEach(source: Source, given: CompareOptions, chosen: Chosen[]): { runs: Run[]; warnings: string[] } {
   const { recording, scenario } = source;
-  const chosen = new Map(chosenRuns(recording, given.runs).map((run) => [run.config, run]));
-  const options = { ...given, configs: [...(given.configs ?? []), ...chosen.keys()] };
-  const newest = new Map([...latestOfEach(recording), ...chosen]);
+  const options = { ...given, configs: [...(given.configs ?? []), ...chosen.map(({ run }) => run.config)] };
+  const newest = new Map([...latestOfEach(recording), ...chosen.map(({ run }) => [run.config, run] as const)]);
   // Or one configuration's try on a few questions would narrow the comparison of all the others.
   if (options.configs.length === 0 && ![...newest.values()].every(isSample))
     for (const [name, run] of newest) if (isSample(run) && name !== given.baseline) newest.delete(name);
   const names = namesToCompare(source, options, [...newest.keys()]);
-  const loaded = names.flatMap((name) => newest.get(name) ?? []).map(({ id }) => recording.runs.loadSoFar(id));
-  if (loaded.length === 0) throw noRuns(recording);
-  const { runs, questions } = onSampledQuestions(loaded, source.questions);
-  await rescore?.(runs);
+  const runs = names.flatMap((name) => newest.get(name) ?? []).map(({ id }) => recording.runs.loadSoFar(id));
+  if (runs.length === 0) throw noRuns(recording);
 
-  const warnings = [...(source.warnings ?? [])];
+  const warnings: string[] = [];
   const others = [...newest.keys()].filter((name) => !names.includes(name));
   if (others.length > 0 && !scenario && !options.configs.length) {
     warnings.push(
@@ -98,15 +90,38 @@ async function compareLatest(
     );
   }
   const unrun = names.filter((name) => !newest.has(name)).map((name) => `"${name}"`);
-  if (unrun.length > 0)
-    warnings.push(
-      `No finished run yet for ${unrun.join(', ')}${historyOf(recording).some(isSample) ? ' on all the questions' : ''}. Run \`samefacts replay\`.`,
-    );
+  const whole = historyOf(recording).some(isSample) ? ' on all the questions' : '';
+  if (unrun.length > 0) warnings.push(`No finished run yet for ${unrun.join(', ')}${whole}. Run \`samefacts replay\`.`);
   const started = recording.runs.list().filter((run) => !isSample(run));
   for (const { config, startedAt } of runs) {
     if (started.some((run) => run.config === config && run.status === 'unfinished' && run.startedAt > startedAt))
       warnings.push(`A later run of "${config}" is unfinished, and is not compared.`);
   }
+  return { runs, warnings };
+}
+
+function versionsOf({ recording }: Source, chosen: Chosen[]): Run[] {
+  const versions = chosen.map(({ run, name }) => asVersion(recording.runs.loadSoFar(run.id), name));
+  // Runs that were named one by one are all wanted.
+  const isOneByOne = new Set(chosen.map(({ name }) => name)).size === chosen.length;
+  return isOneByOne ? versions : changedVersions(onSampledQuestions(versions));
+}
+
+async function compareLatest(
+  source: Source,
+  options: CompareOptions,
+  rescore?: (runs: Run[]) => Promise<unknown>,
+): Promise<Report> {
+  const { recording } = source;
+  const chosen = chosenRuns(recording, options);
+  const areVersions = new Set(chosen.map(({ run }) => run.config)).size < chosen.length;
+  const found = areVersions ? { runs: versionsOf(source, chosen), warnings: [] } : oneOfEach(source, options, chosen);
+  const runs = onSampledQuestions(found.runs);
+  const sample = runs.find(isSample);
+  const questions = source.questions.filter(({ id }) => sample?.citations.has(id) ?? true);
+  await rescore?.(runs);
+
+  const warnings = [...(source.warnings ?? []), ...found.warnings];
   // To judge the pool's answers is to read every document, so without the audits such a comparison gets no scope.
   const isPutOff = !source.audits && runs.some(({ trials }) => trials.some(({ tally }) => tally.evidence.pool > 0));
   const context = { ...source, questions, warnings, recording: isPutOff ? undefined : recording };
@@ -114,8 +129,9 @@ async function compareLatest(
 }
 
 /** With no scenario, the latest run's study says what to compare. Imported runs each name only themselves. */
-function storedStudy(recording: Recording, { runs }: CompareOptions): Study {
-  const last = chosenRuns(recording, runs).at(-1) ?? latest(recording);
+function storedStudy(recording: Recording, options: CompareOptions): Study {
+  const ids = chosenRuns(recording, options).map(({ run }) => run.id);
+  const last = historyOf(recording).findLast(({ id }) => ids.includes(id)) ?? latest(recording);
   if (!last) throw noRuns(recording);
   return last.command === 'import' ? { ...last.study, configs: [...latestOfEach(recording).keys()] } : last.study;
 }

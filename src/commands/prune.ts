@@ -5,12 +5,13 @@ import { groupBy } from '../scoring/group-by.ts';
 import { writeNewRecording } from '../store/new-recording.ts';
 import { copyWithRuns } from '../store/prune.ts';
 import { type Recording, withRecording } from '../store/recording.ts';
+import { versionOf } from '../store/versions.ts';
 import { requireIntact } from './verify.ts';
 
 export interface PruneOptions {
   /** The smaller recording to write. It must not exist. */
   into: string;
-  /** How many of each configuration's newest finished runs stay in each evidence mode, beside its accepted one. 1 by default. */
+  /** How many of each configuration's newest finished runs stay in each evidence mode, beside accepted and labelled ones. 1 by default. */
   keep?: number;
 }
 
@@ -25,7 +26,12 @@ export interface Pruning {
 
 function runsToKeep(recording: Recording, keep: number): number[] {
   const bySeries = groupBy(historyOf(recording), (run) => JSON.stringify(seriesOf(run)));
-  const kept = [...[...bySeries.values()].flatMap((runs) => runs.slice(-keep)), ...recording.runs.accepted().values()];
+  const labelled = historyOf(recording).filter(({ id }) => versionOf(recording, id).labels.length > 0);
+  const kept = [
+    ...labelled,
+    ...[...bySeries.values()].flatMap((runs) => runs.slice(-keep)),
+    ...recording.runs.accepted().values(),
+  ];
   return [...new Set(kept.flatMap(({ id }) => recording.runs.partsOf(id).map(({ run }) => run)))].sort((a, b) => a - b);
 }
 

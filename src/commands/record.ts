@@ -7,6 +7,7 @@ import { type RunOptions, type Session, withSession } from '../engine/session.ts
 import { acceptFirstRuns } from '../history/accept-first.ts';
 import { withdrawMisfiled } from '../history/misfiled.ts';
 import { resolvedQuestions } from '../history/top-ups.ts';
+import { checkLabel, labelRuns } from '../history/versions.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type LoadedScenario, type ScenarioSource } from '../scenario/load-scenario.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
@@ -16,6 +17,8 @@ import { withToday } from './record-day.ts';
 export interface RecordOptions extends RunOptions {
   /** Such as "2/4". */
   shard?: string | undefined;
+  /** A name for these runs, which `compare` takes. */
+  label?: string | undefined;
   /** Told, before anything is spent, what may make the recording worthless. */
   onWarning?: ((warning: string) => void) | undefined;
 }
@@ -40,6 +43,7 @@ function warnOfHindsight({ recording, questions }: Session, { onWarning }: Recor
  * const { trusted, recording } = await record('scenario.ts');
  */
 export async function record(scenario: ScenarioSource, options: RecordOptions = {}): Promise<RecordReport> {
+  checkLabel(options.label);
   const configsToRun = (loaded: LoadedScenario): ResolvedConfig[] =>
     chooseConfigs(loaded, options.configs).slice(0, options.configs?.length || loaded.study.cumulative ? undefined : 1);
   return withSession(scenario, { ...options, access: 'create', modeFor, configsToRun }, async (session) => {
@@ -50,6 +54,7 @@ export async function record(scenario: ScenarioSource, options: RecordOptions = 
     const onProof = (proof: Reproduction): unknown => Object.assign(reproduction, proof);
     const runs = await runConfigs(session, configs, { command: 'record', onProof });
     for (const run of runs) withdrawMisfiled(session.recording, run);
+    labelRuns(session.recording, runs, options.label);
     acceptFirstRuns(session.recording, runs);
     session.recording.commit();
     await applyScorers(session, runs);

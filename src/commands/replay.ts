@@ -12,10 +12,12 @@ import { acceptFirstRuns } from '../history/accept-first.ts';
 import { planTopUp } from '../history/plan-top-up.ts';
 import { asRepeats } from '../history/repeated-runs.ts';
 import { resolvedQuestions } from '../history/top-ups.ts';
+import { checkLabel, labelRuns } from '../history/versions.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { chooseConfigs, type ScenarioSource } from '../scenario/load-scenario.ts';
 import type { Access } from '../store/recording.ts';
 import { applyScorers } from './apply-scorers.ts';
+import { earlierVersions } from './earlier-versions.ts';
 
 export interface ReplayOptions extends RunOptions, ComparisonOptions {
   /** Serves every configuration in this mode, apart from those whose point is to have `none`. */
@@ -30,9 +32,14 @@ export interface ReplayOptions extends RunOptions, ComparisonOptions {
   topUp?: boolean | undefined;
   /** Such as "2/4". */
   shard?: string | undefined;
+  /** A name for these runs, which `against` and `compare` take. */
+  label?: string | undefined;
+  /** Compares each configuration with its own earlier run: `accepted`, `newest`, a label or an id. */
+  against?: number | string | undefined;
 }
 
-function checkOptions({ evidence, fresh, offline, stored, topUp }: ReplayOptions): void {
+function checkOptions({ evidence, fresh, offline, stored, topUp, label }: ReplayOptions): void {
+  checkLabel(label);
   validate(oneOf('evidence mode', EVIDENCE_MODES).optional(), evidence, '--evidence');
   if ((fresh || topUp) && (offline || stored)) {
     const needs = fresh ? '--fresh needs the live model' : '--top-up needs the live search';
@@ -53,8 +60,13 @@ function sessionOptions(options: ReplayOptions, access: Access): SessionOptions 
   return { ...options, access, modeFor };
 }
 
-function runChosen(session: Session, { configs, baseline, stored, fresh, topUp }: ReplayOptions): Promise<Run[]> {
+function runChosen(
+  session: Session,
+  { configs, baseline, against, stored, fresh, topUp }: ReplayOptions,
+): Promise<Run[]> {
   const chosen = chooseConfigs(session.scenario, configs);
+  if (against !== undefined && baseline !== undefined)
+    throw new InputError('--against gives each configuration its own baseline. Leave out --baseline.');
   if (
     baseline !== undefined &&
     !chooseConfigs(session.scenario, [baseline]).every((config) => chosen.includes(config))
@@ -108,10 +120,12 @@ export async function replay(scenario: ScenarioSource, options: ReplayOptions = 
   checkOptions(options);
   return withSession(scenario, sessionOptions(options, 'write'), async (session) => {
     checkComparisonOptions(session, options);
+    const withEarlier = options.against === undefined ? undefined : earlierVersions(session, options.against);
     if (options.topUp) session.warnings.push(...leftAlone(session));
     const runs = await runAndStore(session, options);
-    const comparison = compareRuns(runs, session, options);
-    return buildReport({ ...session, runs, comparison });
+    labelRuns(session.recording, runs, options.label);
+    const compared = (await withEarlier?.(runs)) ?? runs;
+    return buildReport({ ...session, runs: compared, comparison: compareRuns(compared, session, options) });
   });
 }
 

@@ -227,7 +227,15 @@ export interface RunHeader {
   finishedAt: string | null;
 }
 
+export interface Commit {
+  hash: string;
+  /** There were edits that it does not hold. */
+  dirty: boolean;
+}
+
 export interface Run extends RunHeader {
+  /** Beside other versions of itself, a run's `config` is such as "careful@v3", and this is "careful". */
+  versionOf?: string;
   citations: Map<string, Citation>;
   forecasts: Forecast[];
   trials: Trial[];

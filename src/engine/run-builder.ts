@@ -9,6 +9,7 @@ import {
 } from '../domain/run.ts';
 import { redactFactors } from '../scenario/redact-factors.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
+import { addCommit } from '../store/versions.ts';
 import type { MadeForecast } from './forecast.ts';
 import type { Session } from './session.ts';
 
@@ -77,7 +78,10 @@ export class RunBuilder {
       trials: this.#trials.sort((a, b) => (a.question < b.question ? -1 : Number(a.question > b.question))),
       problems: [...this.#problems.values()].sort((a, b) => (a.message < b.message ? -1 : 1)),
     };
-    if (run.id !== 0) this.#session.recording.runs.finish(run, this.#shared);
+    if (run.id === 0) return run;
+    const { recording, commit } = this.#session;
+    recording.runs.finish(run, this.#shared);
+    if (commit) addCommit(recording, run.id, commit);
     return run;
   }
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { typedPath } from '../domain/command-line.ts';
 import { InputError, SamefactsError } from '../domain/errors.ts';
 import type { Question } from '../domain/question.ts';
-import { type EvidenceMode, isSample, type Progress, type Study } from '../domain/run.ts';
+import { type Commit, type EvidenceMode, isSample, type Progress, type Study } from '../domain/run.ts';
 import { occasionsSoFar, todaysOccasions } from '../history/occasions.ts';
 import { chooseQuestions, parseShard } from '../history/question-choice.ts';
 import {
@@ -21,6 +21,7 @@ import { LiveClient } from '../traffic/live/live-client.ts';
 import type { StartupTraffic } from '../traffic/startup-traffic.ts';
 import { UnattributedRequests } from '../traffic/unattributed-requests.ts';
 import { capCost } from './cost-cap.ts';
+import { gitCommit } from './git-commit.ts';
 import { type LoadedPipeline, loadPipeline } from './load-pipeline.ts';
 import { openStartup } from './open-startup.ts';
 
@@ -73,6 +74,8 @@ export interface Session {
   questions: Question[];
   /** Which part of the study's questions those are; null for all. */
   shard: string | null;
+  /** As the scenario loaded. Looked up only where runs are stored. */
+  commit: Commit | undefined;
   /** Given under `maxCost`. */
   costCap: CostCap | undefined;
   warnings: string[];
@@ -189,6 +192,7 @@ export async function withSession<Result>(
         recording,
         ...(sample ? { ...sample, questions } : chooseQuestions(questions, options)),
         costCap,
+        commit: recording.writable ? gitCommit(loaded) : undefined,
         warnings: [...loaded.warnings, ...(pipeline?.warnings ?? []), ...warnings],
         options,
         pipeline,

@@ -29,10 +29,14 @@ export function latest(recording: Recording, series: Partial<Series> = {}): RunH
   return newestOf(historyOf(recording, series));
 }
 
+export function newestOfEach(runs: RunHeader[]): Map<string, RunHeader> {
+  const byConfig = groupBy(runs, ({ config }) => config);
+  return new Map([...byConfig].map(([config, own]) => [config, newestOf(own) as RunHeader]));
+}
+
 /** Each configuration's latest run, in any series. */
 export function latestOfEach(recording: Recording): Map<string, RunHeader> {
-  const byConfig = groupBy(historyOf(recording), ({ config }) => config);
-  return new Map([...byConfig].map(([config, runs]) => [config, newestOf(runs) as RunHeader]));
+  return newestOfEach(historyOf(recording));
 }
 
 const FEW = 4;

@@ -7,6 +7,7 @@ import type { Question } from '../domain/question.ts';
 import { isSample } from '../domain/run.ts';
 import { auditGuards } from '../guards/findings.ts';
 import type { Recording } from '../store/recording.ts';
+import { versionOf } from '../store/versions.ts';
 import { auditEvidence } from './audit-evidence.ts';
 import { diagnose } from './diagnose.ts';
 import { nextSteps } from './next-steps.ts';
@@ -51,7 +52,9 @@ function problemsOf({ comparison, runs }: ReportSource): Report['problems'] {
 
 /** Adds to a comparison what the recording knows about it. */
 export function buildReport(source: ReportSource): Report {
-  const { comparison, runs, study, gate, attribution } = source;
+  const { runs, study, gate, attribution } = source;
+  const configs = source.comparison.configs.map((one) => ({ ...one, ...versionOf(source.recording, one.run ?? 0) }));
+  const comparison = { ...source.comparison, configs };
   const commands = studyCommands(source);
   // A recording that was named alone may be a published one, so no next step runs its scenario or adds a run to it.
   const onScenario = source.options && commands.onScenario;

@@ -78,11 +78,23 @@ function openPage({ runs, compare }: Situation): Step | undefined {
   return { why: 'See the questions and documents behind this:', command: compare('--output', 'report.html') };
 }
 
+function acceptChange({ comparison, runs, onScenario }: Situation): Step | undefined {
+  const changed = comparison.comparisons.filter(
+    ({ baseline, candidate, identical, verdict }) =>
+      baseline === `${candidate}@accepted` && !identical && verdict !== 'worse',
+  );
+  if (!onScenario || !comparison.trusted || changed.length === 0 || runs.some(isSample)) return undefined;
+  const configs = changed.flatMap(({ candidate }) => ['--config', candidate]);
+  return { why: 'If this is the version to keep, hold check to it:', command: onScenario('accept', ...configs) };
+}
+
 const BY_URGENCY = [topUp, inspectFailure, runTheRest, runAllQuestions, addOutcomes, attribute, reviewFlags];
+const OF_VERSIONS = [topUp, inspectFailure, runAllQuestions, addOutcomes, acceptChange, reviewFlags];
 
 /** The most pressing step, if there is one, and the way to the details. */
 export function nextSteps(situation: Situation): Step[] {
-  const [urgent] = BY_URGENCY.flatMap((step) => step(situation) ?? []);
+  const steps = situation.runs.some(({ versionOf }) => versionOf) ? OF_VERSIONS : BY_URGENCY;
+  const [urgent] = steps.flatMap((step) => step(situation) ?? []);
   // A miss may be a fault and not a new search, so its trial is offered too.
   const failure = inspectFailure(situation);
   return [urgent, failure?.command === urgent?.command ? undefined : failure, openPage(situation)].filter(

@@ -17,7 +17,7 @@ export interface Compared {
   runs: Run[];
   study: Study;
   /** The command's options; absent where only a recording was named. */
-  options?: { recording?: string | undefined } & QuestionChoice;
+  options?: { recording?: string | undefined; against?: number | string | undefined } & QuestionChoice;
 }
 
 /** Commands that take up a comparison with the same choices that made it. */
@@ -34,10 +34,16 @@ export interface StudyCommands {
 }
 
 function judgingOf(comparison: Comparison, study: Study): string[] {
-  const { configs, baseline, metric, margin, splits } = comparison;
+  const { configs, comparisons, baseline, metric, margin, splits } = comparison;
+  const versionOf = (name: string): string | undefined => configs.find((config) => config.name === name)?.versionOf;
+  // The order of `--run` says which version of each configuration is its baseline.
+  const arePaired =
+    versionOf(baseline) && comparisons.every((one) => versionOf(one.baseline) === versionOf(one.candidate));
+  // Named by their ids, versions have other names than they had under a label.
+  const named = versionOf(baseline) ? `${versionOf(baseline)}@${configs[0]?.run}` : baseline;
   const reference = comparison.beforeOutcomes?.reference;
   return [
-    ...(baseline === study.configs[0] || configs.length === 1 ? [] : ['--baseline', baseline]),
+    ...(baseline === study.configs[0] || configs.length === 1 || arePaired ? [] : ['--baseline', named]),
     ...(metric === study.gate.metric ? [] : ['--metric', metric]),
     ...(margin === criterionFor(study, metric).margin ? [] : ['--margin', String(margin)]),
     ...(comparison.sequential === criterionFor(study).sequential
@@ -48,10 +54,11 @@ function judgingOf(comparison: Comparison, study: Study): string[] {
   ];
 }
 
-function choicesOf({ comparison, study }: Compared): string[] {
-  const names = comparison.configs.map(({ name }) => name);
+function choicesOf({ comparison, study, options }: Compared): string[] {
+  const names = [...new Set(comparison.configs.map(({ name, versionOf = name }) => versionOf))];
+  const against = options?.against === undefined ? [] : ['--against', String(options.against)];
   const all = names.length === study.configs.length && names.every((name) => study.configs.includes(name));
-  return [...(all ? [] : names.flatMap((name) => ['--config', name])), ...judgingOf(comparison, study)];
+  return [...(all ? [] : names.flatMap((name) => ['--config', name])), ...against, ...judgingOf(comparison, study)];
 }
 
 /** The study that `compare` would take from these runs, unless the scenario knows something that the recording does not. */
@@ -73,7 +80,10 @@ function comparingAgain(compared: Compared, scenario: string[] | undefined, ...w
   const { comparison, recording, runs, study } = compared;
   const stored = storedStudyOf(compared);
   const source = (!stored && scenario) || [typedPath(recording.path)];
-  const chosen = runs.flatMap(({ id }) => ['--run', String(id)]);
+  const ids = runs.some(({ versionOf }) => versionOf)
+    ? comparison.configs.map(({ run }) => run)
+    : runs.map(({ id }) => id);
+  const chosen = ids.flatMap((id) => ['--run', String(id)]);
   return commandLine('compare', ...source, ...chosen, ...judgingOf(comparison, stored ?? study), ...words);
 }
 

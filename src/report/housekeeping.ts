@@ -2,7 +2,9 @@ import { counted, series, whole } from '../domain/phrasing.ts';
 import { isSample, type RunHeader } from '../domain/run.ts';
 import type { MergedRuns } from '../store/merge/merge-recordings.ts';
 import type { Findings } from '../store/verify/check-recording.ts';
+import type { Version } from '../store/versions.ts';
 import { type Block, finding, list, paragraph, table } from './blocks.ts';
+import { versionWords } from './content/factors.ts';
 import { minute } from './show/pieces.ts';
 
 /** A drawing is never wrapped, so each digest can be copied or piped whole. */
@@ -40,11 +42,12 @@ export function verificationBlocks(result: Verified): Block[] {
   return blocks;
 }
 
-interface ListedRun extends Omit<RunHeader, 'study' | 'status'> {
+interface ListedRun extends Omit<RunHeader, 'study' | 'status'>, Version {
   status: string;
   questions: number;
   newest: boolean;
   accepted: boolean;
+  changed: string[];
 }
 
 function partOf(run: ListedRun): string {
@@ -58,11 +61,14 @@ export function runListBlocks({ runs }: { runs: ListedRun[] }): Block[] {
     table(runs, {
       '>Run': (run) => run.id,
       Config: (run) => run.config + partOf(run),
-      Command: (run) => run.command,
       'Started (UTC)': (run) => minute(run.startedAt),
       '>Questions': (run) => whole(run.questions),
-      State: ({ status, newest, accepted }) =>
-        [status !== 'complete' && status, newest && 'newest', accepted && 'accepted'].filter(Boolean).join(', '),
+      ...(runs.some(versionWords) && { Version: versionWords }),
+      ...(runs.some(({ changed }) => changed.length > 0) && { Changed: ({ changed }) => changed.join(', ') }),
+      State: ({ command, status, newest, accepted }) =>
+        [command !== 'replay' && command, status !== 'complete' && status, newest && 'newest', accepted && 'accepted']
+          .filter(Boolean)
+          .join(', '),
     }),
   ];
 }

@@ -2,6 +2,7 @@ import type { Contrast } from '../analysis/comparison.ts';
 import type { Report } from '../analysis/report.ts';
 import { metricFacts } from '../kinds/metrics.ts';
 import { type Table, table } from './blocks.ts';
+import { baselineName } from './content/factors.ts';
 import { mainScores } from './content/scores.ts';
 import { SIMULATED, verdictLabel, verdicts } from './content/verdicts.ts';
 import { NONE, pValue, range, signed } from './figures.ts';
@@ -41,9 +42,10 @@ function tabular({ columns, rows }: Table): string[] {
   ];
 }
 
-function differences({ comparisons, baseline, metric }: Report): Table {
+function differences(report: Report): Table {
+  const { comparisons, metric } = report;
   return table<Contrast>(comparisons, {
-    [`against ${baseline}`]: ({ candidate }) => candidate,
+    [`against ${baselineName(report)}`]: ({ candidate }) => candidate,
     [`>${metricFacts(metric).short} difference`]: ({ difference }) => signed(difference),
     '>95% interval': ({ interval }) => range(interval),
     '>adjusted p': ({ pAdjusted, withheld }) => pValue(withheld ? null : pAdjusted),

@@ -50,6 +50,15 @@ export const ADDED_TABLES: Record<string, AddedTable> = {
     ],
     key: 'run, trial',
   },
+  run_labels: {
+    columns: ['run INTEGER NOT NULL REFERENCES runs', 'label TEXT NOT NULL'],
+    key: 'run, label',
+  },
+  run_commits: {
+    columns: ['run INTEGER NOT NULL REFERENCES runs', 'hash TEXT NOT NULL', 'dirty INTEGER NOT NULL'],
+    key: 'run',
+    onConflict: 'keep-first',
+  },
 };
 
 export function createAddedTables(schema: 'main' | 'temp'): string {

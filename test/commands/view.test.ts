@@ -91,7 +91,7 @@ test('the command prints its address alone, and stops cleanly; bad input is refu
 });
 
 test("the page's command reproduces from any folder of a clone, after an edit and a replay, and stores nothing", async () => {
-  const { dir, path, edit, recording, report, scenario } = await study();
+  const { dir, path, edit, recording, scenario } = await study();
   const shell = (command, cwd) => execFileSync('sh', ['-c', command], { cwd, encoding: 'utf8', stdio: 'pipe' });
   const samefacts = `"${process.execPath}" "${CLI}"`;
   shell(`git init -q "${dir}" && ${samefacts} compare s.mjs --metric log --output page.html`, path('my study'));
@@ -106,9 +106,6 @@ test("the page's command reproduces from any folder of a clone, after an edit an
   expect(JSON.parse(again).comparisons).toEqual(comparisons);
   expect(readdirSync(path('my study'))).toContain('reproduced.html');
   expect(readFileSync(recording).equals(before)).toBe(true);
-  await expect(compare(recording, { runs: [1, report.configs[0].run] })).rejects.toThrow(
-    /two of these are runs of "low"/,
-  );
 });
 
 test('the command names the scenario where that has outcomes which the recording lacks', async () => {

@@ -3,7 +3,7 @@ import { refuseInputs } from '../output-files.ts';
 import { printReport } from '../print-report.ts';
 import { runningTrials, type TrialFlags } from '../running-trials.ts';
 
-export async function run(source: string, flags: TrialFlags & { run?: number[] }): Promise<void> {
+export async function run(source: string, flags: TrialFlags & { run?: string[] }): Promise<void> {
   refuseInputs(flags.output, [source]);
   await printReport(
     await runningTrials('Comparing', flags, (options) => compare(source, { ...options, runs: flags.run })),

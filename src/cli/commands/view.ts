@@ -4,7 +4,7 @@ import { type JsonFlag, print } from '../print.ts';
 
 export async function run(
   source: string,
-  flags: ViewOptions & JsonFlag & { config?: string[]; run?: number[] },
+  flags: ViewOptions & JsonFlag & { config?: string[]; run?: string[] },
 ): Promise<void> {
   const viewer = await view(source, { ...flags, configs: flags.config, runs: flags.run });
   const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));

@@ -58,9 +58,8 @@ export function addComparisonOptions(command: Command): Command {
 
 /** The options of the commands that read stored runs. */
 export function addStoredRunOptions(command: Command): Command {
-  const run = new Option('--run <id>', "this run, in place of its configuration's newest (repeatable)");
   return command
     .addOption(repeatable('--config <name>', 'compare only this configuration'))
-    .addOption(run.argParser((value, earlier: number[] = []) => [...earlier, wholeNumber(value)]))
+    .addOption(repeatable('--run <id>', 'these runs: an id, a label, accepted or newest; twice for two versions'))
     .addOption(RECORDING);
 }

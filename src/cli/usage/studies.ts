@@ -12,6 +12,7 @@ import {
 const OFFLINE = new Option('--offline', 'never call a live model; a call that is not recorded is stale');
 const STORED = new Option('--stored', 'aggregate stored trial results again; execute no pipeline');
 const DRY_RUN = new Option('--dry-run', 'say how many trials would need the live model, and estimate the cost');
+const LABEL = new Option('--label <name>', 'name these runs, for --run and --against');
 const SHARD = new Option('--shard <i/n>', 'run only this share of the questions');
 
 /** The commands that start, run and compare a study. */
@@ -31,7 +32,7 @@ export function addStudyCommands(program: Command): void {
   const record = program
     .command('record <scenario>')
     .description('run the baseline live and freeze its evidence; run again to resume');
-  addTrialOptions(record, 'record this configuration in place of the baseline').addOption(SHARD);
+  addTrialOptions(record, 'record this configuration in place of the baseline').addOption(SHARD).addOption(LABEL);
 
   const replay = program
     .command('replay <scenario>')
@@ -42,7 +43,9 @@ export function addStudyCommands(program: Command): void {
     .option('--fresh', 'draw a new generation of model samples, and keep the old')
     .addOption(STORED)
     .addOption(DRY_RUN)
-    .addOption(SHARD);
+    .addOption(SHARD)
+    .addOption(LABEL)
+    .option('--against <run>', 'compare each configuration with its own run: accepted, newest, a label or an id');
   addComparisonOptions(addTrialOptions(replay, 'run only this configuration'));
 
   const compare = program

@@ -5,6 +5,7 @@ import type { Report } from '../../analysis/report.ts';
 import { metricFacts } from '../../kinds/metrics.ts';
 import { type Block, list, note, paragraph, type Tone, table } from '../blocks.ts';
 import { counted, decimal, pValue, range, signed, whole } from '../figures.ts';
+import { baselineName } from './factors.ts';
 import { VERDICT_TONES, verdictLabel } from './verdicts.ts';
 
 /** One row of a forest plot. */
@@ -35,8 +36,8 @@ export function estimates(
   });
 }
 
-export function differencesTitle({ metric, baseline }: Report): string {
-  return `Difference in ${metricFacts(metric).label} from ${baseline}, with 95% intervals`;
+export function differencesTitle(report: Report): string {
+  return `Difference in ${metricFacts(report.metric).label} from ${baselineName(report)}, with 95% intervals`;
 }
 
 export function gateTitle({ metric }: Report): string {

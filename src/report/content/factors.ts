@@ -1,7 +1,10 @@
+import type { Contrast } from '../../analysis/comparison.ts';
 import type { ConfigSummary } from '../../analysis/config-summary.ts';
 import type { Report } from '../../analysis/report.ts';
 import { isRecord, type Json, type JsonObject, sameJson } from '../../domain/json.ts';
+import { groupBy } from '../../scoring/group-by.ts';
 import type { Block } from '../blocks.ts';
+import { series } from '../figures.ts';
 import { clip, oneLine } from '../plain-text.ts';
 
 const SHORT = 40;
@@ -56,18 +59,45 @@ function held(name: string, value: Json | undefined): string {
   return `${name === 'evidence' ? 'evidence mode' : name}: ${text}`;
 }
 
+/** Such as "shorter, 1a2b3c4+", where + marks edits that the commit does not hold. */
+export function versionWords({ labels = [], commit }: Pick<ConfigSummary, 'labels' | 'commit'>): string {
+  return [...labels, ...(commit ? [commit.hash.slice(0, 7) + (commit.dirty ? '+' : '')] : [])].join(', ');
+}
+
+/** What to call the baseline, where each version has its own. */
+export function baselineName({ baseline, comparisons }: Report): string {
+  return comparisons.every((contrast) => contrast.baseline === baseline) ? baseline : 'its earlier version';
+}
+
+const sidesOf = ({ configs }: Report, { baseline, candidate }: Contrast): (ConfigSummary | undefined)[] =>
+  [baseline, candidate].map((name) => configs.find((config) => config.name === name));
+
+function changeWords(report: Report, contrast: Contrast): string {
+  const [from, to] = sidesOf(report, contrast);
+  return contrast.changed.map((name) => change(name, from, to)).join('; ') || 'nothing';
+}
+
+/** Two versions' names do not say how they differ, so their verdict does. */
+export function versionChange(report: Report, contrast: Contrast): string[] {
+  const [from, to] = sidesOf(report, contrast);
+  if (!from?.versionOf || !to) return [];
+  const runs = [from, to].map((side) => `run ${side.run}${versionWords(side) && ` (${versionWords(side)})`}`);
+  return [`Changed from ${runs.join(' to ')}: ${changeWords(report, contrast)}.`];
+}
+
 /** What each candidate changed, and what every configuration shares. */
-export function changes({ configs, comparisons }: Report): Block[] {
+export function changes(report: Report): Block[] {
+  const { configs, comparisons } = report;
   const [first] = configs;
   if (!first?.factors || comparisons.length === 0) return [];
-  const named = (name: string): ConfigSummary | undefined => configs.find((config) => config.name === name);
-  const changed = comparisons.map(({ baseline, candidate, changed }): [string, string] => [
-    candidate,
-    changed.map((name) => change(name, named(baseline), named(candidate))).join('; ') || 'nothing',
-  ]);
+  const changed = comparisons.map((contrast): [string, string] => [contrast.candidate, changeWords(report, contrast)]);
+  const versions = [...groupBy(configs, versionWords)].flatMap(([words, own]) =>
+    words ? words + (own.length < configs.length ? ` for ${series(own.map(({ name }) => name))}` : '') : [],
+  );
+  const version: [string, string][] = versions.length > 0 ? [['Version', versions.join('; ')]] : [];
   const fixed = factorNames(configs)
     .filter((name) => configs.every((config) => sameFactor(name, first, config)))
     .map((name) => held(name, first.factors?.[name]));
   const heldFixed: [string, string][] = fixed.length > 0 ? [['Held fixed', fixed.join('; ')]] : [];
-  return [{ kind: 'facts', rows: [...changed, ...heldFixed] }];
+  return [{ kind: 'facts', rows: [...changed, ...heldFixed, ...version] }];
 }

@@ -3,7 +3,7 @@ import { type Block, list, section } from '../blocks.ts';
 import { debateConduct, guardDecisions, leakageCounts, memberAgreement, overlap, stageScores } from './audits.ts';
 import { beforeOutcomes } from './before-outcomes.ts';
 import { attributionShares, splits } from './differences.ts';
-import { changes } from './factors.ts';
+import { baselineName, changes } from './factors.ts';
 import { scorerSections } from './scorers.ts';
 import { scoreSection } from './scores.ts';
 import { cost, serving } from './serving.ts';
@@ -29,7 +29,7 @@ export function summary(report: Report, differences: Block[]): Block[] {
     ...section('Attribution', attributionShares(report.attribution)),
     ...section('Splits', splits(report)),
     ...scorerSections(report),
-    ...section(`What changed from ${report.baseline}`, changes(report)),
+    ...section(`What changed from ${baselineName(report)}`, changes(report)),
     ...section('How evidence was served', [...serving(report), ...overlap(report.fairness)]),
     ...section('Leakage', leakageCounts(report.leakage)),
     ...section('Guards', guardDecisions(report.guards)),

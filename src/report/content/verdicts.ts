@@ -7,6 +7,7 @@ import { differenceName, metricFacts } from '../../kinds/metrics.ts';
 import { sum } from '../../scoring/moments.ts';
 import { type Block, type Finding, finding, paragraph, type Tone } from '../blocks.ts';
 import { counted, decimal, pValue, range, signed } from '../figures.ts';
+import { versionChange } from './factors.ts';
 import { correction, judgeWords } from './scorers.ts';
 import { scoresOf } from './scores.ts';
 
@@ -115,10 +116,13 @@ function loneFinding(config: ConfigSummary, metric: Report['metric']): Finding {
 }
 
 /** One finding for each comparison, or one for a configuration that stands alone. */
-export function verdicts({ comparisons, configs, metric }: Report): Finding[] {
-  return comparisons.length > 0
-    ? comparisons.map((contrast) => contrastFinding(contrast, comparisons.length > 1))
-    : configs.map((config) => loneFinding(config, metric));
+export function verdicts(report: Report): Finding[] {
+  const { comparisons, configs, metric } = report;
+  if (comparisons.length === 0) return configs.map((config) => loneFinding(config, metric));
+  return comparisons.map((contrast) => {
+    const found = contrastFinding(contrast, comparisons.length > 1);
+    return { ...found, detail: [...found.detail, ...versionChange(report, contrast)] };
+  });
 }
 
 export function gateFinding({ checks, exitCode }: GateResult): Finding {
