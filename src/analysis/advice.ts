@@ -52,14 +52,17 @@ function cautious({ cautiousInterval, verdict, margin, withheld }: Contrast): st
   ];
 }
 
+/** Two configurations often agree on a few answers. On this many, they differ on under 2% (the rule of three). */
+const ENOUGH_ALIKE = 150;
+
 /** Adds what the figures mean for the user's next step, once the verdict is settled. */
 export function withAdvice(contrast: Contrast): Contrast {
   if (contrast.verdict === 'invalid') return contrast;
   const notes = [lostToCorrection, sampleSize, largeClusters, repeats, severalFactors].flatMap(
     (advise) => advise(contrast) ?? [],
   );
-  const differsOnlyWhereOpen = contrast.identical && (contrast.changes?.open ?? 0) > 0;
-  const decision = contrast.verdict === 'inconclusive' || differsOnlyWhereOpen ? 'continue' : 'stop';
+  const mayYetDiffer = contrast.identical && (contrast.clusters < ENOUGH_ALIKE || (contrast.changes?.open ?? 0) > 0);
+  const decision = contrast.verdict === 'inconclusive' || mayYetDiffer ? 'continue' : 'stop';
   return {
     ...contrast,
     ...(contrast.sequential && { decision }),

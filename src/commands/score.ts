@@ -155,6 +155,8 @@ export async function score(table: string | readonly unknown[], options: ScoreTa
       warnings: [],
     }),
   });
+  if (options.aggregation === undefined && new Set(answers.map(({ member }) => member)).size > 1)
+    warnings.push('Members are combined by their mean, or for text by majority. Choose a rule with --aggregation.');
   comparison.warnings.unshift(...warnings);
   return reportOnTable(comparison, commandFor(table, options));
 }

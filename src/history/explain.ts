@@ -49,8 +49,8 @@ const WORDING: Record<Finding['code'], (found: Finding, run: Run, names: string)
     'Run `samefacts replay`, or undo the change.',
   'fields-added': (found, _, names) =>
     `${listed(found)} gained fields that the trials of ${names} never saw. ${REPLAY}`,
-  'questions-uncovered': (found, _, names) =>
-    `No run of ${names} covers ${listed(found)}. To add them, run \`samefacts record\`, then \`replay\`.`,
+  'questions-uncovered': (found, { study }, names) =>
+    `No run of ${names} covers ${listed(found)}. To add them, run ${study.cumulative ? '`samefacts replay`' : '`samefacts record`, then `replay`'}.`,
   'settings-changed': ({ details }, _, names) =>
     `The run of ${names} differs from the scenario in ${series(details)}. ${REPLAY}`,
   'code-changed': (_, __, names) =>

@@ -61,7 +61,9 @@ export async function loadMetrics(
 ): Promise<Metrics> {
   const scorers = resolveScorers(settings.scorers, place);
   const [builtIn, names] = [metricsOf(settings.kind), [...scorers.keys()]];
-  const hasNoReferences = settings.kind === 'text' && questions?.every(({ outcome }) => outcome === undefined);
+  // A cumulative study lists only today's questions, or none, and its metric must not change from day to day.
+  const hasNoReferences =
+    settings.kind === 'text' && (settings.cumulative || questions?.every(({ outcome }) => outcome === undefined));
   const metric = settings.gate.metric ?? (hasNoReferences ? names[0] : undefined) ?? (builtIn[0] as string);
   checkMetric(metric, [...builtIn, ...names], `${place}: gate.metric`);
   const stated: NonNullable<Study['scorers']> = Object.fromEntries(

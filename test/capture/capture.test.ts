@@ -183,3 +183,11 @@ test('a captured question keeps its kind', async () => {
   await resolve(recording, [{ id: 'a', outcome: 'oslo' }]);
   expect((await compare(recording)).configs[0]).toMatchObject({ valid: true, scores: { exact: 1 } });
 });
+
+test('captured text has no references, so it goes by the first scorer', async () => {
+  const scorers = { length: ({ output }) => output.length };
+  const { ask, capture, scenario } = await service({ kind: 'text', pipeline: () => 'Oslo', scorers });
+  await ask('a');
+  await capture.close();
+  expect(await compare(scenario)).toMatchObject({ metric: 'length', configs: [{ scores: { length: 4 } }] });
+});

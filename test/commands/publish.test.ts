@@ -124,7 +124,9 @@ test('the members as CSV score as the runs do, under their own rule and under ot
     configs: ['mean', 'terse'],
     leftOut: [],
   });
-  expect(figures(await score(table))).toEqual(figures(await compare(recording)));
+  const byDefault = await score(table);
+  expect(figures(byDefault)).toEqual(figures(await compare(recording)));
+  expect(byDefault.warnings.join()).toContain('Choose a rule with --aggregation');
   for (const aggregation of ['confidence-weighted', { rule: 'weighted', weights: [5, 1, 2] }]) {
     const configs = { mean: { ...CONFIGS.mean, aggregation }, terse: { ...CONFIGS.terse, aggregation } };
     expect(figures(await score(table, { aggregation }))).toEqual(figures(await replay({ configs }, { stored: true })));

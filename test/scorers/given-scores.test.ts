@@ -201,3 +201,15 @@ describe('Inspect', () => {
     await expect(score(path('run.eval'))).rejects.toThrow('inspect log convert');
   });
 });
+
+test('a few equal answers are no reason to stop a sequential study', async () => {
+  const decisionAfter = async (count) => {
+    const same = ['a', 'b'].flatMap((config) =>
+      range(count).map((n) => ({ question_id: `q${n}`, config, score: 1, answer: 'Ada' })),
+    );
+    const [{ identical, decision }] = (await score(same, { sequential: true })).comparisons;
+    return [identical, decision];
+  };
+  expect(await decisionAfter(3)).toEqual([true, 'continue']);
+  expect(await decisionAfter(150)).toEqual([true, 'stop']);
+});
