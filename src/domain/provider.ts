@@ -66,7 +66,7 @@ export interface SearchProvider {
   /** Undefined when the path is not one of this API's searches or page fetches. */
   readRequest(request: ParsedRequest, now: Date): Lookup | undefined;
   readResponse(response: HttpResponse, request: ParsedRequest, now: Date): LookupResult;
-  /** @internal What a reply in XML, HTML or script holds, as data. */
+  /** @internal What a reply in XML, HTML, script or a tool's text holds, as data. */
   readMarkup?(response: HttpResponse, request: ParsedRequest): unknown;
   /** The answer to `request` that holds just these documents, in order. */
   writeResponse(documents: Document[], request: ParsedRequest, lookup: Lookup): HttpResponse;

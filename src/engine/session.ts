@@ -156,13 +156,14 @@ export async function withSession<Result>(
   const unattributed = new UnattributedRequests(startup);
   // SDKs keep the `fetch` that they first see, so this comes before the user's modules load.
   const undos: (() => unknown)[] = [intercept(unattributed), startup.client.close.bind(startup.client)];
+  const withEarlyRefusal = (error: unknown): never => {
+    const [early] = unattributed.takeProblems();
+    throw early && error instanceof InputError
+      ? new InputError(`${error.message}\n${early.message}`, { cause: error })
+      : error;
+  };
   try {
-    const loaded = await loadScenario(source, options.recording).catch((error: unknown) => {
-      const [early] = unattributed.takeProblems();
-      throw early && error instanceof InputError
-        ? new InputError(`${error.message}\n${early.message}`, { cause: error })
-        : error;
-    });
+    const loaded = await loadScenario(source, options.recording).catch(withEarlyRefusal);
     scenario = loaded;
     options.onLoad?.(loaded.inputs);
     const configs = options.configsToRun?.(loaded) ?? chooseConfigs(loaded, options.configs);
@@ -174,9 +175,10 @@ export async function withSession<Result>(
     unattributed.ignore(ignored);
     Object.assign(startup, { client, inspector: loaded.inspector });
     if (!loaded.settings.pipeline && !options.stored && !options.mayLackPipeline) throw noPipeline(loaded.place);
+    const loadOptions = { ignored, whileLoading: unattributed.whileLoading, signal: options.signal };
     const pipeline = options.stored
       ? undefined
-      : await loadPipeline(loaded, { ignored, whileLoading: unattributed.whileLoading, signal: options.signal });
+      : await unattributed.load(() => loadPipeline(loaded, loadOptions)).catch(withEarlyRefusal);
     undos.push(() => pipeline?.close());
     reassertInterception();
     const [early] = unattributed.takeProblems();

@@ -7,6 +7,7 @@ import { splitLateText } from '../evidence/dated-text.ts';
 import { isOnHost } from '../evidence/hosts.ts';
 import { isAfterAsOf, startOf } from '../evidence/leakage.ts';
 import { SEARCH_APIS } from '../providers/index.ts';
+import { mcp } from '../providers/mcp/mcp.ts';
 import type { Recording } from '../store/recording.ts';
 
 const HOUR = 3_600_000;
@@ -22,8 +23,10 @@ function foundIn(recording: Recording, exchange: Exchange, asOf: string): Found[
   const response = recording.exchanges.response(exchange);
   const entries = recording.documents.entriesOf(exchange.id);
   const builtIn = SEARCH_APIS.find(({ name }) => name === exchange.provider);
-  const data =
-    jsonOf(response.body) ?? builtIn?.readMarkup?.(response, parseRequest(recording.exchanges.request(exchange)));
+  const json = jsonOf(response.body);
+  // An MCP tool's JSON is text inside the reply's own.
+  const reader = exchange.provider === mcp.name ? mcp : json === undefined ? builtIn : undefined;
+  const data = reader?.readMarkup?.(response, parseRequest(recording.exchanges.request(exchange))) ?? json;
   const parts = splitLateText(data, new Date(exchange.capturedAt), asOf).late;
   return parts.flatMap(({ url, title, published, within }, at): Found[] => {
     const listed = entries.find((entry) => entry.url === url || (url === undefined && title && entry.title === title));

@@ -17,7 +17,7 @@ const EARLY_TOOL_CALL: Problem = {
 
 /** Only the origin is named, since the rest has not been redacted. */
 export function refusedRequest({ method, url }: HttpRequest, when: string): Problem {
-  const message = `A ${method} request to ${new URL(url).origin} was made ${when}, so it was refused. Make it, and await it, inside the pipeline. If a queue that trials share made it, set \`isolate: true\`. ${IF_NOT_EVIDENCE}`;
+  const message = `A ${method} request to ${new URL(url).origin} was made ${when}, so it was refused. Make it, and await it, inside the pipeline; a module that the scenario names by its path may also download as it loads. If a queue that trials share made it, set \`isolate: true\`. ${IF_NOT_EVIDENCE}`;
   return { kind: 'escape', message };
 }
 
@@ -26,11 +26,18 @@ export function blockedSocket(host: string, port: number | undefined): Problem {
   return { kind: 'escape', message };
 }
 
+const refuse: StartupTraffic['respond'] = async (request, _, report) => {
+  const problem = refusedRequest(request, 'outside any trial');
+  report(problem);
+  return refusal(problem.message);
+};
+
 /** Handles requests made outside any trial: a scenario as it loads, or a queue that has lost its caller. */
 export class UnattributedRequests implements TrialContext {
   #ignored = new IgnoredHosts();
   #refused: { problem: Problem; isIgnored(): boolean }[] = [];
-
+  /** The requests in flight, while the pipeline's module loads. */
+  #loading: Promise<unknown>[] | undefined;
   readonly #startup: StartupTraffic | undefined;
 
   constructor(startup?: StartupTraffic) {
@@ -50,17 +57,22 @@ export class UnattributedRequests implements TrialContext {
 
   /** An MCP client may connect, and list its tools. */
   readonly respond: Responder = (request, options = {}) =>
-    this.#answer(request, options, async (refused, _, report) => {
-      const problem = refusedRequest(refused, 'outside any trial');
-      report(problem);
-      return refusal(problem.message);
-    });
+    this.#loading ? this.whileLoading(request, options) : this.#answer(request, options, refuse);
 
-  /** For a worker that has yet to take a trial. It may also download what it needs. */
+  /** For a pipeline that has yet to take a trial. It may also download what it needs. */
   readonly whileLoading: Responder = (request, options = {}) =>
-    this.#startup
-      ? this.#answer(request, options, this.#startup.respond.bind(this.#startup))
-      : this.respond(request, options);
+    this.#answer(request, options, this.#startup?.respond.bind(this.#startup) ?? refuse);
+
+  /** Lets the pipeline download while `load` runs, and waits for what it began without awaiting. */
+  async load<Loaded>(load: () => Promise<Loaded>): Promise<Loaded> {
+    this.#loading = [];
+    try {
+      return await load();
+    } finally {
+      while (this.#loading.length > 0) await Promise.all(this.#loading.splice(0));
+      this.#loading = undefined;
+    }
+  }
 
   #answer(request: HttpRequest, options: RespondOptions, otherwise: StartupTraffic['respond']): Promise<Reply> {
     const isIgnored = (): boolean => this.#ignored.covers(request.url);
@@ -83,7 +95,9 @@ export class UnattributedRequests implements TrialContext {
   // A compiler or a bundler may well start a process while the scenario loads.
   report(): void {}
 
-  track(): void {}
+  track(work: Promise<unknown>): void {
+    this.#loading?.push(work.catch(() => {}));
+  }
 
   stop(): void {}
 }

@@ -134,6 +134,23 @@ describe('a download that is made once', () => {
     expect((await study.check(backwards)).gate.exitCode).toBe(0);
   });
 
+  test.each([
+    ['await ', {}],
+    ['', ISOLATE],
+  ])('is recorded once if the module makes it as it loads: %j, %j', async (wait, settings) => {
+    const onImport = `const table = ${wait}fetch(WEB + '/table.json').then((response) => response.json());
+      const find = async (query) => (await table).page + (await search(query));`;
+    const study = await agentStudy(agentWith(onImport), settings);
+    expect(await study.record()).toMatchObject({ trusted: true, reproduction: { faults: [] } });
+    expect(study.web.requests.filter(({ method }) => method === 'GET')).toHaveLength(1);
+    await study.web.stop();
+    expect((await study.replay(backwards)).configs).toMatchObject([RIGHT]);
+    study.write('agent.ts', agentWith(onImport.replace('table.json', 'other.json')));
+    await expect(study.replay()).rejects.toThrow(
+      /no answer to GET \S+other\.json, which the pipeline asks for as it loads/,
+    );
+  });
+
   test('does not hide that a prompt never reached the pipeline', async () => {
     const deaf = agentWith(DOWNLOAD).replace('config.prompt', "''");
     const study = await agentStudy(deaf, { configs: { base: {}, other: { prompt: 'Be brief.' } } });

@@ -9,7 +9,7 @@ import { LiveServer } from '../../src/traffic/mcp/live-server.ts';
 import { probabilities, trialsIn } from '../support/command.ts';
 import { loopback } from '../support/loopback.ts';
 import { mcpOverHttp, mcpWorkspace } from '../support/mcp.ts';
-import { questions, reasons, roundTrip, services, study } from '../support/study.ts';
+import { post, questions, reasons, roundTrip, services, study } from '../support/study.ts';
 
 const KEY = 'mcp-Zq81LmPw0Xc7Rt52Kd9A';
 
@@ -246,6 +246,19 @@ describe('a server that keeps state, as a browser does', () => {
     expect(probabilities(await trip.replay(more, { topUp: true }))).toEqual({ low: [0.2], high: [0.9], text: [0.9] });
   });
 
+  test('does not share a search of what a trial stored, or put it in the pool', async () => {
+    const open = await overHttp();
+    const pipeline = async ({ config }) => {
+      const client = await open();
+      await client.callTool({ name: 'add_note', arguments: { note: config.prompt } });
+      return Number((await client.callTool({ name: 'search_notes', arguments: { query: 'odds' } })).content[0].text);
+    };
+    const trip = study({ pipeline, configs });
+    expect(probabilities(await trip.record({}, both))).toEqual({ low: [0.2], high: [0.9] });
+    expect(reasons(await trip.replay({ configs: { ...configs, other: { prompt: '0.5' } } }))).toMatch(/was missing/);
+    expect(trip.sql('SELECT * FROM documents')).toEqual([]);
+  });
+
   test('is refused where trials share it, and nothing wrong is frozen', async () => {
     const open = await overHttp();
     let client;
@@ -253,6 +266,27 @@ describe('a server that keeps state, as a browser does', () => {
     expect(reasons(await trip.record({}, both))).toMatch(/changed the state of one MCP server.*`isolate: true`/);
     expect(probabilities(await trip.record({ pipeline: browsing(open) }, both))).toEqual({ low: [0.2], high: [0.9] });
   });
+});
+
+test.each(['flag', 'drop'])("late text beside a tool's results is audited, under leakage: %s", async (leakage) => {
+  const story = (name, date) => ({ url: `https://news.example/${name}`, title: name, snippet: `${name} news`, date });
+  const text = JSON.stringify({ results: [story('early', '2024-01-02')], news: [story('late', '2024-06-01')] });
+  const server = await loopback(({ json: { id } }) => ({
+    jsonrpc: '2.0',
+    id,
+    result: { content: [{ type: 'text', text }] },
+  }));
+  const pipeline = async () => {
+    const params = { name: 'search', arguments: { query: 'rates' } };
+    const reply = await (await post(server.origin, { jsonrpc: '2.0', id: 1, method: 'tools/call', params })).text();
+    return 0.5 * reply.includes('late news') + 0.25 * reply.includes('early news');
+  };
+  const trip = study({ pipeline, leakage, questions: [{ id: 'q', text: 'Will it?', asOf: '2024-03-01' }] });
+  for (const report of [await trip.record(), await trip.replay()])
+    expect([probabilities(report), report.leakage.afterAsOf]).toEqual([
+      { base: [leakage === 'flag' ? 0.75 : 0.25] },
+      1,
+    ]);
 });
 
 test("a slow server that heard the client's probe is not greeted again", async () => {

@@ -1,8 +1,8 @@
 import { tryParseExact } from '../../domain/exact-json.ts';
-import { jsonResponse, type ParsedRequest } from '../../domain/http.ts';
+import { jsonOf, jsonResponse, type ParsedRequest } from '../../domain/http.ts';
 import type { Document, SearchProvider } from '../../domain/provider.ts';
 import { failureOf } from '../complaint.ts';
-import { amountOf, type Fields, fieldsOf, textOf, textsOf } from '../fields.ts';
+import { amountOf, type Fields, fieldsOf, recordsOf, textOf, textsOf } from '../fields.ts';
 import { searchFromTerms } from '../search-terms.ts';
 import { usualDocuments } from '../usual-shapes.ts';
 import { documentOf, unreadable } from '../wire-provider.ts';
@@ -24,8 +24,9 @@ function argumentsOf(params: Fields): (...names: string[]) => unknown {
 export const toolOf = (json: unknown): string => textOf(fieldsOf(fieldsOf(json).params).name) ?? '';
 
 function queryOf(json: unknown): string | undefined {
-  const { method, params } = fieldsOf(json);
-  if (method !== 'tools/call' || !SEARCH_TOOL.test(toolOf(json))) return undefined;
+  const { method, params, after } = fieldsOf(json);
+  // After the trial's own writes, a search reads what the trial stored, and no pool can answer that.
+  if (method !== 'tools/call' || after || !SEARCH_TOOL.test(toolOf(json))) return undefined;
   return textOf(argumentsOf(fieldsOf(params))('query', 'q', 'searchquery', 'searchterm', 'keywords', 'question'));
 }
 
@@ -63,6 +64,11 @@ export const mcp: SearchProvider = {
       return document ? [{ ...document, source: { format: formatOf(request), item: found[at]?.item } }] : [];
     });
     return { documents };
+  },
+  readMarkup({ body }) {
+    const { content, structuredContent } = fieldsOf(fieldsOf(jsonOf(body)).result);
+    const data = recordsOf(content).flatMap(({ text }) => jsonOf(Buffer.from(textOf(text) ?? '')) ?? []);
+    return data.length > 0 ? data : structuredContent;
   },
   writeResponse(documents, request, lookup) {
     const served = ({ url, title, text, published, source }: Document): ServedItem => {

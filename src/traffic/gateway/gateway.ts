@@ -149,7 +149,7 @@ export class Gateway {
       const buffers = isScreened || isRevalidation(request.seen.request);
       return this.#recorder.obtain(request, buffers ? {} : { onRelay });
     }
-    if (recorded.kind === 'token' && (this.#serving.live === 'all' || this.#trial.topUp))
+    if ((this.#serving.live === 'all' || this.#trial.topUp) && this.#recorder.isRedactedToken(recorded))
       return this.#recorder.renewToken(request, recorded);
     return {
       exchange: recorded,

@@ -1,5 +1,6 @@
 import type { Exchange, Failure } from '../../domain/exchange.ts';
 import type { HeaderMap, HttpResponse } from '../../domain/http.ts';
+import { REDACTED } from '../../evidence/credential-names.ts';
 import { withDirectMcp } from '../interceptors/mcp-stdio.ts';
 import { type LiveResult, liveCall } from '../live/live-call.ts';
 import type { LiveResponse } from '../live/live-client.ts';
@@ -51,13 +52,18 @@ export class Recorder {
   async obtain(request: TrialRequest, options: RecordOptions = {}): Promise<Recorded> {
     for (;;) {
       const answers = this.#answers(request.slot);
-      if (answers[0]?.kind === 'token') return this.renewToken(request, answers[0]);
+      if (answers[0] && this.isRedactedToken(answers[0])) return this.renewToken(request, answers[0]);
       const exchange = answers[request.occurrence];
       if (exchange) return { exchange, live: false, reply: () => storedReply(this.#question.recording, exchange) };
       const pending = this.#question.pendingCalls(request.slot)[request.occurrence - answers.length];
       if (!pending) return this.#callAndStore(request, options);
       await pending;
     }
+  }
+
+  /** A download that was made on import is filed as a token is, and stays as it was recorded. */
+  isRedactedToken(exchange: Exchange): boolean {
+    return exchange.kind === 'token' && this.#question.recording.exchanges.response(exchange).body.includes(REDACTED);
   }
 
   /** A stored token is redacted, and the live calls that follow need a real one. */

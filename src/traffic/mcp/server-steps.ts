@@ -2,21 +2,21 @@ import { fieldsOf, textOf } from '../../providers/fields.ts';
 import { isSearchCall, toolOf } from '../../providers/mcp/mcp.ts';
 import type { McpMessage } from './message.ts';
 
-/** Names decide, and not a tool's annotations: most tools have none, and a client need not ask for them. */
-const CHANGES_STATE = new RegExp(
-  [
-    '\\b(navigate|goto|go|visit|open|click|type|fill|press|select|scroll|hover|drag|tabs?|next|up|down|login|switch',
-    'write|edit|create|add|set|update|delete|remove|insert|move|save|store|remember|upload|load|start|reset',
-    'execute|exec|run|eval|evaluate|shell|bash|repl)\\b',
-  ].join('|'),
-);
+const anyOf = (words: string): RegExp => new RegExp(`\\b(${words.replaceAll(' ', '|')})\\b`);
+
+// Names decide, and not a tool's annotations: most tools have none, and a client need not ask for them.
+const STORES = anyOf('write edit create add set update delete remove insert move save store remember upload index');
+const BROWSES = anyOf('navigate goto go visit open click type fill press select scroll hover drag tabs? next up down');
+const RUNS = anyOf('execute exec run eval evaluate shell bash repl load start reset login switch');
 
 const wordsOf = (name: string): string => name.replace(/([a-z])([A-Z])|_/g, '$1 $2').toLowerCase();
 
-/** A search, or a call that names its page, means the same whatever came before it. */
-function standsAlone(message: McpMessage): boolean {
-  const { url } = fieldsOf(message.params?.arguments);
-  return isSearchCall(message) || /^https?:\/\//.test(textOf(url) ?? '');
+const isNamed = (message: McpMessage, pattern: RegExp): boolean => pattern.test(wordsOf(toolOf(message)));
+
+/** A call that names its page means the same whatever came before it. So does a search, unless the trial stored something. */
+function standsAlone(message: McpMessage, steps: Step[]): boolean {
+  if (isSearchCall(message)) return !steps.some((step) => isNamed(step, STORES));
+  return /^https?:\/\//.test(textOf(fieldsOf(message.params?.arguments).url) ?? '');
 }
 
 interface Step {
@@ -49,8 +49,8 @@ export class ServerSteps {
 
   /** `server` stands for the real one's process or session. */
   place(message: McpMessage, server: () => object, ask: Step['send']): PlacedCall {
-    const isStep = !isSearchCall(message) && CHANGES_STATE.test(wordsOf(toolOf(message)));
-    const dependsOnSteps = !standsAlone(message);
+    const isStep = !isSearchCall(message) && [STORES, BROWSES, RUNS].some((words) => isNamed(message, words));
+    const dependsOnSteps = !standsAlone(message, this.#steps);
     const earlier = isStep || dependsOnSteps ? [...this.#steps] : [];
     let sent: Promise<McpMessage> | undefined;
     const sendOnce: Step['send'] = (signal) => {
