@@ -1,7 +1,7 @@
 import { counted, roughly, series, whole } from '../domain/phrasing.ts';
 import { SIGNIFICANCE } from '../scoring/thresholds.ts';
 import type { Contrast } from './comparison.ts';
-import { uncheckedWarning } from './judge-check.ts';
+import { uncheckedAdvice } from './judge-check.ts';
 
 function sampleSize(contrast: Contrast): string | undefined {
   const { verdict, withheld, detectable, questionsNeeded, questions, clusters, margin } = contrast;
@@ -41,14 +41,15 @@ function severalFactors({ changed }: Contrast): string | undefined {
   return `More than one factor changed: ${series(changed)}. ${fix}`;
 }
 
+/** The cautious interval stands beside every verdict that has one, so only its dissent is a warning. */
 function cautious({ cautiousInterval, verdict, margin, withheld }: Contrast): string[] {
   if (!cautiousInterval || withheld) return [];
   const [low, high] = cautiousInterval;
   const decided = verdict === 'better' || verdict === 'worse';
   const undone = decided ? low <= 0 && high >= 0 : verdict === 'equivalent' && Math.max(-low, high) > margin;
-  const consequence = undone ? `, and would not support "${verdict}"` : '';
+  if (!undone) return [];
   return [
-    `The 95% interval may be too narrow, as it is with rare upsets or a fitted calibration. The cautious one allows for that${consequence}.`,
+    `The 95% interval may be too narrow, as it is with rare upsets or a fitted calibration. The cautious one allows for that, and would not support "${verdict}".`,
   ];
 }
 
@@ -61,12 +62,15 @@ export function withAdvice(contrast: Contrast): Contrast {
   const notes = [lostToCorrection, sampleSize, largeClusters, repeats, severalFactors].flatMap(
     (advise) => advise(contrast) ?? [],
   );
+  // The verdict's own sentence says that a judge is unchecked. Labels that went unused are a warning.
+  const unchecked = uncheckedAdvice(contrast);
+  const hasNoLabels = contrast.judge?.status === 'no-labels';
   const mayYetDiffer = contrast.identical && (contrast.clusters < ENOUGH_ALIKE || (contrast.changes?.open ?? 0) > 0);
   const decision = contrast.verdict === 'inconclusive' || mayYetDiffer ? 'continue' : 'stop';
   return {
     ...contrast,
     ...(contrast.sequential && { decision }),
-    notes,
-    warnings: [...contrast.warnings, ...cautious(contrast), ...uncheckedWarning(contrast)],
+    notes: [...notes, ...(hasNoLabels ? unchecked : [])],
+    warnings: [...contrast.warnings, ...cautious(contrast), ...(hasNoLabels ? [] : unchecked)],
   };
 }

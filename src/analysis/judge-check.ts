@@ -119,7 +119,7 @@ export function checkJudge(
 }
 
 /** Why a verdict rests on the judge alone, and what to do about it. */
-export function uncheckedWarning({ metric, judge }: { metric: string; judge?: JudgeCheck | undefined }): string[] {
+export function uncheckedAdvice({ metric, judge }: { metric: string; judge?: JudgeCheck | undefined }): string[] {
   if (!judge || judge.status === 'corrected') return [];
   const why = {
     'no-labels': "A judge can favour one configuration's style. People's labels on a random sample correct for that.",

@@ -11,6 +11,7 @@ import { type JsonFlag, print, printNotes, terminalOptions } from './print.ts';
 export interface ReportFlags extends JsonFlag {
   output?: string[];
   plots?: string;
+  verbose?: boolean;
 }
 
 /** A file that cannot be written is reported and the rest are written: the exit code belongs to the result. */
@@ -37,7 +38,7 @@ async function writePlots(report: Report, folder: string): Promise<void> {
 export async function printReport(report: Report, flags: ReportFlags): Promise<void> {
   const hasPage = flags.output?.some((path) => formatOf(path) === 'html');
   const next = report.next.filter(({ command }) => !(hasPage && command.endsWith('.html')));
-  print(report, flags, () => terminalBlocks({ ...report, next }, terminalOptions().width));
+  print(report, flags, () => terminalBlocks({ ...report, next }, { ...terminalOptions(), verbose: flags.verbose }));
   await writeReports(report, flags.output);
   if (flags.plots !== undefined) await writePlots(report, flags.plots);
 }

@@ -2,8 +2,8 @@ import type { RecordReport, StudyTotals, Today } from '../analysis/report.ts';
 import type { ExchangeKind, TrafficCount } from '../domain/exchange.ts';
 import { type Block, commandBlocks, finding, list, note, section, table } from './blocks.ts';
 import { guardDecisions, leakageCounts } from './content/audits.ts';
-import { scoreSection } from './content/scores.ts';
-import { cost } from './content/serving.ts';
+import { mainScoreSection, scoreSection } from './content/scores.ts';
+import { cost, spentLive } from './content/serving.ts';
 import { simulatedNotice } from './content/verdicts.ts';
 import { warnings } from './content/warnings.ts';
 import { counted, decimal, series, whole } from './figures.ts';
@@ -73,15 +73,18 @@ function lead(report: RecordReport, traffic: TrafficCount[]): Block {
 }
 
 /** What `record` froze. It gives no verdict: that is for a replay, in which every side meets the same pool. */
-export function recordBlocks(report: RecordReport, traffic: TrafficCount[]): Block[] {
+export function recordBlocks(report: RecordReport, traffic: TrafficCount[], verbose = false): Block[] {
+  const audits = [
+    ...section('Leakage', leakageCounts(report.leakage)),
+    ...section('Guards', guardDecisions(report.guards)),
+  ];
   return [
     lead(report, traffic),
     ...simulatedNotice(report),
-    ...(report.today ? toSubmit(report) : scoreSection(report)),
-    ...section('Leakage', leakageCounts(report.leakage)),
-    ...section('Guards', guardDecisions(report.guards)),
+    ...(report.today ? toSubmit(report) : (verbose ? scoreSection : mainScoreSection)(report)),
+    ...(verbose ? audits : []),
     ...section('Warnings', list(warnings({ ...report, comparisons: [] }), 'warning')),
-    ...section('Model calls and cost', cost(report)),
+    ...(verbose ? section('Model calls and cost', cost(report)) : [spentLive(report)]),
     ...commandBlocks(report.next.slice(0, 1)),
   ];
 }

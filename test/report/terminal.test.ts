@@ -12,7 +12,8 @@ import { renderBlocks } from '../../src/report/terminal/render-blocks.ts';
 import { terminalBlocks } from '../../src/report/terminal.ts';
 import { everyVerdict, sampleReport, trickyReport, withGate } from './sample-reports.ts';
 
-const renderTerminal = (report, options) => renderBlocks(terminalBlocks(report, options.width), options);
+const renderTerminal = (report, options) =>
+  renderBlocks(terminalBlocks(report, { verbose: true, ...options }), options);
 const plain = (report, width = 80) => renderTerminal(report, { color: false, width });
 const flowing = (report) => plain(report).replace(/\s+/g, ' ');
 const widest = (text) => Math.max(...text.split('\n').map((line) => stringWidth(line)));

@@ -21,6 +21,7 @@ export function repeatable(flags: string, help: string): Option {
 
 export const RECORDING = new Option('--recording <file>', "use this recording in place of the scenario's");
 export const PORT = new Option('--port <n>', 'listen on this port (default: any that is free)').argParser(portNumber);
+export const VERBOSE = new Option('--verbose', 'print every section, not one screen');
 export const REPORT_FILES = repeatable(
   '--output <file>',
   'also write .html, .md, .json, .csv, .tex, .svg or JUnit .xml',
@@ -53,7 +54,10 @@ export function addJudgingOptions(command: Command): Command {
 
 /** The options of every command that prints a comparison. */
 export function addComparisonOptions(command: Command): Command {
-  return addJudgingOptions(command).addOption(REPORT_FILES).option('--plots <folder>', 'also write every plot as SVG');
+  return addJudgingOptions(command)
+    .addOption(REPORT_FILES)
+    .option('--plots <folder>', 'also write every plot as SVG')
+    .addOption(VERBOSE);
 }
 
 /** The options of the commands that read stored runs. */

@@ -7,6 +7,7 @@ import {
   PORT,
   REPORT_FILES,
   repeatable,
+  VERBOSE,
 } from './options.ts';
 
 const OFFLINE = new Option('--offline', 'never call a live model; a call that is not recorded is stale');
@@ -32,7 +33,10 @@ export function addStudyCommands(program: Command): void {
   const record = program
     .command('record <scenario>')
     .description('run the baseline live and freeze its evidence; run again to resume');
-  addTrialOptions(record, 'record this configuration in place of the baseline').addOption(SHARD).addOption(LABEL);
+  addTrialOptions(record, 'record this configuration in place of the baseline')
+    .addOption(SHARD)
+    .addOption(LABEL)
+    .addOption(VERBOSE);
 
   const replay = program
     .command('replay <scenario>')
@@ -72,7 +76,7 @@ export function addStudyCommands(program: Command): void {
     .command('check <scenario>')
     .description('the CI gate: hold each configuration to its accepted run, offline')
     .addOption(STORED);
-  addTrialOptions(check, 'check only this configuration').addOption(REPORT_FILES);
+  addTrialOptions(check, 'check only this configuration').addOption(REPORT_FILES).addOption(VERBOSE);
 
   const accept = program
     .command('accept <scenario>')

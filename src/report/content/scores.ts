@@ -179,9 +179,14 @@ function heading(report: Report): string {
   return directions.length > 0 ? `Scores (${directions.join('; ')})` : 'Scores';
 }
 
+export function mainScoreSection(report: Report): Block[] {
+  return section(heading(report), [mainScores(report), ...scoreCaveats(report)]);
+}
+
 export function scoreSection(report: Report): Block[] {
   return [
-    ...section(heading(report), [mainScores(report), ...scoreCaveats(report), ...calibrationFits(report)]),
+    ...mainScoreSection(report),
+    ...calibrationFits(report),
     ...section('Scores by kind', scoresByKind(report)),
     ...section('How often the central intervals held the outcome', intervalCoverage(report)),
   ];

@@ -1,6 +1,7 @@
 import type { ConfigSummary } from '../../analysis/config-summary.ts';
 import type { Report } from '../../analysis/report.ts';
 import type { Served } from '../../domain/run.ts';
+import { sum } from '../../scoring/moments.ts';
 import { type Block, note, table } from '../blocks.ts';
 import { counted, decimal, NONE, percent, whole } from '../figures.ts';
 
@@ -63,7 +64,8 @@ export function serving(report: Report): Block[] {
 const UNCOUNTED =
   '≥ and "unknown" mark replies that gave no token counts. An OpenAI stream gives them only with stream_options.include_usage.';
 
-const hasUncounted = ({ models = [] }: ConfigSummary): boolean => models.some(({ uncounted }) => uncounted > 0);
+const hasUncounted = ({ models = [] }: Pick<ConfigSummary, 'models'>): boolean =>
+  models.some(({ uncounted }) => uncounted > 0);
 
 /** A total that leaves out some replies is only a floor, and one that leaves out all of them is no figure. */
 function total(config: ConfigSummary, figure: string): string {
@@ -87,6 +89,16 @@ export function spendingColumns(configs: ConfigSummary[]): Record<string, (confi
       '>latency': ({ valid, latency }) => (valid ? seconds(latency?.median) : NONE),
     }),
   };
+}
+
+/** Ends a short report. A judge's calls are paid for too. */
+export function spentLive({ configs, scorers = [] }: Report): Block {
+  const callers = [...configs, ...scorers].filter(({ modelCalls }) => modelCalls?.live);
+  const calls = sum(callers.map(({ modelCalls }) => modelCalls?.live ?? 0));
+  const isPriced = callers.every((caller) => caller.cost && !hasUncounted(caller));
+  const paid = isPriced ? `, for ${decimal(sum(callers.map(({ cost }) => cost?.live ?? 0)))}` : '';
+  const spent = calls > 0 ? `These runs made ${counted(calls, 'live model call')}${paid}. ` : '';
+  return note(`${spent}--verbose has the rest.`);
 }
 
 /** Prices are in the scenario's own currency, so amounts carry no sign. */

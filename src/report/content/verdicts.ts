@@ -125,6 +125,17 @@ export function verdicts(report: Report): Finding[] {
   });
 }
 
+/** With their figures, more verdicts than this would push the scores off the screen. */
+const MOST_IN_FULL = 2;
+
+export function briefVerdicts(report: Report): Finding[] {
+  if (report.comparisons.length <= MOST_IN_FULL) return verdicts(report);
+  return report.comparisons.map((contrast) => ({
+    ...contrastFinding(contrast),
+    detail: [...contrast.reasons, ...stopOrGoOn(contrast)],
+  }));
+}
+
 export function gateFinding({ checks, exitCode }: GateResult): Finding {
   const total = counted(checks.length, 'check');
   const others = checks.filter(({ status }) => status !== 'pass').length;

@@ -47,11 +47,18 @@ function linesOf(block: Block, { color, width }: TerminalOptions): string[] {
   }
 }
 
-/** Blocks as text for a terminal, a blank line apart, except that a heading sits on what follows it. */
+/** A heading sits on what follows it, and a finding of one sentence on the next finding. */
+function sitsOn(above: Block, below: Block): boolean {
+  if (above.kind === 'finding') return above.detail.length === 0 && below.kind === 'finding';
+  return above.kind === 'heading' && below.kind !== 'heading';
+}
+
+/** Blocks as text for a terminal, a blank line apart. */
 export function renderBlocks(blocks: Block[], options: TerminalOptions): string {
   return blocks
     .map((block, index) => {
-      const gap = index === 0 || (blocks[index - 1]?.kind === 'heading' && block.kind !== 'heading') ? '' : '\n';
+      const above = blocks[index - 1];
+      const gap = !above || sitsOn(above, block) ? '' : '\n';
       return `${gap}${linesOf(block, options).join('\n')}\n`;
     })
     .join('');
