@@ -80,7 +80,7 @@ export {
 } from './public-types.ts';
 export type { Description } from './queries/description.ts';
 export type { Shown, ShowOptions } from './queries/shown.ts';
-export type { ReportFormat } from './report/formats.ts';
+export type { OutputFormat, ReportFormat } from './report/formats.ts';
 export { defineScenario } from './scenario/define-scenario.ts';
 export type { Config, Scenario } from './scenario/schema.ts';
 export { type RubricOptions, rubricJudge } from './scorers/rubric-judge.ts';

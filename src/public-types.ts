@@ -15,7 +15,7 @@ import * as resolving from './commands/resolve.ts';
 import * as scoring from './commands/score.ts';
 import type * as questions from './domain/question.ts';
 import type { ScenarioKind } from './domain/question.ts';
-import type { ReportFormat } from './report/formats.ts';
+import type { OutputFormat } from './report/formats.ts';
 import type { Scenario } from './scenario/schema.ts';
 import type { Metric } from './scoring/loss.ts';
 
@@ -86,5 +86,5 @@ export const resolve = resolving.resolve as TableCommand<typeof resolving.resolv
 /** A report as HTML, Markdown, JSON, CSV or JUnit XML. */
 export const renderReport = rendering.renderReport as (
   report: Report | Report<'mixed'>,
-  format: ReportFormat,
+  format: OutputFormat,
 ) => Promise<string>;

@@ -3,7 +3,7 @@ import type { Report } from '../analysis/report.ts';
 import { renderPlots } from '../commands/render-plots.ts';
 import { renderReport } from '../commands/render-report.ts';
 import { messageOf } from '../domain/errors.ts';
-import type { ReportFormat } from '../report/formats.ts';
+import type { OutputFormat } from '../report/formats.ts';
 import { terminalBlocks } from '../report/terminal.ts';
 import { formatOf, writeOutput } from './output-files.ts';
 import { type JsonFlag, print, printNotes, terminalOptions } from './print.ts';
@@ -18,7 +18,7 @@ export interface ReportFlags extends JsonFlag {
 export async function writeReports(report: Report, paths: string[] = []): Promise<void> {
   for (const path of paths) {
     try {
-      await writeOutput(path, await renderReport(report, formatOf(path) as ReportFormat));
+      await writeOutput(path, await renderReport(report, formatOf(path) as OutputFormat));
     } catch (error) {
       printNotes([`samefacts: ${path} was not written. ${messageOf(error)}`]);
     }

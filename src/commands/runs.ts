@@ -5,7 +5,10 @@ import { changedSince } from '../history/versions.ts';
 import { withRecording } from '../store/recording.ts';
 import { type Version, versionOf } from '../store/versions.ts';
 
-export interface RunSummary extends Omit<RunHeader, 'study' | 'status'>, Version {
+export interface RunSummary extends Omit<RunHeader, 'study' | 'status' | 'command'>, Version {
+  command: Exclude<RunHeader['command'], 'capture'>;
+  /** It was recorded inside a running service. */
+  captured: boolean;
   status: 'complete' | 'invalid' | 'unfinished';
   questions: number;
   trials: number;
@@ -34,6 +37,8 @@ export function listRuns(recording: string): Promise<RunList> {
       if (run.status === 'complete' && !isSample(run)) last.set(run.config, { ...header, study: run.study });
       return {
         ...header,
+        command: header.command === 'capture' ? 'record' : header.command,
+        captured: header.command === 'capture',
         status: header.status === 'complete' && !isValid(assess(run, run)) ? 'invalid' : header.status,
         questions: run.citations.size,
         trials: run.trials.length,

@@ -18,5 +18,7 @@ export const FORMATS = {
   svg: async (report) => (await import('./svg.ts')).renderSvg(report),
 } satisfies Record<string, (report: Report, withEvidence: EvidenceSource) => Promise<string>>;
 
-export type ReportFormat = keyof typeof FORMATS;
-export const REPORT_FORMATS = Object.keys(FORMATS) as ReportFormat[];
+export type OutputFormat = keyof typeof FORMATS;
+/** Formats for a paper hold one part of a report. They stand apart, since released programs list every whole one. */
+export type ReportFormat = Exclude<OutputFormat, 'tex' | 'svg'>;
+export const REPORT_FORMATS = Object.keys(FORMATS) as OutputFormat[];

@@ -43,6 +43,7 @@ export function verificationBlocks(result: Verified): Block[] {
 }
 
 interface ListedRun extends Omit<RunHeader, 'study' | 'status'>, Version {
+  captured: boolean;
   status: string;
   questions: number;
   newest: boolean;
@@ -65,8 +66,13 @@ export function runListBlocks({ runs }: { runs: ListedRun[] }): Block[] {
       '>Questions': (run) => whole(run.questions),
       ...(runs.some(versionWords) && { Version: versionWords }),
       ...(runs.some(({ changed }) => changed.length > 0) && { Changed: ({ changed }) => changed.join(', ') }),
-      State: ({ command, status, newest, accepted }) =>
-        [command !== 'replay' && command, status !== 'complete' && status, newest && 'newest', accepted && 'accepted']
+      State: ({ command, captured, status, newest, accepted }) =>
+        [
+          captured ? 'capture' : command !== 'replay' && command,
+          status !== 'complete' && status,
+          newest && 'newest',
+          accepted && 'accepted',
+        ]
           .filter(Boolean)
           .join(', '),
     }),

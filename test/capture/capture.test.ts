@@ -54,7 +54,7 @@ test('calls through SDKs made beforehand become trials that replay with the serv
   expect(sql("SELECT question, query FROM exchanges WHERE kind = 'search' ORDER BY 1")).toEqual(
     ['a', 'b', 'c', 'd'].map((question) => ({ question, query: `Will ${question} happen?` })),
   );
-  expect((await listRuns(recording)).runs).toMatchObject([{ command: 'capture', questions: 4 }]);
+  expect((await listRuns(recording)).runs).toMatchObject([{ command: 'record', captured: true, questions: 4 }]);
   await resolve(recording, [{ id: 'a', outcome: 1 }]);
   for (const report of [await compare(recording), await replay(scenario, { offline: true })]) {
     const given = Object.fromEntries(report.rows.map((row) => [row.question, row.forecasts[0].probability]));

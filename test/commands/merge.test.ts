@@ -139,8 +139,12 @@ describe('a conflict is named, and nothing is written', () => {
 
   test('an unfinished shard', async () => {
     const interruption = new AbortController();
-    const { scenario, path } = await study({ spoil: (line) => void (line.includes('q3') && interruption.abort()) });
+    let isSecond = false;
+    const { scenario, path } = await study({
+      spoil: (line) => void (isSecond && line.startsWith('/page/') && interruption.abort()),
+    });
     await record(scenario('1.db'), { shard: '1/2' });
+    isSecond = true;
     await expect(record(scenario('2.db'), { shard: '2/2', signal: interruption.signal })).rejects.toThrow();
     await expect(merge([path('1.db'), path('2.db')], { into: path('merged.db') })).rejects.toThrow(
       /shard 2\/2 .* is unfinished/,

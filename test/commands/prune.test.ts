@@ -69,7 +69,7 @@ test('the commands list runs and prune them', async () => {
     space.run(['runs', 'sample.db']),
     space.run(['prune', 'sample.db', '--into', 'old/small.db']),
   ]);
-  expect(runs.stdout).toMatch(/3 +reworded +replay .* 4 +newest, accepted/);
+  expect(runs.stdout).toMatch(/3 +reworded +[\d: -]+ 4 +newest, accepted/);
   expect(pruned.stdout).toContain('4 runs kept, 0 left out');
   expect(existsSync(space.path('old/small.db'))).toBe(true);
 });

@@ -38,7 +38,7 @@ test.each([
     expect(Object.keys(probabilities(report))).toEqual(Object.keys(configs));
     expect(probabilities(separate)).toMatchObject(probabilities(report));
     expect(probabilities(report).median).toEqual([0.3]);
-    expect((await verify(trip.recording)).problems).toEqual([]);
+    expect((await verify(trip.recording)).damage).toEqual([]);
   },
 );
 

@@ -21,17 +21,26 @@ const trialsOf = (sql, run) =>
   );
 
 test('a replay reproduces every trial with the sources gone, and repeats and members stay distinct', async () => {
-  const { record, replay, sql, searchServer, modelServer, calls } = await agent({
+  const { record, replay, sql, searchServer, modelServer, calls, base } = await agent({
     repeats: 3,
     configs: { base: { members: 2 } },
   });
-  await record();
+  let seen = [];
+  const pipeline = async (trial) => {
+    const probability = await base.pipeline(trial);
+    seen.push({ question: trial.question.id, repeat: trial.repeat, member: trial.member, probability });
+    return probability;
+  };
+  await record({ pipeline });
   await Promise.all([searchServer.stop(), modelServer.stop()]);
-  for (const concurrency of [1, 32]) await replay({}, { concurrency });
+  for (const concurrency of [1, 32]) {
+    seen = [];
+    await replay({ pipeline }, { concurrency });
+    expect(seen).toEqual(expect.arrayContaining(trialsOf(sql, 1)));
+  }
 
   expect([calls(), searchServer.requests.length]).toEqual([24, 4]);
   expect(new Set(trialsOf(sql, 1).map(({ probability }) => probability)).size).toBe(24);
-  expect([trialsOf(sql, 2), trialsOf(sql, 3)]).toEqual([trialsOf(sql, 1), trialsOf(sql, 1)]);
 });
 
 test('a change of aggregation costs no call and no trial, and a changed system prompt reuses none', async () => {
@@ -167,14 +176,14 @@ test('stages see the members and the aggregate, and their calls are served like 
   };
   await record(scenario);
   const report = await replay(scenario);
-  await replay(scenario, { offline: true });
+  const again = await replay(scenario, { offline: true });
 
-  const [plain, reviewed, again] = [2, 3, 5].map(
+  const [plain, reviewed] = [2, 3].map(
     (run) => sql(`SELECT aggregate, probability FROM forecasts WHERE run = ${run}`)[0],
   );
   expect([calls(), report.comparisons[0].changed]).toEqual([3, ['stages']]);
   expect(reviewed).toEqual({ aggregate: plain.probability, probability: (plain.probability + 0.79) / 2 });
-  expect(again).toEqual(reviewed);
+  expect(again.rows[0].forecasts[1].probability).toBe(reviewed.probability);
 });
 
 test('--stored aggregates again with no pipeline, and is stale for a prompt that was never run', async () => {

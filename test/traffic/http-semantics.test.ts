@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 // RFC 9110, feature by feature. Each case is recorded and then replayed with the server gone, in process and by proxy.
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
@@ -192,20 +193,23 @@ test.each(Object.entries(CASES))('in process: %s', async (_, [ask, expected]) =>
 test('through the proxy: all of those', async () => {
   const server = await site();
   const asks = Object.entries(CASES).map(([name, [ask]]) => `${JSON.stringify(name)}: await (${ask})(get)`);
-  const { record, replay, write, sql } = study({ timeout: 20 });
+  const { record, replay, write } = study({ timeout: 20 });
+  const seen = write('seen.jsonl', '');
   const bot = write(
     'bot.mjs',
     `${send}
     const get = (path, headers, options) => send('${server.origin}' + path, { headers, ...options });
-    console.log(JSON.stringify({ probability: 0.5, rationale: JSON.stringify({ ${asks} }) }));`,
+    (await import('node:fs')).appendFileSync(${JSON.stringify(seen)}, JSON.stringify({ ${asks} }) + '\\n');
+    console.log(0.5);`,
   );
   const scenario = { pipeline: { command: [process.execPath, bot] } };
   expect(reasons(await record(scenario))).toBe('');
   await server.stop();
   expect(reasons(await replay(scenario, { offline: true }))).toBe('');
   const expected = Object.fromEntries(Object.entries(CASES).map(([name, [, value]]) => [name, value]));
-  const got = sql('SELECT rationale FROM trials').map(({ rationale }) => JSON.parse(rationale));
-  expect(got).toEqual([expected, expected]);
+  const got = readFileSync(seen, 'utf8').trim().split('\n').map(JSON.parse);
+  // As recorded, in record's own proof, and in the replay.
+  expect(got).toEqual([expected, expected, expected]);
 });
 
 describe('a replay that sends other headers', () => {
