@@ -30,7 +30,7 @@ async def ask(client, trial):
     arguments = {"query": trial["config"]["prompt"] + " " + text}
     counts = set()
     for tool in (await client.list_tools()).tools:
-        if "search" not in tool.name: continue
+        if "search" not in tool.name or "notes" in tool.name: continue
         result = await client.call_tool(tool.name, arguments)
         for form in (result.structured_content, [block.text for block in result.content]):
             counts.add(json.dumps(form).count(text + "."))

@@ -41,7 +41,7 @@ const rowsOf = (page) => page.locator('#list tbody th').allTextContents();
 
 test('two clicks lead from the verdict to the document behind it', async () => {
   const page = await open();
-  const verdict = page.locator('.verdict', { hasText: 'hasty is worse than careful.' });
+  const verdict = page.locator('.verdict', { hasText: 'hasty is worse than careful, as it would be live.' });
   await verdict.getByRole('link', { name: 'Will motion 7 pass?' }).click();
   const [onlyCareful, onlyHasty] = [0, 1].map((side) => page.locator('dialog .only > div').nth(side));
   await onlyHasty.getByText('Rumour on q7').click();

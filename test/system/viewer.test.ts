@@ -145,7 +145,7 @@ test.each(SCREENS)(
     expect(await flat(page.locator('dialog .outcome'))).toContain('Accepted: Canberra');
     const [direct, checked] = await Promise.all((await page.locator('.forecast').all()).map(flat));
     expect(direct).toMatch(
-      /Sydney.*correct 0\.0000.*correct: The reference is Canberra, and the answer names another\./,
+      /Sydney.*correct score 0\.0000.*correct: The reference is Canberra, and the answer names another\./,
     );
     expect(checked).toMatch(/Canberra.*better.*correct: It names Canberra\./);
     expect(await flat(page.locator('.trial[open]'))).toMatch(

@@ -84,7 +84,10 @@ The ${whole(full)} that matter most have their transcripts; then come ${cuts.joi
 function controls({ comparisons, rows }: Report): Content {
   const options = (choices: Record<string, string | false>): Content =>
     Object.entries(choices).map(([value, text]) => text && markup`<option value="${value}">${text}</option>`);
-  const [clearest] = comparisons.toSorted((a, b) => (a.p ?? 1) - (b.p ?? 1));
+  // A tiny but steady change has the smallest p, so among verdicts the size decides.
+  const lead = ({ verdict, difference }: Report['comparisons'][number]): number =>
+    verdict === 'better' || verdict === 'worse' ? Math.abs(difference ?? 0) : 0;
+  const [clearest] = comparisons.toSorted((a, b) => lead(b) - lead(a) || (a.p ?? 1) - (b.p ?? 1));
   const binary = rows.some(({ kind }) => !kind);
   const paired = comparisons.length > 0;
   return markup`<div class="controls">
