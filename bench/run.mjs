@@ -12,7 +12,9 @@ const SPEED = [
   'scoring',
   'scanner',
   'proxy',
+  'workers',
   'report',
+  'view',
   'capture',
   'tournament',
 ];

@@ -70,7 +70,9 @@ try {
 
 // A baseline whose search found nothing leaves an empty pool, and so an invalid comparison.
 const isIssued = (verdict) => verdict !== 'inconclusive' && verdict !== 'invalid';
-const contradicts = (verdict, live) => isIssued(verdict) && isIssued(live.verdict) && verdict !== live.verdict;
+const SIGN = { better: -1, worse: 1 };
+const contradicts = (verdict, live) =>
+  isIssued(verdict) && (isIssued(live.verdict) ? verdict !== live.verdict : SIGN[verdict] * live.difference < 0);
 /** What the pool's figures alone would say. */
 function unguarded({ interval, p, margin }) {
   if (!interval) return 'invalid';

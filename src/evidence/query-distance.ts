@@ -1,4 +1,4 @@
-// The constants here were fitted on the tuning part of bench/scope.mjs; docs/benchmarks.md reports the other.
+// The constants here were fitted on the tuning part of bench/scope.mjs; docs/scope.md reports the other.
 import type { Document } from '../domain/provider.ts';
 import { sum } from '../scoring/moments.ts';
 import { queryTermsOf, termsOf } from './ranking/terms.ts';
