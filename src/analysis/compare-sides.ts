@@ -10,6 +10,7 @@ import { beforeOutcomes } from './before-outcomes.ts';
 import type { Comparison } from './comparison.ts';
 import { judge, type Match, sharedLines } from './contrast.ts';
 import type { Criterion } from './criterion.ts';
+import { referenceWarnings } from './reference-column.ts';
 import { type ScoredRun, scoreRuns } from './scored-run.ts';
 import { summariseScorers } from './scorer-summary.ts';
 import { type Arrivals, sequenceOf } from './sequence.ts';
@@ -96,7 +97,11 @@ export function compareSides<Compared extends Side>(
     ...(open && { beforeOutcomes: open }),
     splits: splitBy(input.by ?? [], questions.length > 0 ? questions : input.questions, matches, criterion),
     rows: questions.map((question) => questionRow(question, scoredRuns, criterion, onFailure)),
-    warnings: [...leftOutWarnings(questions, criterion.metric), ...unresolvedWarnings(questions, criterion.metric)],
+    warnings: [
+      ...leftOutWarnings(questions, criterion.metric),
+      ...unresolvedWarnings(questions, criterion.metric),
+      ...referenceWarnings(questions, input.reference),
+    ],
   };
   return { comparison, scoredRuns };
 }

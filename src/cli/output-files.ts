@@ -36,6 +36,14 @@ export function refuseInputs(paths: string[] = [], inputs: Inputs = []): void {
   if (taken !== undefined) throw refusal(taken, 'this command reads that file');
 }
 
+/** A recording alone does not say which tables its scenario reads. Ours all have a `config` column. */
+export function refuseOthersTables(paths: string[] = []): void {
+  for (const path of paths.filter((one) => formatOf(one) === 'csv' && fileId(one))) {
+    const [header = ''] = readFileSync(path, 'utf8').split('\n', 1);
+    if (/[,;\t]/.test(header) && !/\bconfig\b/.test(header)) throw refusal(path, 'it holds a table that is no report');
+  }
+}
+
 function whyUnwritable(path: string): string | undefined {
   const target = targetOf(path);
   let nearest = target;

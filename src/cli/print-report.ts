@@ -35,10 +35,12 @@ async function writePlots(report: Report, folder: string): Promise<void> {
   }
 }
 
-export async function printReport(report: Report, flags: ReportFlags): Promise<void> {
+export async function printReport(report: Report, flags: ReportFlags, { executed = false } = {}): Promise<void> {
   const hasPage = flags.output?.some((path) => formatOf(path) === 'html');
   const next = report.next.filter(({ command }) => !(hasPage && command.endsWith('.html')));
-  print(report, flags, () => terminalBlocks({ ...report, next }, { ...terminalOptions(), verbose: flags.verbose }));
+  print(report, flags, () =>
+    terminalBlocks({ ...report, next }, { ...terminalOptions(), verbose: flags.verbose, executed }),
+  );
   await writeReports(report, flags.output);
   if (flags.plots !== undefined) await writePlots(report, flags.plots);
 }

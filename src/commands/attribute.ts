@@ -7,7 +7,7 @@ import type { Comparison, Contrast } from '../analysis/comparison.ts';
 import { type DryRun, summariseDryRun } from '../analysis/dry-run.ts';
 import type { Report } from '../analysis/report.ts';
 import { InputError } from '../domain/errors.ts';
-import { roughly } from '../domain/phrasing.ts';
+import { firstFew, roughly } from '../domain/phrasing.ts';
 import type { Run } from '../domain/run.ts';
 import { runConfigs } from '../engine/run-configs.ts';
 import { scenarioWords } from '../engine/scenario-words.ts';
@@ -77,6 +77,15 @@ function warningsOf({ warnings, configs, comparisons }: Comparison, said: readon
   ];
 }
 
+/** The shares rest on the mixtures too, which the pool may have served although both ends were topped up. */
+function withMixtures(attribution: Attribution, whole: Contrast, mixtures: Contrast[]): Attribution {
+  const scope = mixtures.find((mixture) => mixture.scope === 'same-documents')?.scope ?? whole.scope;
+  const doubted = mixtures.filter(({ support }) => support?.doubt).map(({ candidate }) => candidate);
+  if (doubted.length === 0 || whole.support?.doubt) return { ...attribution, scope };
+  const warning = `The shares may be wrong: the recording does not cover the searches of ${firstFew(doubted)}. Add each as a configuration, and run \`samefacts replay --top-up\`.`;
+  return { ...attribution, scope, warnings: [warning, ...attribution.warnings] };
+}
+
 /**
  * Runs every combination of the factors that differ between two configurations, on the frozen evidence, and gives each
  * factor its Shapley share of the difference.
@@ -101,10 +110,10 @@ export async function attribute(scenario: ScenarioSource, options: AttributeOpti
       const ends = [runs[0], runs.at(-1)] as Run[];
       const comparison = compareRuns(ends, session, { metric, baseline: from });
       const contrast = comparison.comparisons[0] as Contrast;
-      let attribution: Attribution = {
-        ...attributeRuns({ factors, runs, questions, study, metric }),
-        scope: contrast.scope,
-      };
+      const mixtures = runs
+        .slice(1, -1)
+        .flatMap((run) => compareRuns([runs[0] as Run, run], session, { metric, baseline: from }).comparisons);
+      let attribution = withMixtures(attributeRuns({ factors, runs, questions, study, metric }), contrast, mixtures);
       if (options.paths) {
         const isSound = attribution.trusted && !contrast.support?.doubt;
         attribution = isSound

@@ -8,7 +8,14 @@ import { suggest } from '../domain/suggest.ts';
 import type { RunOptions } from '../engine/session.ts';
 import { occasionsSoFar } from '../history/occasions.ts';
 import { historyOf, latest, latestOfEach } from '../history/series.ts';
-import { asVersion, changedVersions, onSampledQuestions, type RunName, runsNamed } from '../history/versions.ts';
+import {
+  asVersion,
+  changedVersions,
+  onSampledQuestions,
+  type RunName,
+  runsNamed,
+  withoutInherited,
+} from '../history/versions.ts';
 import { buildReport } from '../queries/build-report.ts';
 import { isScenarioPath, type ScenarioSource } from '../scenario/load-scenario.ts';
 import { type Recording, withRecording } from '../store/recording.ts';
@@ -101,7 +108,9 @@ function oneOfEach(source: Source, given: CompareOptions, chosen: Chosen[]): { r
 }
 
 function versionsOf({ recording }: Source, chosen: Chosen[]): Run[] {
-  const versions = chosen.map(({ run, name }) => asVersion(recording.runs.loadSoFar(run.id), name));
+  const versions = chosen
+    .map(({ run, name }) => asVersion(recording.runs.loadSoFar(run.id), name))
+    .map(withoutInherited);
   // Runs that were named one by one are all wanted.
   const isOneByOne = new Set(chosen.map(({ name }) => name)).size === chosen.length;
   return isOneByOne ? versions : changedVersions(onSampledQuestions(versions));

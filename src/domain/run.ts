@@ -236,6 +236,8 @@ export interface Commit {
 export interface Run extends RunHeader {
   /** Beside other versions of itself, a run's `config` is such as "careful@v3", and this is "careful". */
   versionOf?: string;
+  /** In a cumulative study: by question, the run that made its forecast. */
+  madeBy?: ReadonlyMap<string, Pick<RunHeader, 'id' | 'code'>>;
   citations: Map<string, Citation>;
   forecasts: Forecast[];
   trials: Trial[];

@@ -46,10 +46,10 @@ export interface QueryPairing {
 }
 
 /**
- * A habit steers the search where the documents differ in holding its word. It does not where they lack it (padding),
- * or where their titles have it (a synonym for what was found anyway).
+ * A habit steers the search where the documents differ in holding its word. It does not where their titles have it
+ * (a synonym for what was found anyway). Where they lack it, they say nothing of it: that is null.
  */
-function habitWeights(pairings: readonly QueryPairing[]): Map<string, number> {
+function habitWeights(pairings: readonly QueryPairing[]): Map<string, number | null> {
   const changedIn = new Map<string, QuestionWords[]>();
   for (const { asked, known, words } of pairings) {
     const [now, before] = [new Set(asked.flat()), new Set(known.flat())];
@@ -63,7 +63,8 @@ function habitWeights(pairings: readonly QueryPairing[]): Map<string, number> {
     habits.map(([word, questions]) => {
       const inPools = questions.filter(({ held }) => held.has(word)).length / questions.length;
       const inTitles = questions.filter((words) => words.inTitles.has(word)).length / questions.length;
-      return [word, inPools >= HABIT.leastInPools && inTitles < HABIT.leastInTitles ? HABIT.weight : 0];
+      if (inPools < HABIT.leastInPools) return [word, null];
+      return [word, inTitles < HABIT.leastInTitles ? HABIT.weight : 0];
     }),
   );
 }
@@ -97,13 +98,15 @@ export function queryDistances(pairings: readonly QueryPairing[]): QueryDistance
     return (a, b) => {
       const kept = sum(a.filter((word) => knownHolds(b, word)).map(weight));
       if (kept === 0) return Number(a.length + b.length > 0);
-      const total = (differing: string[]): number =>
-        sum(differing.map((word) => weight(word) * (habits.get(word) ?? 1)));
+      const [added, dropped] = [a.filter((word) => !knownHolds(b, word)), b.filter((word) => !askedHolds(a, word))];
+      const total = (differing: string[], inPlaceOf: string[]): number => {
+        // One habit that the documents lack is padding or a synonym. Several are a topic, the more so in place of another.
+        const lacked = differing.filter((word) => habits.get(word) === null).length;
+        const ofLacked = lacked < 2 ? 0 : inPlaceOf.length > 0 ? HABIT.weight : 1;
+        return sum(differing.map((word) => weight(word) * (habits.has(word) ? (habits.get(word) ?? ofLacked) : 1)));
+      };
       // A word in place of another is more often a paraphrase than two changes.
-      const changed = Math.max(
-        total(a.filter((word) => !knownHolds(b, word))),
-        total(b.filter((word) => !askedHolds(a, word))),
-      );
+      const changed = Math.max(total(added, dropped), total(dropped, added));
       return changed / (kept + changed);
     };
   });

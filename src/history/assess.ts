@@ -5,6 +5,7 @@ import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';
 import { changedSettings } from './changed-settings.ts';
 import { type Finding, finding } from './finding.ts';
+import { toppedUpSince } from './top-ups.ts';
 
 /** What a run is held against. Each part that is given adds its checks. */
 export interface Present {
@@ -102,6 +103,8 @@ function againstRecording(run: Run, recording: Recording): Finding[] {
     (id) => run.citations.get(id)?.evidenceDigest !== recording.questionDigest(id),
   );
   if (questions.length > 0) found.push(finding('evidence-added', false, { questions }));
+  const toppedUp = toppedUpSince(recording, run);
+  if (toppedUp.length > 0) found.push(finding('topped-up', false, { questions: toppedUp }));
   return found;
 }
 
@@ -119,6 +122,11 @@ function partOf(run: Run): Finding[] {
   return run.shard === null ? [] : [finding('shard', false, { details: [run.shard] })];
 }
 
+function byEarlierCode({ madeBy, code, citations }: Run): Finding[] {
+  const questions = [...citations.keys()].filter((id) => (madeBy?.get(id)?.code ?? code) !== code).sort();
+  return questions.length > 0 ? [finding('earlier-code', false, { questions })] : [];
+}
+
 /** Every reason to doubt a run: what went wrong in it, and what has changed since. `explain` puts them in words. */
 export function assess(run: Run, { study, questions, recording, scenario }: Present): Finding[] {
   if (run.status !== 'complete') return [finding('unfinished', true)];
@@ -128,6 +136,7 @@ export function assess(run: Run, { study, questions, recording, scenario }: Pres
   const problems = problemsOf(run, study);
   return [
     ...partOf(run),
+    ...byEarlierCode(run),
     ...problems,
     ...failuresOf(run, study, problems),
     ...(questions ? againstQuestions(run, questions) : []),

@@ -44,6 +44,8 @@ const WORDING: Record<Finding['code'], (found: Finding, run: Run, names: string)
   shard: ({ details }) =>
     `The run covers only shard ${details[0]} of the questions. Merge the shards to score them all.`,
   sample: (found) => `A partial run, on ${listed(found)}. It replaces no whole run, and is never accepted.`,
+  'earlier-code': (found) =>
+    `Its forecasts of ${listed(found)} were made by earlier code. \`samefacts replay\` runs today's code on every day.`,
   'question-changed': (found) =>
     `The wording or fields of ${listed(found)} have changed since this run, so its forecasts may answer other questions. ` +
     'Run `samefacts replay`, or undo the change.',
@@ -57,6 +59,7 @@ const WORDING: Record<Finding['code'], (found: Finding, run: Run, names: string)
     `The pipeline's code has changed since the trials of ${names} were made. Run \`samefacts replay\`, without --stored, to score it as it stands.`,
   'older-samples': (_, __, names) =>
     `The trials of ${names} have the model's samples from before the last --fresh. ${REPLAY}`,
+  'topped-up': (found, _, names) => `A partial run has topped up ${listed(found)} since the run of ${names}. ${REPLAY}`,
   'evidence-added': (found, _, names) =>
     `The pools of ${listed(found)} have grown since the run of ${names}. ${REPLAY}`,
 };

@@ -21,6 +21,7 @@ export const OUTDATED = [
   'code-changed',
   'older-samples',
   'evidence-added',
+  'topped-up',
   'fields-added',
   'questions-uncovered',
 ] as const;
@@ -37,6 +38,7 @@ export const findingSchema = z.object({
     'question-changed',
     'shard',
     'sample',
+    'earlier-code',
   ]),
   /** It leaves the run without scores; otherwise it is a warning. */
   invalid: z.boolean(),

@@ -2,6 +2,7 @@
 import { InputError } from '../domain/errors.ts';
 import { counted, firstFew } from '../domain/phrasing.ts';
 import { askedId, type Question } from '../domain/question.ts';
+import { isSample } from '../domain/run.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import type { CompletedQuestions } from '../store/questions.ts';
 import type { Recording } from '../store/recording.ts';
@@ -83,7 +84,7 @@ export function todaysOccasions(recording: Recording, listed: readonly Question[
     .sort()
     .at(-1);
   const fresh: Question[] = [];
-  const again: Question[] = [];
+  const done: Question[] = [];
   for (const question of listed) {
     const { asOf = now } = question;
     const earlier = byAsked.get(question.id) ?? [];
@@ -92,7 +93,7 @@ export function todaysOccasions(recording: Recording, listed: readonly Question[
     if (same && cited.has(same.id)) {
       if (same.text !== question.text)
         warnings.push(`Question "${question.id}" keeps the text that was forecast on ${dayOf(asOf)}.`);
-      if (dayOf(asOf) === lastDay) again.push(same);
+      done.push(same);
       continue;
     }
     // An interrupted occasion keeps its time, so that its requests are the same ones again.
@@ -102,6 +103,11 @@ export function todaysOccasions(recording: Recording, listed: readonly Question[
       throw new InputError(`The id "${occasion.id}" is taken, as a later day's forecast is named id@day. Use another.`);
     fresh.push(occasion);
   }
+  // One list's times may lie on both sides of midnight.
+  const lastRun = recording.runs.finished().findLast((run) => run.command === 'record' && !isSample(run));
+  const isRerun = ({ id }: Question): boolean =>
+    fresh.length === 0 && !!lastRun && recording.runs.cites(lastRun.id, id);
+  const again = done.filter((occasion) => dayOf(occasion.asOf) === lastDay || isRerun(occasion));
   recording.questions.put(fresh);
   return { questions: [...again, ...recording.questions.complete(fresh).questions], warnings };
 }

@@ -93,10 +93,20 @@ function unshared(questions: Searched[], side: 0 | 1): number[] {
       .filter((one) => allOf(one).length > 0)
       .map((one) => ({ one, twin: twinAmong(one, sides[1 - side] ?? []) })),
   );
-  const substitutions = questions.map(({ words }, at) => ({
-    trials: (pairs[at] ?? []).map(({ one, twin }) => ({ asked: allOf(one), known: twin ? allOf(twin) : [] })),
-    words,
-  }));
+  const substitutions = questions.map(({ words, recorded }, at) => {
+    const inPools = new Set(recorded.flat().map(keyOf));
+    // A search that one side had topped up is not shared with a side that the pool answered.
+    const alike = (one: Searcher, { own, pooled }: Searcher): string[][] => {
+      const isToppedUp = (query: string[]): boolean => !inPools.has(keyOf(query));
+      const isOwn = (query: string[]): boolean => one.own.some((other) => keyOf(other) === keyOf(query));
+      return distinct([...own.filter((query) => !isToppedUp(query) || isOwn(query)), ...pooled]);
+    };
+    const trials = (pairs[at] ?? []).map(({ one, twin }) => ({
+      asked: allOf(one),
+      known: twin ? alike(one, twin) : [],
+    }));
+    return { trials, words };
+  });
   return sharesUncovered(substitutions).map((shares, at) => {
     // Words alone do not show whether two searches had the same settings.
     const otherSettings = (pairs[at] ?? []).map(

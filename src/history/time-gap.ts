@@ -34,11 +34,12 @@ export interface TimeGap {
   questions: Map<string, Lateness>;
   /** The gap is long, and nothing measured what it changed. */
   isUnmeasured: boolean;
+  /** One side got pages late that may have changed. */
+  hasLatePages: boolean;
 }
 
 interface Served {
-  at: number;
-  toppedUp: number[];
+  used: Exchange[];
   /** The share of its documents that it was not shown for being dated after `asOf`. */
   lost: number;
   /** Whether a top-up showed it such a document even so. */
@@ -64,13 +65,52 @@ function servedTo(recording: Recording, { id, asOf }: Question, trials: Trial[])
       evidence.get(exchange ?? 0)?.sample === TOP_UP &&
       recording.documents.entriesOf(exchange ?? 0).some(({ published }) => isAfterAsOf(published, asOf)),
   );
-  const timesOf = (exchanges: Exchange[]): number[] => exchanges.map(({ capturedAt }) => Date.parse(capturedAt));
-  return {
-    at: timesOf(used).reduce((a, b) => Math.max(a, b), 0),
-    toppedUp: timesOf(used.filter(({ sample }) => sample === TOP_UP)),
-    sawLate,
-    lost: lost.length > 0 ? mean(lost) : 0,
-  };
+  return { used: [...new Set(used)], sawLate, lost: lost.length > 0 ? mean(lost) : 0 };
+}
+
+const timesOf = (exchanges: Exchange[]): number[] => exchanges.map(({ capturedAt }) => Date.parse(capturedAt));
+
+interface Dated extends Served {
+  /** Oldest first. */
+  times: number[];
+  toppedUp: Exchange[];
+}
+
+/** A side is dated by what it alone was served, if anything: a late answer that both got makes neither later. */
+function dated(side: Served, other: Served, ofSearches: boolean): Dated {
+  const shared = new Set(other.used.map(({ id }) => id));
+  const isOwn = ({ id }: Exchange): boolean => !shared.has(id);
+  const ofKind = side.used.filter(({ kind }) => (kind === 'search') === ofSearches);
+  const basis = [ofKind.filter(isOwn), ofKind, side.used].find((some) => some.length > 0) ?? [];
+  const toppedUp = side.used.filter((one) => isOwn(one) && one.sample === TOP_UP);
+  return { ...side, times: timesOf(basis).sort((a, b) => a - b), toppedUp };
+}
+
+interface Gap {
+  early: Dated;
+  late: Dated;
+  side: Lateness['late'];
+  hours: number;
+}
+
+/** Searches and pages are dated apart, or a late page on each side would hide a late search on one. */
+function widestGap(baseline: Served, candidate: Served): Gap | undefined {
+  if (baseline.used.length === 0 || candidate.used.length === 0) return undefined;
+  const gaps = [true, false].flatMap((ofSearches): Gap[] => {
+    const [a, b] = [dated(baseline, candidate, ofSearches), dated(candidate, baseline, ofSearches)];
+    const lead = (mean(b.times) - mean(a.times)) / HOUR;
+    const [early, late] = lead > 0 ? [a, b] : [b, a];
+    if (lead === 0 || late.used.every(({ id }) => early.used.some((other) => other.id === id))) return [];
+    const span = ((late.times.at(-1) ?? 0) - (early.times[0] ?? 0)) / HOUR;
+    const hours = Math.abs(lead) > LIMITS.sameTimeHours ? span : Math.abs(lead);
+    return [{ early, late, side: lead > 0 ? 'candidate' : 'baseline', hours }];
+  });
+  return gaps.sort((a, b) => b.hours - a.hours)[0];
+}
+
+/** Only searches are asked again, so a page is known to be as it was only by its own word. */
+function mayHaveChanged({ kind, responseHeaders }: Exchange, since: number): boolean {
+  return kind !== 'search' && !(Date.parse(responseHeaders['last-modified'] ?? '') <= since);
 }
 
 function driftOf(recording: Recording, questions: readonly Question[], times: number[]): Drift | null {
@@ -111,31 +151,29 @@ export function timeGap(recording: Recording, from: Run, to: Run, questions: rea
   const gaps = questions
     .filter(({ id }) => apart.has(id))
     .flatMap((question) => {
-      const [a, b] = byQuestion.map((trials) => servedTo(recording, question, trials.get(question.id) ?? [])) as [
+      const [one, other] = byQuestion.map((trials) => servedTo(recording, question, trials.get(question.id) ?? [])) as [
         Served,
         Served,
       ];
-      if (a.at === 0 || b.at === 0 || a.at === b.at) return [];
-      const [early, late] = a.at < b.at ? [a, b] : [b, a];
-      return {
-        id: question.id,
-        early,
-        late,
-        side: late === a ? 'baseline' : 'candidate',
-        hours: (late.at - early.at) / HOUR,
-      } as const;
+      const gap = widestGap(one, other);
+      if (!gap) return [];
+      const { early, late, hours } = gap;
+      const isUnchecked =
+        hours > LIMITS.sameDayHours && late.toppedUp.some((page) => mayHaveChanged(page, early.times[0] ?? 0));
+      return { ...gap, id: question.id, isUnchecked };
     });
   const long = gaps.filter(({ hours }) => hours > LIMITS.sameTimeHours);
-  const toppedUp = long.flatMap(({ late }) => late.toppedUp);
+  const toppedUp = long.flatMap(({ late }) => timesOf(late.toppedUp));
   const drift = toppedUp.length > 0 ? driftOf(recording, questions, toppedUp) : null;
-  const helped = ({ hours, late }: (typeof gaps)[number]): number => {
+  const helped = ({ hours, late, isUnchecked }: (typeof gaps)[number]): number => {
     if (hours <= LIMITS.sameTimeHours || late.toppedUp.length === 0) return 0;
-    if (late.sawLate) return 1;
+    if (late.sawLate || isUnchecked) return 1;
     return drift?.later ?? Number(hours > LIMITS.sameDayHours);
   };
   return {
     hours: long.reduce((most, { hours }) => Math.max(most, hours), 0),
     drift,
+    hasLatePages: gaps.some(({ isUnchecked }) => isUnchecked),
     questions: new Map(
       gaps.map((gap) => [
         gap.id,

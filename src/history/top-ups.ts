@@ -1,5 +1,5 @@
-import type { Question } from '../domain/question.ts';
-import { type Factors, isSample, type RunHeader } from '../domain/run.ts';
+import { KIND, type Question } from '../domain/question.ts';
+import { type Factors, isSample, type Run, type RunHeader } from '../domain/run.ts';
 import { endOf } from '../evidence/leakage.ts';
 import type { Recording } from '../store/recording.ts';
 import { hasTopUps, lastTopUpsServed } from '../store/top-ups.ts';
@@ -13,12 +13,16 @@ import { memberKeys, trialKey } from './trial-key.ts';
 export function resolvedQuestions(recording: Recording, questions: readonly Question[]): Set<string> {
   if (questions.length === 0) return new Set();
   const firstOutcomes = recording.questions.arrivals(questions.map(({ id }) => id));
-  const isResolved = ({ id, outcome, resolvesAt }: Question): boolean => {
+  const isResolved = (question: Question): boolean => {
+    const { id, outcome, resolvesAt } = question;
     if (resolvesAt !== undefined && endOf(resolvesAt) < Date.now()) return true;
     if (outcome === undefined) return false;
     const [first] = recording.exchanges.someOfQuestion(id, '', 1);
     const known = firstOutcomes.get(id);
-    return first !== undefined && first.trial !== null && (known === undefined || known > first.capturedAt);
+    if (first === undefined) return false;
+    // An import does not say when an outcome arrived, and only a forecast waits for one.
+    if (first.trial === null) return resolvesAt === undefined && question[KIND] !== 'text';
+    return known === undefined || known > first.capturedAt;
   };
   return new Set(questions.filter(isResolved).map(({ id }) => id));
 }
@@ -43,4 +47,19 @@ export function topUpHorizons(recording: Recording, runs?: readonly RunHeader[])
     for (const key of keys) if (last >= (horizons.get(key) ?? '')) horizons.set(key, last);
   }
   return horizons;
+}
+
+/** The questions on which a later partial run of its configuration was served top-ups that `run` was not. */
+export function toppedUpSince(recording: Recording, run: Run): string[] {
+  if (isSample(run) || !hasTopUps(recording)) return [];
+  const [served, keys] = [lastTopUpsServed(recording), keysOf(run.factors)];
+  const later = historyOf(recording).filter(
+    (other) =>
+      isSample(other) &&
+      other.startedAt > run.startedAt &&
+      (served.get(other.id) ?? '') > (served.get(run.id) ?? '') &&
+      keysOf(other.factors).some((key) => keys.includes(key)),
+  );
+  const pooled = new Set(run.trials.filter(({ tally }) => tally.evidence.pool > 0).map(({ question }) => question));
+  return [...pooled].filter((question) => later.some(({ id }) => recording.runs.cites(id, question))).sort();
 }

@@ -44,6 +44,14 @@ export function asVersion(run: Run, name?: RunName): Run {
   return { ...run, versionOf: run.config, config: name === undefined ? run.config : `${run.config}@${name}` };
 }
 
+/** A later day's run stands for the earlier days' too, and a forecast must not be compared with itself. */
+export function withoutInherited(run: Run, at: number, versions: readonly Run[]): Run {
+  const first = versions.find(({ versionOf }) => versionOf === run.versionOf) ?? run;
+  if (versions.indexOf(first) === at || first.id === run.id || !run.madeBy) return run;
+  const own = [...run.madeBy].filter(([question, { id }]) => first.madeBy?.get(question)?.id !== id);
+  return own.length > 0 ? onQuestions(run, new Set(own.map(([question]) => question))) : run;
+}
+
 /** Leaves out each configuration whose versions are valid and did just the same, unless that is all of them. */
 export function changedVersions(versions: Run[]): Run[] {
   const groups = [...groupBy(versions, ({ versionOf }) => versionOf).values()];

@@ -60,7 +60,10 @@ export function buildReport(source: ReportSource): Report {
   const onScenario = source.options && commands.onScenario;
   keepUnstoredRuns(comparison.configs, source.recording, runs);
   const findings = source.audits === false ? {} : audit(source);
-  const isRecorded = !source.recording.runs.finished().every(isSample);
+  const finished = source.recording.runs.finished();
+  // An earlier day's whole run does not record today.
+  const recordings = study.cumulative ? finished.filter(({ command }) => command !== 'replay').slice(-1) : finished;
+  const isRecorded = !recordings.every(isSample);
   return {
     ...comparison,
     ...findings,

@@ -82,7 +82,7 @@ function doubtAboutSign(
   if (threshold.p(difference / Math.hypot(standardError, fitError), degrees) >= SIGNIFICANCE) return FIT_EXPLAINS_IT;
   const trailing = candidateLeads(difference, criterion) ? 'baseline' : 'candidate';
   const errors = (Z_95 * threshold.critical(degrees)) / ONE_LOOK.critical(degrees);
-  return tooFewUpsets(clusters, { difference, trailing, errors });
+  return tooFewUpsets(clusters, { difference, trailing, errors, sequential: criterion.sequential });
 }
 
 function verdictOf(test: Omit<PairedTest<string>, 'verdict'>): PairedTest['verdict'] {

@@ -104,15 +104,18 @@ export function tooFewDiffer(clusters: Clusters): string | undefined {
  */
 export function tooFewUpsets(
   clusters: Clusters,
-  lead: { difference: number; trailing: 'baseline' | 'candidate'; errors: number },
+  lead: { difference: number; trailing: 'baseline' | 'candidate'; errors: number; sequential?: boolean | undefined },
 ): string | undefined {
   const { difference, trailing, errors } = lead;
   const upsets = holding(clusters, (pair) => differenceOf(pair) * difference < 0);
   if (upsets >= FEWEST || !areForecasts(clusters)) return undefined;
   const expected = ifChancesWere(clusters, (way) => way[trailing]);
   if (Math.abs(difference - expected.mean) > errors * expected.error) return undefined;
+  const surprise = lead.sequential
+    ? 'is too little surprise for a study that is looked at often,'
+    : 'would be no surprise';
   return (
     `Too few upsets to say which is better: ${upsets} of ${clusters.length} ${unitOf(clusters)} went the ${trailing}'s way, ` +
-    `which would be no surprise even if the ${trailing}'s probabilities were exactly right.`
+    `which ${surprise} even if the ${trailing}'s probabilities were exactly right.`
   );
 }

@@ -60,6 +60,9 @@ export function joinParts(parts: readonly RunPart[], load: (run: number) => Run)
   return {
     ...(runs[0] as Run),
     ...(judgements.length > 0 && { judgements }),
+    madeBy: new Map(
+      runs.flatMap(({ id, code, citations }) => [...citations.keys()].map((one) => [one, { id, code }] as const)),
+    ),
     citations: new Map(runs.flatMap(({ citations }) => [...citations])),
     forecasts: runs.flatMap(({ forecasts }) => forecasts).sort(byPlace),
     trials: runs.flatMap(({ trials }) => trials).sort((a, b) => a.id - b.id),

@@ -33,9 +33,9 @@ test('open questions show how far the forecasts lie apart, and where, with no ve
   expect(report.comparisons[0]).toMatchObject({ verdict: 'inconclusive', withheld: true });
   expect(await renderReport(report, 'md')).toMatch(/3 open questions \\?\(not a verdict/);
   expect((await score(table([[0.5, 0.6, 1]]))).beforeOutcomes).toBeUndefined();
-  await expect(score(table([[0.5, 0.6, '', '40']]), { reference: 'market' })).rejects.toThrow(
-    /market: question "q0" has 40/,
-  );
+  const spoilt = await score(table([[0.5, 0.6, '', '40']]), { reference: 'market' });
+  expect(spoilt.warnings.join()).toMatch(/taken as blank.*market: question "q0" has 40/);
+  expect(spoilt.beforeOutcomes.pairs.map(({ against }) => against)).toEqual(['a']);
 });
 
 test('the reach is the least and the most that the difference comes to over every way of resolving', async () => {

@@ -121,3 +121,17 @@ test('attribute --paths splits a difference into searching and reasoning', async
   expect(paths.map(({ share }) => share)).toEqual(near([searching, difference - searching]));
   for (const { share, interval } of paths) expect([interval[0] < share, share < interval[1]]).toEqual([true, true]);
 });
+
+test('a topic that the documents lack is no rewording', async () => {
+  const study = await recorded({ gossip: { params: { way: 'gossip' } } });
+  expect(by(await study.replay()).gossip).toMatchObject(WITHHELD);
+});
+
+test('attribute says when the pool served a mixture of two sides that were topped up', async () => {
+  const steps = { params: { way: 'steps' } };
+  const study = await recorded({ both: { ...steps, prompt: 'No effect.' }, steps });
+  await study.replay();
+  await study.replay({}, { topUp: true, configs: ['base', 'both'] });
+  const { scope, warnings } = await attribute(study.scenario, { from: 'base', to: 'both' });
+  expect([scope, warnings[0]]).toEqual(['same-documents', expect.stringContaining('The shares may be wrong')]);
+});

@@ -21,6 +21,8 @@ test.each(['binary', 'text'])('each step of the %s starter fits 24 lines, with n
   }
   expect(printed.replay).toMatch(/^careful is better than baseline.*\nScores.*live model calls.*samefacts compare/s);
   expect(printed.replay).not.toContain('How evidence was served');
+  expect((await run(['compare', 'scenario.ts'])).stdout).not.toContain('live model call');
+  expect(await run(['compare', 'recording.db', '--output', 'questions.csv'])).toMatchObject({ code: 2 });
   expect((await run(['compare', 'scenario.ts', '--verbose'])).stdout).toContain('How evidence was served');
 });
 

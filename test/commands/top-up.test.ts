@@ -208,3 +208,60 @@ test.each([{ offline: true }, { stored: true }, { evidence: 'ranked' }])(
     await expect(study.replay({}, { ...TOP_UP, ...options })).rejects.toThrow(/--top-up.*Leave one out/);
   },
 );
+
+test('a side that was topped up is not compared with one that the pool answered on the same searches', async () => {
+  const study = await recorded({ ...STEPS, twin: { params: { way: 'steps', skill: 0.001 } } });
+  await study.replay();
+  await study.replay({}, { ...TOP_UP, configs: ['twin'] });
+  const asked = { baseline: 'steps', configs: ['steps', 'twin'] };
+  expect((await study.replay({}, asked)).comparisons[0]).toMatchObject({
+    withheld: true,
+    support: { doubt: 'searches' },
+  });
+  const [alike] = (await study.replay({}, { ...asked, ...TOP_UP })).comparisons;
+  expect(alike).toMatchObject({ scope: 'as-live', difference: expect.closeTo(0, 2) });
+});
+
+test("check does not let a top-up's gain hide a later loss", async () => {
+  const study = await recorded();
+  await study.replay();
+  await study.replay({}, TOP_UP);
+  const configs = { base: {}, steps: { params: { way: 'steps', skill: -0.1 } } };
+  expect((await check({ ...study.scenario, configs })).gate.exitCode).toBe(1);
+});
+
+test('late pages on both sides do not hide that only one searched late', async () => {
+  const study = await recorded();
+  study.web.extra = (id) => [{ url: `${study.server.origin}/${id}/news`, title: 'news', text: 'It is settled' }];
+  daysPass(21);
+  const configs = { base: { params: { opens: 0 } }, steps: { params: { way: 'steps', opens: 2 } } };
+  const [contrast] = (await study.replay({ configs }, TOP_UP)).comparisons;
+  expect(contrast).toMatchObject({ withheld: true, scope: 'same-documents', support: { doubt: 'time' } });
+});
+
+test('a page that one side got weeks later may have changed', async () => {
+  const study = await recorded({ second: { params: { opens: 1, skill: 0.1 } } });
+  daysPass(21);
+  const [contrast] = (await study.replay({}, TOP_UP)).comparisons;
+  expect([contrast.scope, contrast.reasons[0]]).toEqual([
+    'same-documents',
+    expect.stringMatching(/pages.*may have changed/),
+  ]);
+});
+
+test('an imported forecast that has an outcome is not searched for', async () => {
+  const study = await recorded();
+  await exportTraffic(study.recording, { output: study.path('all.jsonl') });
+  await importTraffic([study.path('all.jsonl')], { into: study.path('copy.db') });
+  await study.replay({ recording: study.path('copy.db') }, TOP_UP);
+  expect(study.server.requests).toEqual([]);
+});
+
+test('after a partial top-up, compare says that a replay would differ', async () => {
+  const study = await recorded();
+  await study.replay();
+  await study.replay({}, { ...TOP_UP, limit: 5 });
+  expect((await study.compare()).warnings.join()).toMatch(/topped up 5 questions .* since the run of "steps"/);
+  await study.replay();
+  expect((await study.compare()).warnings).toEqual([]);
+});

@@ -1,3 +1,4 @@
+import { copyFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { tournament } from '../../bench/tournament/tournament.mjs';
 import {
@@ -201,4 +202,57 @@ test("today's forecasts are calibrated by a fit to the earlier days", async () =
   const [{ probability }] = (await day(2, [A])).today.forecasts;
   expect(probability).toBe((await compare()).rows.at(-1).forecasts[0].probability);
   expect(probability).not.toBe(sql("SELECT probability FROM forecasts WHERE question = 'a'")[0].probability);
+});
+
+test("a later day's version is not compared with the forecasts that it inherits", async () => {
+  const { record, compare } = await daily({ allowSilentTrials: true });
+  const listed = (name, asOf) => [0, 1, 0, 1].map((_, at) => ({ id: `${name}${at}`, text: `${name}${at}?`, asOf }));
+  const [first, second] = [listed('a', '2026-03-01'), listed('b', '2026-03-02')];
+  await record({ questions: first, pipeline: () => 0.2 }, { label: 'v1' });
+  const { recording } = await record({ questions: second, pipeline: () => 0.8 }, { label: 'v2' });
+  await resolve(
+    recording.path,
+    [...first, ...second].map(({ id }, at) => ({ id, outcome: at % 2 })),
+  );
+  const [contrast] = (await compare({ runs: ['v1', 'v2'] })).comparisons;
+  expect(contrast).toMatchObject({ questions: 0, identical: false, verdict: 'invalid' });
+  expect(contrast.reasons.join()).toMatch(/no question/i);
+  expect(warnings(await compare())).toMatch(/forecasts of 4 questions \(a0.* were made by earlier code/);
+});
+
+test("branches' days merge unless a forecast would be lost", async () => {
+  const { day, recording, path } = await daily();
+  await day(1, [A]);
+  for (const name of ['overlaps.db', 'apart.db']) copyFileSync(recording, path(name));
+  await day(2, [B]);
+  await day(3, [B], { recording: path('overlaps.db') });
+  await day(3, [A], { recording: path('apart.db') });
+  const mergeIn = (name) => merge([path(name)], { into: recording, ours: true });
+  await expect(mergeIn('overlaps.db')).rejects.toThrow(/its forecasts of b would be lost/);
+  await mergeIn('apart.db');
+  expect(idsIn(await compare(recording)).sort()).toEqual(['a', 'a@2026-03-03', 'b']);
+});
+
+test('a spoilt reference costs no forecast', async () => {
+  const { day } = await daily({ reference: 'market' });
+  const report = await day(1, [{ ...A, market: 'not yet' }]);
+  expect([report.today.forecasts.length, warnings(report)]).toEqual([1, expect.stringContaining('taken as blank')]);
+});
+
+test('after a try on a few of the day, the next step records the rest', async () => {
+  const { day, record } = await daily();
+  await day(1, [A]);
+  vi.setSystemTime('2026-03-02T09:00:00Z');
+  const { next } = await record({ questions: [A, B] }, { limit: 1 });
+  expect(next.map(({ command }) => command).join()).not.toContain('replay');
+});
+
+test('a list that spans midnight gives all its forecasts again', async () => {
+  const { day } = await daily();
+  const listed = [
+    { ...A, asOf: '2026-02-28T23:59:00Z' },
+    { ...B, asOf: '2026-03-01T00:00:05Z' },
+  ];
+  const first = await day(1, listed);
+  expect((await day(1, listed)).today.forecasts).toEqual(first.today.forecasts);
 });

@@ -9,6 +9,7 @@ const WAYS = {
   question: (id) => [`${subject(id)} contract`],
   reworded: (id) => [`latest news contract ${subject(id).split(' ').reverse().join(' ')}`],
   steps: (id) => [`${subject(id)} contract`, `owner${id} birthplace${id}`],
+  gossip: (id) => [`${subject(id)} celebrity gossip`],
   short: (id) => [`harbour${id}`],
 };
 

@@ -18,22 +18,23 @@ function aboutSearches({ baseline, candidate }: Contrast, { coverage, canTopUp }
   return `The two search differently on ${where}, and the recording covers only about ${percent(share)} of the searches of ${name}, so live results could show either to be better. ${fix}`;
 }
 
-function whatMoved(drift: Support['drift'], hoursApart: number): string {
+function whatMoved(drift: Support['drift'], hoursApart: number, hasLatePages: boolean): string {
   if (drift?.later) {
     return `Of ${counted(drift.searches, 'recorded search', 'recorded searches')} asked again, ${percent(drift.later)} now find text that may be newer.`;
   }
+  if (hasLatePages) return 'The pages that it opened then may have changed since the recording.';
   if (!drift && hoursApart > LIMITS.sameDayHours)
     return 'No recorded search could be asked again, to see how far the web has moved.';
   return "It was not shown the results that are dated after the question's asOf.";
 }
 
-function aboutTime({ drift, hoursApart }: Support, where: string): string {
+function aboutTime({ drift, hoursApart }: Support, where: string, hasLatePages: boolean): string {
   const when = hoursApart > 0 ? `up to ${timeApart(hoursApart)} after the other` : 'after the other';
-  return `On ${where}, one side searched ${when}, which could explain the result. ${whatMoved(drift, hoursApart)} To settle it, record both sides together into a new recording.`;
+  return `On ${where}, one side searched ${when}, which could explain the result. ${whatMoved(drift, hoursApart, hasLatePages)} To settle it, record both sides together into a new recording.`;
 }
 
 /** Why a verdict is withheld for want of evidence, and what settles it. */
-export function explainDoubt(contrast: Contrast, support: Support): string {
+export function explainDoubt(contrast: Contrast, support: Support, hasLatePages: boolean): string {
   const where = `${counted(support.questions.length, 'question')} (${firstFew(support.questions)})`;
-  return support.doubt === 'time' ? aboutTime(support, where) : aboutSearches(contrast, support, where);
+  return support.doubt === 'time' ? aboutTime(support, where, hasLatePages) : aboutSearches(contrast, support, where);
 }

@@ -62,6 +62,9 @@ export function withScope(
   };
   const scoped: Contrast = { ...contrast, scope: support.limit ? 'same-documents' : 'as-live', support };
   if (!isWithheld) return scoped;
-  const reasons = [explainDoubt(contrast, support), ...(contrast.withheld ? contrast.reasons : [])];
+  const reasons = [
+    explainDoubt(contrast, support, gap.time.hasLatePages),
+    ...(contrast.withheld ? contrast.reasons : []),
+  ];
   return { ...scoped, verdict: 'inconclusive', withheld: true, reasons };
 }

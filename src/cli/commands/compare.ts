@@ -1,10 +1,12 @@
 import { compare } from '../../commands/compare.ts';
-import { refuseInputs } from '../output-files.ts';
+import { isScenarioPath } from '../../scenario/load-scenario.ts';
+import { refuseInputs, refuseOthersTables } from '../output-files.ts';
 import { printReport } from '../print-report.ts';
 import { runningTrials, type TrialFlags } from '../running-trials.ts';
 
 export async function run(source: string, flags: TrialFlags & { run?: string[] }): Promise<void> {
   refuseInputs(flags.output, [source]);
+  if (!isScenarioPath(source)) refuseOthersTables(flags.output);
   await printReport(
     await runningTrials('Comparing', flags, (options) => compare(source, { ...options, runs: flags.run })),
     flags,

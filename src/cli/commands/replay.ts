@@ -9,5 +9,7 @@ export async function run(scenario: string, flags: TrialFlags & { dryRun?: boole
     const plan = await runningTrials('Planning', flags, (options) => planReplay(scenario, options));
     return print(plan, flags, dryRunBlocks);
   }
-  await printReport(await runningTrials('Replaying', flags, (options) => replay(scenario, options)), flags);
+  await printReport(await runningTrials('Replaying', flags, (options) => replay(scenario, options)), flags, {
+    executed: true,
+  });
 }

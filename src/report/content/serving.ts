@@ -91,13 +91,18 @@ export function spendingColumns(configs: ConfigSummary[]): Record<string, (confi
   };
 }
 
-/** Ends a short report. A judge's calls are paid for too. */
-export function spentLive({ configs, scorers = [] }: Report): Block {
-  const callers = [...configs, ...scorers].filter(({ modelCalls }) => modelCalls?.live);
+/** Ends a short report, with what the command spent if it `executed`. A judge's calls count; an earlier version's do not. */
+export function spentLive({ configs, scorers = [] }: Report, executed = true): Block {
+  const current = configs.filter(({ name, versionOf = name }) => versionOf === name);
+  const all = [...current, ...(current.length === configs.length ? scorers : [])];
+  const callers = all.filter(({ modelCalls }) => executed && modelCalls?.live);
   const calls = sum(callers.map(({ modelCalls }) => modelCalls?.live ?? 0));
   const isPriced = callers.every((caller) => caller.cost && !hasUncounted(caller));
   const paid = isPriced ? `, for ${decimal(sum(callers.map(({ cost }) => cost?.live ?? 0)))}` : '';
-  const spent = calls > 0 ? `These runs made ${counted(calls, 'live model call')}${paid}. ` : '';
+  const spent =
+    calls > 0
+      ? `${current.length === configs.length ? 'This' : 'The pipeline'} made ${counted(calls, 'live model call')}${paid}. `
+      : '';
   return note(`${spent}--verbose has the rest.`);
 }
 

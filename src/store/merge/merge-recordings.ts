@@ -1,5 +1,6 @@
 import { copyAddedRows } from '../copy-added-rows.ts';
 import type { Recording } from '../recording.ts';
+import { refuseDroppedDays, refuseOtherDays } from './lost-days.ts';
 import { findOverlap, NO_OVERLAP } from './overlap.ts';
 import { mergeOutcomes, mergeQuestions } from './questions.ts';
 import { type JoinedRun, mergeRuns, runsOf } from './runs.ts';
@@ -23,6 +24,7 @@ export function mergeRecordings(sources: readonly Recording[], to: Recording, ou
   return to.sql.write(() => {
     const merged = sources.map((from) => {
       from.holdSteady();
+      if (ours) refuseOtherDays(from, to);
       const overlap = ours ? findOverlap(from, to) : NO_OVERLAP;
       mergeQuestions(from, to, ours ? overlap.questions : undefined);
       mergeOutcomes(from, to);
@@ -39,6 +41,7 @@ export function mergeRecordings(sources: readonly Recording[], to: Recording, ou
       }
     }
     const { joined, runIds } = mergeRuns(kept, to, { joinsShards: !ours });
+    if (ours) for (const from of sources) refuseDroppedDays(from, to);
     for (const { from, trials, exchanges, overlap } of merged) {
       // An entry of `outcomes` has no twin to find: `mergeOutcomes` has added the new ones whole.
       const ids: Record<string, NewIds | undefined> = { trials, exchanges, runs: runIds.get(from) };
