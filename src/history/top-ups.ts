@@ -17,7 +17,7 @@ export function resolvedQuestions(recording: Recording, questions: readonly Ques
     const { id, outcome, resolvesAt } = question;
     if (resolvesAt !== undefined && endOf(resolvesAt) < Date.now()) return true;
     if (outcome === undefined) return false;
-    const [first] = recording.exchanges.someOfQuestion(id, '', 1);
+    const first = recording.exchanges.firstOfQuestion(id);
     const known = firstOutcomes.get(id);
     if (first === undefined) return false;
     // An import does not say when an outcome arrived, and only a forecast waits for one.

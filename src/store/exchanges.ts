@@ -139,6 +139,11 @@ export class Exchanges {
     return this.#where(`question = ? AND sample = ? ORDER BY key, id LIMIT ${most}`, question, sample);
   }
 
+  /** Its earliest evidence. A download that was made before any trial is filed as a token, and is none. */
+  firstOfQuestion(question: string): Exchange | undefined {
+    return this.#where("question = ? AND sample = '' AND kind <> 'token' ORDER BY id LIMIT 1", question)[0];
+  }
+
   /** Whether any of a question's requests was answered, if only until the client hung up. */
   hasAnswers(question: string): boolean {
     const answered = "(failure IS NULL OR (failure ->> 'cause' = 'aborted' AND status > 0))";
