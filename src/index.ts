@@ -46,10 +46,11 @@ export type {
   StageInput,
   VisibleConfig,
 } from './domain/pipeline.ts';
+export type { Progress } from './domain/progress.ts';
 export type { Document, Search, SearchProvider } from './domain/provider.ts';
 export type { QuestionOf, Range, ScenarioKind, VisibleQuestion } from './domain/question.ts';
-export type { EvidenceMode, Progress } from './domain/run.ts';
 export type { Scorer, ScorerFunction, ScorerInput, ScorerResult } from './domain/scorer.ts';
+export type { EvidenceMode } from './domain/study.ts';
 export { frozenSearch } from './engine/frozen-search.ts';
 export type { Grade } from './guards/grading/grade-result.ts';
 export type { Guards } from './guards/guards-schema.ts';

@@ -2,7 +2,8 @@
 
 import { sha256 } from '../../dist/domain/hash.js';
 import { questionHash } from '../../dist/domain/question.js';
-import { DEFAULT_STUDY, emptyTally } from '../../dist/domain/run.js';
+import { DEFAULT_STUDY } from '../../dist/domain/study.js';
+import { emptyTally } from '../../dist/domain/trial.js';
 import { chanceFor } from '../../dist/simulation/chance.js';
 
 const CONFIGS = { careful: 1, terse: 0.8, thorough: 1.1, reworded: 1 };

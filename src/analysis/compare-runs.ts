@@ -1,6 +1,7 @@
 import type { JsonObject } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
-import type { Run, Study } from '../domain/run.ts';
+import { isEarlierVersion, type Run } from '../domain/run.ts';
+import type { Study } from '../domain/study.ts';
 import { assess, type Present } from '../history/assess.ts';
 import { explain, explainOutdated } from '../history/explain.ts';
 import type { Finding } from '../history/finding.ts';
@@ -120,7 +121,7 @@ export function compareRuns(
     return { ...summary, ...usage };
   });
   // An earlier version is out of date on purpose.
-  const current = sides.filter(({ run }) => (run.versionOf ?? run.config) === run.config);
+  const current = sides.filter(({ run }) => !isEarlierVersion(run));
   return {
     ...comparison,
     configs,

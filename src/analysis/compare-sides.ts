@@ -1,7 +1,7 @@
 import { InputError } from '../domain/errors.ts';
 import { counted, series } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
-import type { FailurePolicy } from '../domain/run.ts';
+import type { FailurePolicy } from '../domain/study.ts';
 import { suggest } from '../domain/suggest.ts';
 import { kindOf } from '../kinds/index.ts';
 import { isBuiltIn } from '../kinds/metrics.ts';

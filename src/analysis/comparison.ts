@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { KIND_NAMES } from '../domain/question.ts';
-import { FAILURE_POLICIES } from '../domain/run.ts';
+import { FAILURE_POLICIES } from '../domain/study.ts';
 import { beforeOutcomesSchema } from './before-outcomes.ts';
 import { changesSchema } from './changes.ts';
 import { configSummarySchema } from './config-summary.ts';

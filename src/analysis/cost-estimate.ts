@@ -1,6 +1,8 @@
 import { moneyFor } from '../domain/cost.ts';
 import type { Price } from '../domain/provider.ts';
-import type { Factors, Run, Trial } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
+import type { Trial } from '../domain/trial.ts';
 import type { Present } from '../history/assess.ts';
 import { runsLike } from '../history/series.ts';
 import { mean, sum } from '../scoring/moments.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { ScenarioKind } from '../domain/question.ts';
-import type { Study } from '../domain/run.ts';
+import type { Study } from '../domain/study.ts';
 import { knownKeys, validate } from '../domain/validate.ts';
 import { metricsOf } from '../kinds/index.ts';
 import { checkMetric, metricFacts } from '../kinds/metrics.ts';

@@ -1,5 +1,6 @@
-import type { Run, Trial } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
 import { scorerStage } from '../domain/scorer.ts';
+import type { Trial } from '../domain/trial.ts';
 import type { Present } from '../history/assess.ts';
 import type { TopUpPlan } from '../history/plan-top-up.ts';
 import { groupBy } from '../scoring/group-by.ts';

@@ -1,7 +1,7 @@
 import { counted, firstFew, roughly } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
-import type { FailurePolicy } from '../domain/run.ts';
 import type { Mark } from '../domain/scorer.ts';
+import type { FailurePolicy } from '../domain/study.ts';
 import { kindOf } from '../kinds/index.ts';
 import type { ScoredQuestion, ScoredRun } from './scored-run.ts';
 import type { Scoring, Side } from './side.ts';

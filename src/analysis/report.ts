@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import type { Reproduction, ResultStatus } from '../domain/run.ts';
+import type { Reproduction } from '../domain/progress.ts';
+import type { ResultStatus } from '../domain/trial.ts';
 import { fairnessSchema } from '../evidence/fairness-findings.ts';
 import { leakageSchema } from '../evidence/leakage-findings.ts';
 import { guardFindingsSchema } from '../guards/findings.ts';

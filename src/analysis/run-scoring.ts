@@ -1,5 +1,6 @@
-import type { Run, Study } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
 import { answerId, markOf, subjectOf } from '../domain/scorer.ts';
+import type { Study } from '../domain/study.ts';
 import type { Scoring } from './side.ts';
 
 const own = <Value>(record: Record<string, Value> | undefined, key: string): Value | undefined =>

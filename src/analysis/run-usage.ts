@@ -1,6 +1,7 @@
 import { moneyFor } from '../domain/cost.ts';
 import type { Price, Usage } from '../domain/provider.ts';
-import { emptyTally, type ModelUse, type Run, type Tally } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
+import { emptyTally, type ModelUse, type Tally } from '../domain/trial.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import { sum } from '../scoring/moments.ts';
 import type { ConfigSummary } from './config-summary.ts';

@@ -1,7 +1,8 @@
 import type { AnswerValue } from '../domain/answer.ts';
 import { counted, firstFew, series } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
-import type { FailurePolicy, ResultStatus } from '../domain/run.ts';
+import type { FailurePolicy } from '../domain/study.ts';
+import type { ResultStatus } from '../domain/trial.ts';
 import { type Calibrations, calibrateAnswers } from '../kinds/calibrate-answers.ts';
 import type { Answered } from '../kinds/calibration.ts';
 import { kindOf } from '../kinds/index.ts';

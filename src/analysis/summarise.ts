@@ -1,6 +1,6 @@
 import { probabilityIn } from '../domain/answer.ts';
 import type { Question } from '../domain/question.ts';
-import type { FailurePolicy } from '../domain/run.ts';
+import type { FailurePolicy } from '../domain/study.ts';
 import { summariseProbabilities } from '../kinds/binary/summary.ts';
 import { KINDS, kindOf } from '../kinds/index.ts';
 import type { AnsweredQuestion } from '../kinds/summary.ts';

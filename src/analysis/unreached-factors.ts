@@ -1,5 +1,7 @@
 import { canonicalJson } from '../domain/json.ts';
-import type { Factors, Run, Trial } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
+import type { Trial } from '../domain/trial.ts';
 import { behaviourOf, isSameResult } from '../history/behaviour.ts';
 import { evidenceCount } from '../history/evidence-count.ts';
 import { placeOf } from '../history/trial-key.ts';

@@ -1,6 +1,8 @@
 import { InputError } from '../domain/errors.ts';
 import { KIND, type KindName, type Question, type VisibleQuestion } from '../domain/question.ts';
-import type { Factors, Forecast, LoggedRequest, Trial } from '../domain/run.ts';
+import type { Forecast } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
+import type { LoggedRequest, Trial } from '../domain/trial.ts';
 import { makeForecast } from '../engine/forecast.ts';
 import { failedResult, readResult } from '../engine/read-result.ts';
 import { trialIdentity } from '../history/trial-key.ts';

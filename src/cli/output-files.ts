@@ -3,6 +3,7 @@ import { dirname, extname, resolve } from 'node:path';
 import { InputError } from '../domain/errors.ts';
 import { suggest } from '../domain/suggest.ts';
 import { targetOf } from '../store/drafts.ts';
+import { withRecording } from '../store/recording.ts';
 import { writePieces } from '../transfer/formats/write-pieces.ts';
 import { printNotes } from './print.ts';
 
@@ -22,26 +23,33 @@ function fileId(path: string | undefined): string | undefined {
   return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
 }
 
-/** The files that a program names in quotes, as it does a table that it imports or a prompt that it reads itself. */
-function quotedFiles(path: string | undefined): string[] {
-  if (!path || !/\.([cm]?[jt]s|py)$/.test(path) || !fileId(path)) return [];
-  const names = readFileSync(path, 'utf8').match(/(?<=['"])[^'"\n]+\.\w+(?=['"])/g) ?? [];
+/** A file's name in quotes, or as a plain value of YAML. */
+const FILE_NAME = /(?<=['"])[^'"\n]+\.\w+(?=['"])|(?<=^[^#\n]*[:,[-] ?)[\w./-]+\.\w+(?=\s*(?:[,}\]#]|$))/gm;
+
+/** The files that a scenario or a program names, such as a table that it imports or a prompt that it reads itself. */
+function namedFiles(path: string | undefined): string[] {
+  if (!path || !/\.([cm]?[jt]s|py|ya?ml|json)$/.test(path) || !fileId(path)) return [];
+  const names = readFileSync(path, 'utf8').match(FILE_NAME) ?? [];
   return names.flatMap((name) => [resolve(dirname(path), name), name]);
 }
 
-export function refuseInputs(paths: string[] = [], inputs: Inputs = []): void {
+export function refuseInputs(paths: string[] = [], inputs: Inputs = [], why = 'this command reads that file'): void {
   if (paths.length === 0) return;
-  const read = new Set([...inputs, ...inputs.flatMap(quotedFiles)].map(fileId).filter(Boolean));
+  const read = new Set([...inputs, ...inputs.flatMap(namedFiles)].map(fileId).filter(Boolean));
   const taken = paths.find((path) => read.has(fileId(targetOf(path))));
-  if (taken !== undefined) throw refusal(taken, 'this command reads that file');
+  if (taken !== undefined) throw refusal(taken, why);
 }
 
-/** A recording alone does not say which tables its scenario reads. Ours all have a `config` column. */
-export function refuseOthersTables(paths: string[] = []): void {
-  for (const path of paths.filter((one) => formatOf(one) === 'csv' && fileId(one))) {
-    const [header = ''] = readFileSync(path, 'utf8').split('\n', 1);
-    if (/[,;\t]/.test(header) && !/\bconfig\b/.test(header)) throw refusal(path, 'it holds a table that is no report');
-  }
+/** A recording alone is enough to compare or export, but its scenario's files must outlive that too. */
+export async function refuseScenarioFiles(paths: string[] = [], recording: string): Promise<void> {
+  if (!paths.some(fileId)) return;
+  const studies = await withRecording(recording, 'read', ({ runs }) => runs.list().map(({ study }) => study));
+  const scenarios = new Set(studies.flatMap(({ scenario }) => scenario ?? []));
+  refuseInputs(
+    paths,
+    [...scenarios].map((scenario) => resolve(dirname(recording), scenario)),
+    "the recording's scenario reads that file",
+  );
 }
 
 function whyUnwritable(path: string): string | undefined {

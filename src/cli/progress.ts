@@ -1,4 +1,4 @@
-import type { Progress } from '../domain/run.ts';
+import type { Progress } from '../domain/progress.ts';
 import { progressLine } from '../report/progress-line.ts';
 
 export interface ProgressBar {

@@ -1,7 +1,7 @@
 import { InputError } from '../domain/errors.ts';
 import type { Document } from '../domain/provider.ts';
 import type { VisibleQuestion } from '../domain/question.ts';
-import type { EvidenceMode } from '../domain/run.ts';
+import type { EvidenceMode } from '../domain/study.ts';
 import { knownKeys, validate } from '../domain/validate.ts';
 import { modeSchema, openFrozen } from '../engine/open-frozen.ts';
 import type { ScenarioSource } from '../scenario/load-scenario.ts';

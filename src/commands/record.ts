@@ -1,7 +1,8 @@
 import { compareRuns } from '../analysis/compare-runs.ts';
 import type { RecordReport } from '../analysis/report.ts';
 import { counted, firstFew } from '../domain/phrasing.ts';
-import type { EvidenceMode, Reproduction } from '../domain/run.ts';
+import type { Reproduction } from '../domain/progress.ts';
+import type { EvidenceMode } from '../domain/study.ts';
 import { runConfigs } from '../engine/run-configs.ts';
 import { type RunOptions, type Session, withSession } from '../engine/session.ts';
 import { acceptFirstRuns } from '../history/accept-first.ts';

@@ -3,7 +3,7 @@ import { sha256 } from './hash.ts';
 import { canonicalJson } from './json.ts';
 import type { AnswerOf } from './pipeline.ts';
 import { type Outcome, type Question, type QuestionOf, questionHash, type ScenarioKind } from './question.ts';
-import type { Trial } from './run.ts';
+import type { Trial } from './trial.ts';
 
 /** All that a scorer sees. Nothing in it tells which configuration answered. */
 export interface ScorerInput<Kind extends ScenarioKind = 'text'> {

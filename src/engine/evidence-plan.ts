@@ -1,5 +1,6 @@
 import type { Question } from '../domain/question.ts';
-import type { Factors, RunHeader } from '../domain/run.ts';
+import type { RunHeader } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
 import { acceptedInFormat1 } from '../history/format-1-runs.ts';
 import { resolvedQuestions, topUpHorizons } from '../history/top-ups.ts';
 import { trialKey } from '../history/trial-key.ts';

@@ -4,7 +4,8 @@ import { BudgetError, CostCapError, InputError, InterruptedError } from '../doma
 import type { TrialGuard } from '../domain/guard.ts';
 import { canonicalJson } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
-import type { Factors, Problem, Trial } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
+import type { Problem, Trial } from '../domain/trial.ts';
 import { guardRun, type SharedLimits } from '../guards/run-guards.ts';
 import { RecordedTrials } from '../history/recorded-trials.ts';
 import { trialKey } from '../history/trial-key.ts';

@@ -1,6 +1,7 @@
 import { canonicalJson } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
-import type { FailurePolicy, LoggedRequest, Problem, TrialResult } from '../domain/run.ts';
+import type { FailurePolicy } from '../domain/study.ts';
+import type { LoggedRequest, Problem, TrialResult } from '../domain/trial.ts';
 import { visibleConfig } from '../history/trial-key.ts';
 import { kindOf } from '../kinds/index.ts';
 import type { TrialSpec } from './trial-spec.ts';

@@ -1,7 +1,8 @@
 import { answerFields } from '../domain/answer.ts';
 import type { Answer } from '../domain/pipeline.ts';
 import type { Question } from '../domain/question.ts';
-import type { Forecast, Trial } from '../domain/run.ts';
+import type { Forecast } from '../domain/run.ts';
+import type { Trial } from '../domain/trial.ts';
 import { aggregateOf, answering, answerOf } from '../history/member-trials.ts';
 import { ownMembers } from '../kinds/members.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';

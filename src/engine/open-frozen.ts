@@ -1,5 +1,5 @@
 import { typedPath } from '../domain/command-line.ts';
-import { EVIDENCE_MODES, type EvidenceMode } from '../domain/run.ts';
+import { EVIDENCE_MODES, type EvidenceMode } from '../domain/study.ts';
 import { oneOf } from '../domain/validate.ts';
 import { latest } from '../history/series.ts';
 import { isScenarioPath, type ScenarioSource } from '../scenario/load-scenario.ts';

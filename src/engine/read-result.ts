@@ -2,7 +2,7 @@ import { answerFields } from '../domain/answer.ts';
 import { InputError } from '../domain/errors.ts';
 import { isRecord, type JsonObject } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
-import type { TrialResult } from '../domain/run.ts';
+import type { TrialResult } from '../domain/trial.ts';
 import { aggregateAnswers } from '../kinds/aggregate.ts';
 import { kindOf } from '../kinds/index.ts';
 import { abstentionIn, show, wrongAnswer } from '../kinds/kind.ts';

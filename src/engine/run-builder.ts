@@ -1,12 +1,5 @@
-import {
-  asShared,
-  type Citation,
-  type Forecast,
-  type Problem,
-  type Run,
-  type RunHeader,
-  type Trial,
-} from '../domain/run.ts';
+import type { Citation, Forecast, Run, RunHeader } from '../domain/run.ts';
+import { asShared, type Problem, type Trial } from '../domain/trial.ts';
 import { redactFactors } from '../scenario/redact-factors.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { addCommit } from '../store/versions.ts';

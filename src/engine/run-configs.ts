@@ -1,5 +1,7 @@
+import type { Progress, Reproduction } from '../domain/progress.ts';
 import { type Question, questionHash } from '../domain/question.ts';
-import type { Problem, Progress, Reproduction, Run, RunHeader } from '../domain/run.ts';
+import type { Run, RunHeader } from '../domain/run.ts';
+import type { Problem } from '../domain/trial.ts';
 import { memberKeys } from '../history/trial-key.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { loadMsw } from '../traffic/handler.ts';

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { typedPath } from '../domain/command-line.ts';
 import { InputError, SamefactsError } from '../domain/errors.ts';
+import type { Progress } from '../domain/progress.ts';
 import type { Question } from '../domain/question.ts';
-import { type Commit, type EvidenceMode, isSample, type Progress, type Study } from '../domain/run.ts';
+import { type Commit, isSample } from '../domain/run.ts';
+import type { EvidenceMode, Study } from '../domain/study.ts';
 import { occasionsSoFar, todaysOccasions } from '../history/occasions.ts';
 import { chooseQuestions, parseShard } from '../history/question-choice.ts';
 import {

@@ -1,6 +1,8 @@
 import { sameJson } from '../domain/json.ts';
 import { type Question, questionHash } from '../domain/question.ts';
-import type { Factors, Run, RunHeader, Trial } from '../domain/run.ts';
+import type { Run, RunHeader } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
+import type { Trial } from '../domain/trial.ts';
 import { storedSource } from '../history/stored-source.ts';
 import { kindOf } from '../kinds/index.ts';
 import { redactFactors } from '../scenario/redact-factors.ts';

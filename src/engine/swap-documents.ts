@@ -1,4 +1,5 @@
-import type { DocumentRef, Run, Trial } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
+import type { DocumentRef, Trial } from '../domain/trial.ts';
 import { twinOf } from '../history/trial-key.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 import { groupBy } from '../scoring/group-by.ts';

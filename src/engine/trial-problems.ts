@@ -1,4 +1,4 @@
-import type { LoggedRequest, Problem, TrialResult } from '../domain/run.ts';
+import type { LoggedRequest, Problem, TrialResult } from '../domain/trial.ts';
 import { GUARD_FAILED } from '../guards/findings.ts';
 import type { TrialTraffic } from '../traffic/trial-traffic.ts';
 import type { Session } from './session.ts';

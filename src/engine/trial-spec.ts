@@ -1,5 +1,5 @@
 import type { PriorAnswers } from '../domain/pipeline.ts';
-import type { Trial } from '../domain/run.ts';
+import type { Trial } from '../domain/trial.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
 
 /** One call of the pipeline, or of a stage, for some question. */

@@ -1,5 +1,5 @@
 import type { Document, Search } from '../domain/provider.ts';
-import type { DocumentRef } from '../domain/run.ts';
+import type { DocumentRef } from '../domain/trial.ts';
 import { createRanker, type Ranker } from './ranking/ranker.ts';
 
 /** One recorded search or page fetch. `read` gives its documents, and may be called again. */

@@ -1,5 +1,7 @@
 import { type Question, questionHash } from '../domain/question.ts';
-import { isSample, type Problem, type Run, type Study } from '../domain/run.ts';
+import { isSample, type Run } from '../domain/run.ts';
+import type { Study } from '../domain/study.ts';
+import type { Problem } from '../domain/trial.ts';
 import type { LoadedScenario } from '../scenario/load-scenario.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';

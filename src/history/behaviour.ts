@@ -1,5 +1,6 @@
 import { sameJson } from '../domain/json.ts';
-import type { Run, Trial } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
+import type { Trial } from '../domain/trial.ts';
 import { ownMembers } from '../kinds/members.ts';
 import { changedFactors } from './changed-factors.ts';
 import { placeOf } from './trial-key.ts';

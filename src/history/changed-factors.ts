@@ -1,5 +1,5 @@
 import { sameJson } from '../domain/json.ts';
-import type { Factors } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
 
 const FACTOR_NAMES = [
   'model',

@@ -1,4 +1,4 @@
-import type { Trial } from '../domain/run.ts';
+import type { Trial } from '../domain/trial.ts';
 
 /** How many requests for evidence a trial made, however they were answered. */
 export function evidenceCount({ tally }: Trial): number {

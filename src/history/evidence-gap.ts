@@ -1,5 +1,5 @@
 import type { Question } from '../domain/question.ts';
-import type { Run } from '../domain/run.ts';
+import { isEarlierVersion, type Run } from '../domain/run.ts';
 import type { Recording } from '../store/recording.ts';
 import { type PoolGap, poolGap } from './pool-gap.ts';
 import { type TimeGap, timeGap } from './time-gap.ts';
@@ -12,6 +12,8 @@ export interface EvidenceGap {
   pool: PoolGap;
   time: TimeGap;
   resolved: ReadonlySet<string>;
+  /** The side that the recording covers worse is a past run, which no top-up can change. */
+  lacksInEarlierVersion: boolean;
 }
 
 export function evidenceGap(recording: Recording, from: Run, to: Run, questions: readonly Question[]): EvidenceGap {
@@ -23,5 +25,6 @@ export function evidenceGap(recording: Recording, from: Run, to: Run, questions:
     pool,
     time: timeGap(recording, from, to, questions),
     resolved: resolvedQuestions(recording, doubtful),
+    lacksInEarlierVersion: isEarlierVersion(pool.coverage[0] < pool.coverage[1] ? from : to),
   };
 }

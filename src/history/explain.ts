@@ -59,7 +59,8 @@ const WORDING: Record<Finding['code'], (found: Finding, run: Run, names: string)
     `The pipeline's code has changed since the trials of ${names} were made. Run \`samefacts replay\`, without --stored, to score it as it stands.`,
   'older-samples': (_, __, names) =>
     `The trials of ${names} have the model's samples from before the last --fresh. ${REPLAY}`,
-  'topped-up': (found, _, names) => `A partial run has topped up ${listed(found)} since the run of ${names}. ${REPLAY}`,
+  'topped-up': (found, _, names) =>
+    `Another run has topped up ${listed(found)}, and the run of ${names} was not served that. ${REPLAY}`,
   'evidence-added': (found, _, names) =>
     `The pools of ${listed(found)} have grown since the run of ${names}. ${REPLAY}`,
 };

@@ -1,4 +1,4 @@
-import type { Factors } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
 import type { Recording } from '../store/recording.ts';
 import { latest } from './series.ts';
 import { trialKey } from './trial-key.ts';

@@ -1,5 +1,6 @@
 import type { Exchange } from '../domain/exchange.ts';
-import type { Run, Trial } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
+import type { Trial } from '../domain/trial.ts';
 import { type Substitution, sharesUncovered } from '../evidence/coverage.ts';
 import { type QuestionWords, readWords, wordsOf } from '../evidence/query-distance.ts';
 import { groupBy } from '../scoring/group-by.ts';

@@ -1,5 +1,7 @@
 import { type Question, questionHash } from '../domain/question.ts';
-import type { Factors, Run, RunHeader, Trial } from '../domain/run.ts';
+import type { Run, RunHeader } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
+import type { Trial } from '../domain/trial.ts';
 import type { LoadedScenario } from '../scenario/load-scenario.ts';
 import type { Recording } from '../store/recording.ts';
 import { historyOf } from './series.ts';

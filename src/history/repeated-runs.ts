@@ -1,6 +1,7 @@
 import { sameJson } from '../domain/json.ts';
-import { asShared, isSample, type Run, type Trial } from '../domain/run.ts';
+import { isSample, type Run } from '../domain/run.ts';
 import { judgementKey } from '../domain/scorer.ts';
+import { asShared, type Trial } from '../domain/trial.ts';
 import type { Recording } from '../store/recording.ts';
 import { behaviourOf, isSameRun } from './behaviour.ts';
 import { historyOf } from './series.ts';

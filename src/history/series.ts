@@ -1,4 +1,5 @@
-import { type EvidenceMode, isSample, type Run, type RunHeader } from '../domain/run.ts';
+import { isSample, type Run, type RunHeader } from '../domain/run.ts';
+import type { EvidenceMode } from '../domain/study.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';
 

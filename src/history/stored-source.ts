@@ -1,6 +1,7 @@
 import { sameJson } from '../domain/json.ts';
 import { type Question, questionHash } from '../domain/question.ts';
-import { type Factors, isSample, type Run, type RunHeader } from '../domain/run.ts';
+import { isSample, type Run, type RunHeader } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
 import type { LoadedScenario } from '../scenario/load-scenario.ts';
 import type { Recording } from '../store/recording.ts';
 import { historyOf } from './series.ts';

@@ -1,7 +1,8 @@
 import { type Exchange, TOP_UP } from '../domain/exchange.ts';
 import { LIMITS } from '../domain/limits.ts';
 import type { Question } from '../domain/question.ts';
-import type { Run, Trial } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
+import type { Trial } from '../domain/trial.ts';
 import { isAfterAsOf, startOf } from '../evidence/leakage.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import { mean } from '../scoring/moments.ts';
@@ -31,7 +32,8 @@ export interface TimeGap {
   /** The widest gap between the runs' evidence for one question. */
   hours: number;
   drift: Drift | null;
-  questions: Map<string, Lateness>;
+  /** Searches and pages are dated apart, so a question has up to two. */
+  questions: Map<string, Lateness[]>;
   /** The gap is long, and nothing measured what it changed. */
   isUnmeasured: boolean;
   /** One side got pages late that may have changed. */
@@ -54,11 +56,12 @@ function servedTo(recording: Recording, { id, asOf }: Question, trials: Trial[])
       (one) => evidence.get(one) ?? [],
     ),
   );
-  const lost = requests.flatMap(({ exchange, documents }) =>
-    (exchange === null ? [] : recording.documents.entriesOf(exchange)).map(({ published }) =>
-      Number(documents !== null && isAfterAsOf(published, asOf)),
-    ),
-  );
+  const lost = requests.flatMap(({ exchange, documents, served }) => {
+    if (exchange === null) return [];
+    if (served === 'refused') return Number(evidence.get(exchange)?.sample === TOP_UP);
+    const entries = recording.documents.entriesOf(exchange);
+    return entries.map(({ published }) => Number(documents !== null && isAfterAsOf(published, asOf)));
+  });
   const sawLate = requests.some(
     ({ exchange, documents }) =>
       documents === null &&
@@ -93,10 +96,10 @@ interface Gap {
   hours: number;
 }
 
-/** Searches and pages are dated apart, or a late page on each side would hide a late search on one. */
-function widestGap(baseline: Served, candidate: Served): Gap | undefined {
-  if (baseline.used.length === 0 || candidate.used.length === 0) return undefined;
-  const gaps = [true, false].flatMap((ofSearches): Gap[] => {
+/** One for searches and one for pages, or what is late on one side would hide what is late on the other. */
+function gapsBetween(baseline: Served, candidate: Served): Gap[] {
+  if (baseline.used.length === 0 || candidate.used.length === 0) return [];
+  return [true, false].flatMap((ofSearches): Gap[] => {
     const [a, b] = [dated(baseline, candidate, ofSearches), dated(candidate, baseline, ofSearches)];
     const lead = (mean(b.times) - mean(a.times)) / HOUR;
     const [early, late] = lead > 0 ? [a, b] : [b, a];
@@ -105,7 +108,6 @@ function widestGap(baseline: Served, candidate: Served): Gap | undefined {
     const hours = Math.abs(lead) > LIMITS.sameTimeHours ? span : Math.abs(lead);
     return [{ early, late, side: lead > 0 ? 'candidate' : 'baseline', hours }];
   });
-  return gaps.sort((a, b) => b.hours - a.hours)[0];
 }
 
 /** Only searches are asked again, so a page is known to be as it was only by its own word. */
@@ -155,12 +157,12 @@ export function timeGap(recording: Recording, from: Run, to: Run, questions: rea
         Served,
         Served,
       ];
-      const gap = widestGap(one, other);
-      if (!gap) return [];
-      const { early, late, hours } = gap;
-      const isUnchecked =
-        hours > LIMITS.sameDayHours && late.toppedUp.some((page) => mayHaveChanged(page, early.times[0] ?? 0));
-      return { ...gap, id: question.id, isUnchecked };
+      return gapsBetween(one, other).map((gap) => {
+        const { early, late, hours } = gap;
+        const isUnchecked =
+          hours > LIMITS.sameDayHours && late.toppedUp.some((page) => mayHaveChanged(page, early.times[0] ?? 0));
+        return { ...gap, id: question.id, isUnchecked };
+      });
     });
   const long = gaps.filter(({ hours }) => hours > LIMITS.sameTimeHours);
   const toppedUp = long.flatMap(({ late }) => timesOf(late.toppedUp));
@@ -174,15 +176,14 @@ export function timeGap(recording: Recording, from: Run, to: Run, questions: rea
     hours: long.reduce((most, { hours }) => Math.max(most, hours), 0),
     drift,
     hasLatePages: gaps.some(({ isUnchecked }) => isUnchecked),
-    questions: new Map(
-      gaps.map((gap) => [
-        gap.id,
-        {
-          late: gap.side,
-          helped: helped(gap),
-          hindered: gap.late.toppedUp.length > 0 ? Math.max(0, gap.late.lost - gap.early.lost) : 0,
-        },
-      ]),
+    questions: groupBy(
+      gaps.map((gap) => ({
+        question: gap.id,
+        late: gap.side,
+        helped: helped(gap),
+        hindered: gap.late.toppedUp.length > 0 ? Math.max(0, gap.late.lost - gap.early.lost) : 0,
+      })),
+      ({ question }) => question,
     ),
     isUnmeasured: long.some(({ hours, late }) => hours > LIMITS.sameDayHours && (!drift || late.toppedUp.length === 0)),
   };

@@ -1,5 +1,6 @@
 import { KIND, type Question } from '../domain/question.ts';
-import { type Factors, isSample, type Run, type RunHeader } from '../domain/run.ts';
+import { isSample, type Run, type RunHeader } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
 import { endOf } from '../evidence/leakage.ts';
 import type { Recording } from '../store/recording.ts';
 import { hasTopUps, lastTopUpsServed } from '../store/top-ups.ts';
@@ -49,14 +50,12 @@ export function topUpHorizons(recording: Recording, runs?: readonly RunHeader[])
   return horizons;
 }
 
-/** The questions on which a later partial run of its configuration was served top-ups that `run` was not. */
+/** The questions on which another run of its trials, partial or merged in, was served top-ups that `run` was not. */
 export function toppedUpSince(recording: Recording, run: Run): string[] {
   if (isSample(run) || !hasTopUps(recording)) return [];
   const [served, keys] = [lastTopUpsServed(recording), keysOf(run.factors)];
   const later = historyOf(recording).filter(
     (other) =>
-      isSample(other) &&
-      other.startedAt > run.startedAt &&
       (served.get(other.id) ?? '') > (served.get(run.id) ?? '') &&
       keysOf(other.factors).some((key) => keys.includes(key)),
   );

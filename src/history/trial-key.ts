@@ -1,7 +1,8 @@
 import { sha256 } from '../domain/hash.ts';
 import { canonicalJson } from '../domain/json.ts';
 import type { VisibleConfig } from '../domain/pipeline.ts';
-import type { Factors, Trial } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
+import type { Trial } from '../domain/trial.ts';
 
 export function visibleConfig(
   { model, prompt, params, stages }: Factors,

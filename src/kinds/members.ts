@@ -1,4 +1,4 @@
-import type { TrialResult } from '../domain/run.ts';
+import type { TrialResult } from '../domain/trial.ts';
 
 /** Where a trial's details hold the results of an ensemble that its pipeline ran for itself. */
 export const OWN_MEMBERS = 'samefacts.members';

@@ -1,6 +1,6 @@
 import { InputError } from '../domain/errors.ts';
 import { capitalised } from '../domain/phrasing.ts';
-import type { Study } from '../domain/run.ts';
+import type { Study } from '../domain/study.ts';
 import { suggest } from '../domain/suggest.ts';
 import { DEFAULT_MARGIN } from '../scoring/loss.ts';
 

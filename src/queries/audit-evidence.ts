@@ -1,7 +1,8 @@
 import { fairnessAudit } from '../analysis/audits/fairness.ts';
 import { leakageAudit } from '../analysis/audits/leakage.ts';
 import type { Question } from '../domain/question.ts';
-import type { Run, Study } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
+import type { Study } from '../domain/study.ts';
 import type { Fairness } from '../evidence/fairness-findings.ts';
 import type { Leakage } from '../evidence/leakage-findings.ts';
 import type { Recording } from '../store/recording.ts';

@@ -2,7 +2,8 @@ import { Vocabulary } from '../analysis/diagnostics/overlap.ts';
 import { type Source, type Support, sourceOf, supportOf } from '../analysis/diagnostics/rationale-support.ts';
 import { sha256 } from '../domain/hash.ts';
 import type { Question } from '../domain/question.ts';
-import type { DocumentRef, LoggedRequest, Run, Trial } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
+import type { DocumentRef, LoggedRequest, Trial } from '../domain/trial.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';
 

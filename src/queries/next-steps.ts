@@ -1,7 +1,8 @@
 import type { Comparison } from '../analysis/comparison.ts';
 import type { Report, Step } from '../analysis/report.ts';
 import { commandLine } from '../domain/command-line.ts';
-import { isSample, type Run, type Study } from '../domain/run.ts';
+import { isSample, type Run } from '../domain/run.ts';
+import type { Study } from '../domain/study.ts';
 import type { StudyCommands } from './study-commands.ts';
 
 interface Situation extends StudyCommands, Pick<Report, 'guards'> {

@@ -1,7 +1,8 @@
 import type { Report } from '../analysis/report.ts';
 import type { Document } from '../domain/provider.ts';
 import type { Question } from '../domain/question.ts';
-import type { Forecast, LoggedRequest, Run, Trial } from '../domain/run.ts';
+import type { Forecast, Run } from '../domain/run.ts';
+import type { LoggedRequest, Trial } from '../domain/trial.ts';
 import { isAfterAsOf } from '../evidence/leakage.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import { trialsByQuestion } from '../store/contents.ts';

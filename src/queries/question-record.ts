@@ -1,8 +1,9 @@
 import { type WithProbability, withProbability } from '../domain/answer.ts';
 import { InputError } from '../domain/errors.ts';
 import type { Question } from '../domain/question.ts';
-import type { Forecast, RunHeader, Trial } from '../domain/run.ts';
+import type { Forecast, RunHeader } from '../domain/run.ts';
 import { suggest } from '../domain/suggest.ts';
+import type { Trial } from '../domain/trial.ts';
 import { latestOfEach } from '../history/series.ts';
 import { trialsByQuestion } from '../store/contents.ts';
 import type { OutcomeEntry } from '../store/questions.ts';

@@ -2,7 +2,8 @@ import type { QuestionReadings, Reading } from '../analysis/audits/audit.ts';
 import type { DocumentEntry } from '../domain/exchange.ts';
 import { EVIDENCE_KINDS } from '../domain/exchange.ts';
 import type { Question } from '../domain/question.ts';
-import type { Run, Trial } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
+import type { Trial } from '../domain/trial.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';
 

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { GuardDecision } from '../domain/guard.ts';
 import type { Document, Usage } from '../domain/provider.ts';
-import type { DocumentRef, LoggedRequest, Trial } from '../domain/run.ts';
+import type { DocumentRef, LoggedRequest, Trial } from '../domain/trial.ts';
 import { readConversation } from '../providers/conversations/read-conversation.ts';
 import { MODEL_APIS } from '../providers/index.ts';
 import type { Recording } from '../store/recording.ts';

@@ -1,4 +1,4 @@
-import type { Progress } from '../domain/run.ts';
+import type { Progress } from '../domain/progress.ts';
 import { clip, oneLine } from './plain-text.ts';
 
 const BAR_CELLS = 20;

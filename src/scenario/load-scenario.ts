@@ -6,7 +6,7 @@ import { sha256 } from '../domain/hash.ts';
 import { isRecord } from '../domain/json.ts';
 import type { Stage } from '../domain/pipeline.ts';
 import type { Question } from '../domain/question.ts';
-import type { EvidenceMode, Study } from '../domain/run.ts';
+import type { EvidenceMode, Study } from '../domain/study.ts';
 import { suggest } from '../domain/suggest.ts';
 import { validate } from '../domain/validate.ts';
 import { Inspector } from '../evidence/inspector.ts';

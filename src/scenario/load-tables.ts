@@ -3,7 +3,7 @@ import { typedPath } from '../domain/command-line.ts';
 import { InputError } from '../domain/errors.ts';
 import { firstFew } from '../domain/phrasing.ts';
 import type { Question } from '../domain/question.ts';
-import type { Study } from '../domain/run.ts';
+import type { Study } from '../domain/study.ts';
 import { metricsOf } from '../kinds/index.ts';
 import { checkMetric } from '../kinds/metrics.ts';
 import { type ResolvedScorer, resolveScorers } from '../scorers/scorers-schema.ts';

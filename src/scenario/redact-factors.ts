@@ -1,5 +1,5 @@
 import type { JsonObject } from '../domain/json.ts';
-import type { Factors } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
 import { credentialField, REDACTED } from '../evidence/credential-names.ts';
 import type { Inspector } from '../evidence/inspector.ts';
 

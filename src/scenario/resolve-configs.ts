@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { InputError } from '../domain/errors.ts';
 import type { JsonObject } from '../domain/json.ts';
-import type { Factors } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
 import { suggest } from '../domain/suggest.ts';
 import { describeGuards } from '../guards/describe-guards.ts';
 import type { GuardsSpec } from '../guards/guards-schema.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
-import type { Study } from '../domain/run.ts';
+import type { Study } from '../domain/study.ts';
 
 /**
  * A run's stored study, for a recording at another path. The scenario's path changes only where it is found from the

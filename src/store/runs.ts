@@ -1,6 +1,7 @@
 import { InputError } from '../domain/errors.ts';
-import type { Factors } from '../domain/run.ts';
-import { asShared, type Problem, type Run, type RunHeader, SAMPLE } from '../domain/run.ts';
+import { type Run, type RunHeader, SAMPLE } from '../domain/run.ts';
+import type { Factors } from '../domain/study.ts';
+import { asShared, type Problem } from '../domain/trial.ts';
 import type { Connection } from './connection.ts';
 import { joinParts, lostToOutages, partsOf, type RunPart } from './continued-runs.ts';
 import type { Forecasts } from './forecasts.ts';

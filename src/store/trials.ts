@@ -1,6 +1,6 @@
 import { type AnswerValue, probabilityIn } from '../domain/answer.ts';
 import type { GuardDecision } from '../domain/guard.ts';
-import { emptyTally, type LoggedRequest, type ResultStatus, type Trial, type TrialLog } from '../domain/run.ts';
+import { emptyTally, type LoggedRequest, type ResultStatus, type Trial, type TrialLog } from '../domain/trial.ts';
 import type { Bodies } from './bodies.ts';
 import { type Connection, fromJson, toJson } from './connection.ts';
 import { needsAddedRow } from './forecasts.ts';

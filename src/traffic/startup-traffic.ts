@@ -1,6 +1,6 @@
 import type { Exchange, Failure } from '../domain/exchange.ts';
 import { type HttpRequest, type HttpResponse, jsonOf } from '../domain/http.ts';
-import type { Problem } from '../domain/run.ts';
+import type { Problem } from '../domain/trial.ts';
 import { REDACTED } from '../evidence/credential-names.ts';
 import { Inspector } from '../evidence/inspector.ts';
 import type { InspectedRequest } from '../evidence/request-role.ts';

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { TrialGuard } from '../domain/guard.ts';
 import type { HttpRequest } from '../domain/http.ts';
-import type { Problem } from '../domain/run.ts';
+import type { Problem } from '../domain/trial.ts';
 import type { Responder } from './responder.ts';
 
 /** The time that one trial is told, under `clock: 'recorded'` or `'asOf'`. Times are milliseconds since 1970. */

@@ -5,7 +5,7 @@ import type { TrialGuard } from '../domain/guard.ts';
 import type { HttpRequest } from '../domain/http.ts';
 import { LIMITS, MEGABYTE, megabytes } from '../domain/limits.ts';
 import { whole } from '../domain/phrasing.ts';
-import type { Problem } from '../domain/run.ts';
+import type { Problem } from '../domain/trial.ts';
 import { Gateway } from './gateway/gateway.ts';
 import type { QuestionTraffic } from './gateway/question-traffic.ts';
 import type { RequestLog } from './gateway/request-log.ts';

@@ -1,5 +1,5 @@
 import type { HttpRequest } from '../domain/http.ts';
-import type { Problem } from '../domain/run.ts';
+import type { Problem } from '../domain/trial.ts';
 import { IgnoredHosts } from './gateway/ignored-hosts.ts';
 import { isMcp } from './mcp/message.ts';
 import { serveMcp } from './mcp/serve-on-demand.ts';

@@ -1,6 +1,8 @@
 import { canonicalJson } from '../domain/json.ts';
 import { type Question, questionHash } from '../domain/question.ts';
-import { DEFAULT_STUDY, type Factors, type Problem, type Run } from '../domain/run.ts';
+import type { Run } from '../domain/run.ts';
+import { DEFAULT_STUDY, type Factors } from '../domain/study.ts';
+import type { Problem } from '../domain/trial.ts';
 import type { Recording } from '../store/recording.ts';
 import { type ReadTrace, readTraceFile, storeQuestions, storeTrials, type TraceFile } from './trace-trials.ts';
 

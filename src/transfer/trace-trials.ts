@@ -1,7 +1,7 @@
 import { sha256 } from '../domain/hash.ts';
 import { canonicalJson } from '../domain/json.ts';
 import type { Question } from '../domain/question.ts';
-import { emptyTally, type LoggedRequest, type Trial } from '../domain/run.ts';
+import { emptyTally, type LoggedRequest, type Trial } from '../domain/trial.ts';
 import type { Recording } from '../store/recording.ts';
 import { questionIdOf, questionOf, readTrace, searchesOf, type Trace } from './traces/trace.ts';
 import { forecastOf, type TraceForecast } from './traces/trace-forecast.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { EvidenceOptions } from '../commands/open-evidence.ts';
 import type { VisibleQuestion } from '../domain/question.ts';
-import type { Problem } from '../domain/run.ts';
+import type { Problem } from '../domain/trial.ts';
 import { functionOf, knownKeys, validate } from '../domain/validate.ts';
 import { modeSchema, openFrozen } from '../engine/open-frozen.ts';
 import type { ScenarioSource } from '../scenario/load-scenario.ts';

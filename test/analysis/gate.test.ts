@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { judgeGate } from '../../src/analysis/gate/gate.ts';
 import { gateResultSchema } from '../../src/analysis/gate/gate-result.ts';
-import { DEFAULT_STUDY } from '../../src/domain/run.ts';
+import { DEFAULT_STUDY } from '../../src/domain/study.ts';
 import { compare, QUESTIONS, questionsOf, runOf } from '../support/runs.ts';
 
 function gate(runs, accepted, { questions = QUESTIONS, ...settings } = {}) {

@@ -43,11 +43,28 @@ onUnix('--output', () => {
     'attribute study.json plain careful --output hard-link.csv',
     'replay study.json --output recording.json',
     'compare study.db --output recording.json',
+    'compare study.db --output prompt.md',
+    'export study.db --output questions.csv',
   ])('`%s` is refused, and changes nothing', async (command) => {
     const before = contents(study);
     const { code, stderr } = await study.run(command.split(' '));
-    expect([code, stderr]).toEqual([2, expect.stringContaining('this command reads that file')]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('reads that file')]);
     expect(contents(study)).toEqual(before);
+  });
+
+  test("a YAML scenario's files are kept by a command on its recording, and any other table is replaced", async () => {
+    const folder = workspace({
+      'questions.csv': readFileSync(study.path('questions.csv')),
+      'other.csv': 'a,b\n1,2\n',
+      'bot.mjs': 'export default () => 0.7;',
+      'study.yaml':
+        '# Report: other.csv\nquestions: questions.csv\npipeline: bot.mjs\nrecording: r.db\nconfigs: { a: {} }',
+    });
+    await record(folder.path('study.yaml'));
+    const exit = async (output) => (await folder.run(['compare', 'r.db', '--output', output])).code;
+    expect(await exit('questions.csv')).toBe(2);
+    await exit('other.csv');
+    expect(readFileSync(folder.path('other.csv'), 'utf8')).toMatch(/config/);
   });
 
   test('a full disk keeps the previous report', () => {

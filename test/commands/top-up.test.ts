@@ -1,9 +1,12 @@
+import { copyFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import {
   check,
+  compare,
   exportTraffic,
   frozenSearch,
   importTraffic,
+  merge,
   planReplay,
   prune,
   resolve,
@@ -261,7 +264,57 @@ test('after a partial top-up, compare says that a replay would differ', async ()
   const study = await recorded();
   await study.replay();
   await study.replay({}, { ...TOP_UP, limit: 5 });
-  expect((await study.compare()).warnings.join()).toMatch(/topped up 5 questions .* since the run of "steps"/);
+  expect((await study.compare()).warnings.join()).toMatch(/topped up 5 questions .* the run of "steps" was not/);
   await study.replay();
   expect((await study.compare()).warnings).toEqual([]);
+});
+
+test('so it does where an older run that was topped up is merged in', async () => {
+  const study = await recorded();
+  const [branch, merged] = ['branch.db', 'merged.db'].map(study.path);
+  copyFileSync(study.recording, branch);
+  await study.replay({ recording: branch }, TOP_UP);
+  await study.replay();
+  await merge([study.recording, branch], { into: merged });
+  expect((await compare(merged)).warnings.join()).toMatch(/topped up 40 questions/);
+  await study.replay({ recording: merged }, { offline: true });
+  expect(await compare(merged)).toMatchObject({
+    warnings: [],
+    comparisons: [{ scope: 'as-live' }],
+  });
+});
+
+test.each([
+  ['article:published_time', '2999-01-01T00:00:00Z', 'drop', SIZE],
+  ['article:modified_time', '2999-01-01', 'drop', SIZE],
+  ['article:published_time', '2020-01-01', 'drop', 0],
+  ['article:published_time', '2999-01-01', 'flag', 0],
+])('a topped-up page whose %s is %s, under %s, is withheld %i times', async (tag, date, leakage, refused) => {
+  const study = await recorded({ second: { params: { opens: 1, skill: 0.1 } } });
+  study.web.page = `<html><head><meta property="${tag}" content="${date}"></head><body>News</body></html>`;
+  const evidence = { ...study.evidence, topUp: { leakage } };
+  for (const options of [TOP_UP, { offline: true }]) {
+    const { configs, comparisons } = await study.replay({ evidence }, options);
+    expect(configs[1].evidence.refused).toBe(refused);
+    if (refused) expect(comparisons[0].scope).toBe('same-documents');
+  }
+});
+
+test("one side's later pages do not hide that the other searched late", async () => {
+  const study = await recorded({ steps: { params: { way: 'steps' } } });
+  study.web.extra = (id) => [{ url: `${study.server.origin}/${id}/news`, title: 'news', text: 'It is settled' }];
+  daysPass(10);
+  await study.replay({}, TOP_UP);
+  daysPass(30);
+  const configs = { base: { params: { opens: 0 } }, ...STEPS };
+  const [contrast] = (await study.replay({ configs }, TOP_UP)).comparisons;
+  expect(contrast).toMatchObject({ withheld: true, support: { doubt: 'time' } });
+});
+
+test('a top-up is not advised where the side that lacks it is a past run', async () => {
+  const study = await recorded();
+  await study.replay();
+  const { comparisons } = await study.replay({}, { ...TOP_UP, against: 'accepted' });
+  expect(comparisons).toMatchObject([{ withheld: true, support: { canTopUp: false } }]);
+  expect(comparisons[0].reasons[0]).toMatch(/cannot change a past run/);
 });

@@ -1,6 +1,7 @@
 import { compareRuns } from '../../src/analysis/compare-runs.ts';
 import { questionHash } from '../../src/domain/question.ts';
-import { DEFAULT_STUDY, emptyTally } from '../../src/domain/run.ts';
+import { DEFAULT_STUDY } from '../../src/domain/study.ts';
+import { emptyTally } from '../../src/domain/trial.ts';
 import { reportOnTable } from '../../src/queries/build-report.ts';
 import { chanceFor } from '../../src/simulation/chance.ts';
 

@@ -18,8 +18,9 @@ const WAYS = {
  * to every search, and a result that says "It is settled" gives the answer away.
  */
 export async function multihopStudy(configs, scenario = {}) {
-  const web = { extra: (_id) => [], fails: (_query) => false };
+  const web = { extra: (_id) => [], fails: (_query) => false, page: undefined };
   const server = await loopback(({ json, url }, response) => {
+    if (!json && web.page) return void response.setHeader('content-type', 'text/html').end(web.page);
     if (!json) return { page: url.pathname };
     if (web.fails(json.query)) return void response.writeHead(401).end('{}');
     const id = /q\d+/.exec(json.query)[0];

@@ -1,7 +1,8 @@
 import { compareRuns } from '../../src/analysis/compare-runs.ts';
 import { comparisonSchema } from '../../src/analysis/comparison.ts';
 import { questionHash } from '../../src/domain/question.ts';
-import { DEFAULT_STUDY, emptyTally } from '../../src/domain/run.ts';
+import { DEFAULT_STUDY } from '../../src/domain/study.ts';
+import { emptyTally } from '../../src/domain/trial.ts';
 
 export const questionsOf = (count, fields = (_index) => ({})) =>
   Array.from({ length: count }, (_, i) => ({ id: `q${i}`, text: `Question ${i}?`, outcome: i % 2, ...fields(i) }));

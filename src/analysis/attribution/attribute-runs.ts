@@ -1,5 +1,6 @@
 import type { Question } from '../../domain/question.ts';
-import type { Run, Study } from '../../domain/run.ts';
+import type { Run } from '../../domain/run.ts';
+import type { Study } from '../../domain/study.ts';
 import { yesOrNo } from '../../kinds/score-answers.ts';
 import { clusteredMean } from '../../scoring/clustered-mean.ts';
 import { mean, sum } from '../../scoring/moments.ts';

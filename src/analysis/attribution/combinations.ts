@@ -1,5 +1,5 @@
 import { InputError } from '../../domain/errors.ts';
-import type { Factors } from '../../domain/run.ts';
+import type { Factors } from '../../domain/study.ts';
 import { changedFactors } from '../../history/changed-factors.ts';
 import type { ResolvedConfig } from '../../scenario/resolve-configs.ts';
 import { aggregationFault } from '../../scoring/aggregation.ts';

@@ -1,6 +1,6 @@
 import type { DocumentEntry } from '../../domain/exchange.ts';
 import type { Question } from '../../domain/question.ts';
-import type { Trial } from '../../domain/run.ts';
+import type { Trial } from '../../domain/trial.ts';
 
 /** What one run was served for one question. */
 export interface Reading {

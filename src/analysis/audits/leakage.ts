@@ -1,5 +1,6 @@
 import type { DocumentEntry } from '../../domain/exchange.ts';
-import type { ModelUse, Study } from '../../domain/run.ts';
+import type { Study } from '../../domain/study.ts';
+import type { ModelUse } from '../../domain/trial.ts';
 import { endOf, isAfterAsOf, startOf } from '../../evidence/leakage.ts';
 import type { Leakage } from '../../evidence/leakage-findings.ts';
 import { type Audit, type QuestionReadings, type Reading, urlsOf } from './audit.ts';

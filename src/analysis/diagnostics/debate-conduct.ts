@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import type { Run, Trial } from '../../domain/run.ts';
+import type { Run } from '../../domain/run.ts';
+import type { Trial } from '../../domain/trial.ts';
 import { pageOf, urlsIn, withoutUrls } from './citations.ts';
 import type { DebateConduct } from './diagnostics.ts';
 import { type Bag, Vocabulary } from './overlap.ts';

@@ -1,6 +1,7 @@
 import { probabilityIn } from '../../domain/answer.ts';
 import type { Question } from '../../domain/question.ts';
-import type { Run, Trial } from '../../domain/run.ts';
+import type { Run } from '../../domain/run.ts';
+import type { Trial } from '../../domain/trial.ts';
 import { ensembleOf } from '../../kinds/members.ts';
 import { yesOrNo } from '../../kinds/score-answers.ts';
 import { Z_95 } from '../../scoring/distributions.ts';

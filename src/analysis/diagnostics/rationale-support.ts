@@ -1,4 +1,4 @@
-import type { Trial } from '../../domain/run.ts';
+import type { Trial } from '../../domain/trial.ts';
 import { mean, sum } from '../../scoring/moments.ts';
 import { pageOf, urlsIn, withoutUrls } from './citations.ts';
 import type { RationaleSupport } from './diagnostics.ts';

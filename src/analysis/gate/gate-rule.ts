@@ -1,5 +1,5 @@
 import { counted, roughly, whole } from '../../domain/phrasing.ts';
-import type { Gate } from '../../domain/run.ts';
+import type { Gate } from '../../domain/study.ts';
 import { metricFacts } from '../../kinds/metrics.ts';
 import type { Contrast } from '../comparison.ts';
 import type { GateCheck } from './gate-result.ts';

@@ -26,9 +26,11 @@ function slackOf({ verdict, difference, interval, margin }: Contrast): number {
 
 /** How far the time between the sides' searches may have favoured the side that leads, or either where none does. */
 function timeDoubt({ time }: EvidenceGap, question: string, verdict?: Contrast['verdict']): number {
-  const { late, helped = 0, hindered = 0 } = time.questions.get(question) ?? {};
-  if (verdict !== 'better' && verdict !== 'worse') return Math.max(helped, hindered);
-  return (verdict === 'better') === (late === 'candidate') ? helped : hindered;
+  const doubts = (time.questions.get(question) ?? []).map(({ late, helped, hindered }) => {
+    if (verdict !== 'better' && verdict !== 'worse') return Math.max(helped, hindered);
+    return (verdict === 'better') === (late === 'candidate') ? helped : hindered;
+  });
+  return Math.max(0, ...doubts);
 }
 
 /**
@@ -56,15 +58,12 @@ export function withScope(
     coverage: { baseline: gap.pool.coverage[0], candidate: gap.pool.coverage[1] },
     questions: doubtful,
     doubt: isWithheld ? cause : null,
-    canTopUp: sum(open.map(poolDoubt)) > sum(doubtful.map(poolDoubt)) / 2,
+    canTopUp: !gap.lacksInEarlierVersion && sum(open.map(poolDoubt)) > sum(doubtful.map(poolDoubt)) / 2,
     hoursApart: gap.time.hours,
     drift: gap.time.drift,
   };
   const scoped: Contrast = { ...contrast, scope: support.limit ? 'same-documents' : 'as-live', support };
   if (!isWithheld) return scoped;
-  const reasons = [
-    explainDoubt(contrast, support, gap.time.hasLatePages),
-    ...(contrast.withheld ? contrast.reasons : []),
-  ];
+  const reasons = [explainDoubt(contrast, support, gap), ...(contrast.withheld ? contrast.reasons : [])];
   return { ...scoped, verdict: 'inconclusive', withheld: true, reasons };
 }

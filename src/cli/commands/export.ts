@@ -2,7 +2,7 @@ import type { ExportOptions } from '../../commands/export.ts';
 import { InputError } from '../../domain/errors.ts';
 import { exportNotes, memberNotes, withoutTextNotes } from '../../report/transfers.ts';
 import { unlessInterrupted, writeInterruptibly } from '../interrupt.ts';
-import { checkOutputs, refuseOthersTables } from '../output-files.ts';
+import { checkOutputs, refuseScenarioFiles } from '../output-files.ts';
 import { type JsonFlag, printJson, printNotes } from '../print.ts';
 
 interface Flags extends JsonFlag, Pick<ExportOptions, 'modelCalls'> {
@@ -43,7 +43,7 @@ export async function run(recording: string, flags: Flags): Promise<void> {
   const { output, modelCalls, json } = flags;
   if (output !== undefined) checkOutputs([output], { inputs: [recording] });
   else if (json) throw new InputError('--json needs standard output for itself. Add --output <file>.');
-  if (output !== undefined) refuseOthersTables([output]);
+  if (output !== undefined) await refuseScenarioFiles([output], recording);
   if (flags.withoutText) return withoutText(recording, flags);
   if (flags.keepQuotations)
     throw new InputError('--keep-quotations goes with --without-text. Add that, or leave it out.');

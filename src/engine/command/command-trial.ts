@@ -1,5 +1,5 @@
 import { messageOf } from '../../domain/errors.ts';
-import type { Problem } from '../../domain/run.ts';
+import type { Problem } from '../../domain/trial.ts';
 import type { Responder } from '../../traffic/responder.ts';
 import type { Child } from './child.ts';
 import type { Launcher } from './launcher.ts';

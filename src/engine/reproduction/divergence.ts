@@ -1,4 +1,4 @@
-import type { LoggedRequest, Problem, Trial } from '../../domain/run.ts';
+import type { LoggedRequest, Problem, Trial } from '../../domain/trial.ts';
 import { type RecordedTrial, sharedState } from '../../history/recorded-trials.ts';
 import type { Recording } from '../../store/recording.ts';
 import { nameOf } from '../../traffic/gateway/explain-miss.ts';

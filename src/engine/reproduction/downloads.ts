@@ -1,5 +1,5 @@
 import type { Exchange } from '../../domain/exchange.ts';
-import type { Problem } from '../../domain/run.ts';
+import type { Problem } from '../../domain/trial.ts';
 import { nameOf } from '../../traffic/gateway/explain-miss.ts';
 import type { ExecutedTrial } from '../execute-trial.ts';
 import { DEFAULT_CONCURRENCY } from '../executor.ts';

@@ -1,4 +1,4 @@
-import type { Cause } from '../../domain/run.ts';
+import type { Cause } from '../../domain/trial.ts';
 import type { LoadedScenario } from '../../scenario/load-scenario.ts';
 
 export const RECORD_AGAIN = 'run `samefacts record` again';

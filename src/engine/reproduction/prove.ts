@@ -1,5 +1,6 @@
 import { sameJson } from '../../domain/json.ts';
-import type { Problem, Reproduction, Trial } from '../../domain/run.ts';
+import type { Reproduction } from '../../domain/progress.ts';
+import type { Problem, Trial } from '../../domain/trial.ts';
 import { isSameResult } from '../../history/behaviour.ts';
 import { evidenceCount } from '../../history/evidence-count.ts';
 import { show } from '../../kinds/kind.ts';

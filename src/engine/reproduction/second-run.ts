@@ -1,5 +1,5 @@
 import type { Question } from '../../domain/question.ts';
-import type { LoggedRequest, Trial } from '../../domain/run.ts';
+import type { LoggedRequest, Trial } from '../../domain/trial.ts';
 import { Executor, type ExecutorOptions } from '../executor.ts';
 import type { Session } from '../session.ts';
 import type { TrialSpec } from '../trial-spec.ts';

@@ -1,4 +1,4 @@
-import type { Cause, LoggedRequest, Problem } from '../../domain/run.ts';
+import type { Cause, LoggedRequest, Problem } from '../../domain/trial.ts';
 import { nameOf } from '../../traffic/gateway/explain-miss.ts';
 import type { Session } from '../session.ts';
 import { isLookup } from './divergence.ts';

@@ -1,9 +1,10 @@
 import type { AnswerValue } from '../../domain/answer.ts';
 import { InputError } from '../../domain/errors.ts';
 import type { Stage } from '../../domain/pipeline.ts';
+import type { Progress } from '../../domain/progress.ts';
 import { type Question, withKind } from '../../domain/question.ts';
-import type { Progress, Trial } from '../../domain/run.ts';
 import { type Judgement, markOf, scorerStage } from '../../domain/scorer.ts';
+import type { Trial } from '../../domain/trial.ts';
 import type { ResolvedConfig } from '../../scenario/resolve-configs.ts';
 import { callScorer } from '../../scorers/call-scorer.ts';
 import { groupBy } from '../../scoring/group-by.ts';

@@ -1,6 +1,7 @@
 import type { ConfigSummary } from '../../analysis/config-summary.ts';
 import type { Report } from '../../analysis/report.ts';
-import type { Served } from '../../domain/run.ts';
+import { isEarlierVersion } from '../../domain/run.ts';
+import type { Served } from '../../domain/trial.ts';
 import { sum } from '../../scoring/moments.ts';
 import { type Block, note, table } from '../blocks.ts';
 import { counted, decimal, NONE, percent, whole } from '../figures.ts';
@@ -93,7 +94,7 @@ export function spendingColumns(configs: ConfigSummary[]): Record<string, (confi
 
 /** Ends a short report, with what the command spent if it `executed`. A judge's calls count; an earlier version's do not. */
 export function spentLive({ configs, scorers = [] }: Report, executed = true): Block {
-  const current = configs.filter(({ name, versionOf = name }) => versionOf === name);
+  const current = configs.filter(({ name, versionOf }) => !isEarlierVersion({ config: name, versionOf }));
   const all = [...current, ...(current.length === configs.length ? scorers : [])];
   const callers = all.filter(({ modelCalls }) => executed && modelCalls?.live);
   const calls = sum(callers.map(({ modelCalls }) => modelCalls?.live ?? 0));

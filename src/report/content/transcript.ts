@@ -1,6 +1,6 @@
 import type { Message } from '../../domain/conversation.ts';
 import { isRecord } from '../../domain/json.ts';
-import type { TrialResult } from '../../domain/run.ts';
+import type { TrialResult } from '../../domain/trial.ts';
 import type { ModelCallRecord } from '../../queries/model-calls.ts';
 import type { TimelineStep } from '../../queries/timeline.ts';
 import { counted, decimal, whole } from '../figures.ts';

@@ -54,12 +54,13 @@ function sentenceOf(contrast: Contrast): string {
 }
 
 function figuresOf(contrast: Contrast, amongOthers: boolean): string[] {
-  const { difference, interval, pAdjusted, questions, clusters } = contrast;
+  const { difference, interval, cautiousInterval, pAdjusted, questions, clusters } = contrast;
   if (contrast.identical && contrast.verdict !== 'invalid')
     return [`They gave the same forecasts${contrast.support?.doubt ? ' from the recording' : ''}.`];
   if (difference === null) return [];
   const evidence = [
     ...(interval ? [`95% ${contrast.sequential ? 'sequential ' : ''}interval ${range(interval)}`] : []),
+    ...(cautiousInterval ? [`cautiously ${range(cautiousInterval)}`] : []),
     ...(pAdjusted === null || contrast.withheld ? [] : [`${amongOthers ? 'adjusted ' : ''}p ${relation(pAdjusted)}`]),
   ];
   const metric = differenceName(contrast.metric);

@@ -1,5 +1,5 @@
 import type { Report } from '../../analysis/report.ts';
-import { range, series } from '../figures.ts';
+import { series } from '../figures.ts';
 
 /** Each sentence once, after the names of those that it is about, unless it names them itself. */
 function merged(sources: { name: string; sentences: string[] }[]): string[] {
@@ -40,13 +40,9 @@ export function warnings(report: Report): string[] {
   ];
 }
 
-/** The cautious intervals, where there are any, and advice on sample size, repeats and attribution. */
+/** Advice on sample size, repeats and attribution. */
 export function notes({ comparisons, attribution }: Report): string[] {
-  const cautious = comparisons.flatMap(({ candidate, cautiousInterval }) =>
-    cautiousInterval ? `${range(cautiousInterval)} for ${candidate}` : [],
+  return merged(comparisons.map(({ candidate, notes }) => ({ name: candidate, sentences: notes }))).filter(
+    (note) => !(attribution && note.includes('`samefacts attribute`')),
   );
-  return [
-    ...(cautious.length > 0 ? [`Cautious 95% interval: ${series(cautious)}.`] : []),
-    ...merged(comparisons.map(({ candidate, notes }) => ({ name: candidate, sentences: notes }))),
-  ].filter((note) => !(attribution && note.includes('`samefacts attribute`')));
 }

@@ -1,4 +1,4 @@
-import type { DocumentRef } from '../../domain/run.ts';
+import type { DocumentRef } from '../../domain/trial.ts';
 import type { ExchangeRow } from '../exchanges.ts';
 import type { QuestionRow } from '../questions.ts';
 import type { Recording } from '../recording.ts';

@@ -1,5 +1,5 @@
 import { sha256 } from '../../domain/hash.ts';
-import type { DocumentRef } from '../../domain/run.ts';
+import type { DocumentRef } from '../../domain/trial.ts';
 import type { Row } from '../connection.ts';
 import type { ExchangeRow } from '../exchanges.ts';
 import type { Recording } from '../recording.ts';

@@ -1,6 +1,7 @@
 import { type AnswerValue, sameAnswer } from '../../domain/answer.ts';
 import { type Question, questionHash } from '../../domain/question.ts';
-import type { Forecast, Run, Trial } from '../../domain/run.ts';
+import type { Forecast, Run } from '../../domain/run.ts';
+import type { Trial } from '../../domain/trial.ts';
 import { aggregateAnswers } from '../../kinds/aggregate.ts';
 import { kindOf } from '../../kinds/index.ts';
 import { ensembleOf } from '../../kinds/members.ts';

@@ -1,5 +1,5 @@
 import type { Exchange } from '../../domain/exchange.ts';
-import type { Problem } from '../../domain/run.ts';
+import type { Problem } from '../../domain/trial.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
 import { nameOfRequest } from './explain-miss.ts';
 

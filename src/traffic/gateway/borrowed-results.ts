@@ -1,4 +1,4 @@
-import type { DocumentRef } from '../../domain/run.ts';
+import type { DocumentRef } from '../../domain/trial.ts';
 
 /** Deals one trial's result lists out among another's `count` searches, in order, losing and repeating no document. */
 function deal(lists: DocumentRef[][], count: number): DocumentRef[][] {

@@ -1,14 +1,16 @@
-import type { Exchange } from '../../domain/exchange.ts';
+import { type Exchange, TOP_UP } from '../../domain/exchange.ts';
 import type { TrialGuard } from '../../domain/guard.ts';
 import type { HttpResponse } from '../../domain/http.ts';
 import type { Document } from '../../domain/provider.ts';
-import type { DocumentRef, EvidenceMode, LoggedRequest } from '../../domain/run.ts';
+import type { EvidenceMode } from '../../domain/study.ts';
+import type { DocumentRef, LoggedRequest } from '../../domain/trial.ts';
 import { splitLateText, withoutLateText } from '../../evidence/dated-text.ts';
-import { isLate } from '../../evidence/leakage.ts';
+import { isAfterAsOf, isLate } from '../../evidence/leakage.ts';
 import type { PooledDocument } from '../../evidence/pool.ts';
 import { fetchFromPool, searchPool } from '../../evidence/pool-answer.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
 import { isReadablePage } from '../../guards/scanner.ts';
+import { pageDate } from '../../providers/page-date.ts';
 import { refusal } from '../responder.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
 
@@ -126,13 +128,19 @@ export class DocumentFilter {
 
   async #screenPage(exchange: Exchange, entry: LoggedRequest): Promise<HttpResponse | undefined> {
     const { url, status, responseHeaders } = exchange;
-    if (!this.#guard?.screen || status >= 300 || !isReadablePage(responseHeaders['content-type'] ?? ''))
-      return undefined;
+    const dropsAfter = exchange.sample === TOP_UP ? this.#dropsAfter : undefined;
+    const isScreened = this.#guard?.screen !== undefined || dropsAfter !== undefined;
+    if (!isScreened || status >= 300 || !isReadablePage(responseHeaders['content-type'] ?? '')) return undefined;
     const text = this.#question.recording.exchanges.response(exchange).body.toString();
-    if ((await this.#guard.screen([{ url, title: null, text, published: null }])).length > 0) return undefined;
-    entry.served = 'refused';
+    const refuse = (message: string): HttpResponse => {
+      entry.served = 'refused';
+      return refusal(message, 403);
+    };
+    if (dropsAfter !== undefined && isAfterAsOf(pageDate(text, new Date(exchange.capturedAt)), dropsAfter))
+      return refuse(`${url} is withheld: it is dated after the question's asOf.`);
+    const allowed = await this.#guard?.screen?.([{ url, title: null, text, published: null }]);
     // No reason is given: it would quote the withheld text to the model.
-    return refusal(`A guard withheld ${url}.`, 403);
+    return allowed?.length === 0 ? refuse(`A guard withheld ${url}.`) : undefined;
   }
 
   #write(

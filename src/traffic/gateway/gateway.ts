@@ -1,7 +1,7 @@
 import { type Exchange, TOP_UP } from '../../domain/exchange.ts';
 import type { TrialGuard } from '../../domain/guard.ts';
 import type { HttpRequest } from '../../domain/http.ts';
-import type { Cause, LoggedRequest } from '../../domain/run.ts';
+import type { Cause, LoggedRequest } from '../../domain/trial.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
 import { settingsOf } from '../../evidence/search-settings.ts';
 import { decodeRequest } from '../live/decode-body.ts';

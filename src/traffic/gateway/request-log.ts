@@ -8,7 +8,7 @@ import {
   type Problem,
   type Tally,
   type Trial,
-} from '../../domain/run.ts';
+} from '../../domain/trial.ts';
 import { type InspectedRequest, labelsOf } from '../../evidence/request-role.ts';
 import { nameOf } from './explain-miss.ts';
 

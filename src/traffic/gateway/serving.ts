@@ -1,7 +1,8 @@
 import type { Exchange } from '../../domain/exchange.ts';
 import type { GuardedCall, TrialGuard } from '../../domain/guard.ts';
 import type { HttpRequest } from '../../domain/http.ts';
-import type { EvidenceMode, Problem } from '../../domain/run.ts';
+import type { EvidenceMode } from '../../domain/study.ts';
+import type { Problem } from '../../domain/trial.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
 import type { LiveClient } from '../live/live-client.ts';
 import type { RespondOptions } from '../responder.ts';

@@ -1,4 +1,4 @@
-import type { LoggedRequest, Problem } from '../../domain/run.ts';
+import type { LoggedRequest, Problem } from '../../domain/trial.ts';
 import type { QuestionTraffic } from './question-traffic.ts';
 
 const isWrite = ({ kind, method }: Pick<LoggedRequest, 'kind' | 'method'>): boolean =>

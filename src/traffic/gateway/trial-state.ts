@@ -1,6 +1,6 @@
 import type { Exchange } from '../../domain/exchange.ts';
 import { sha256 } from '../../domain/hash.ts';
-import type { LoggedRequest, Problem } from '../../domain/run.ts';
+import type { LoggedRequest, Problem } from '../../domain/trial.ts';
 import { isOnHost } from '../../evidence/hosts.ts';
 import type { InspectedRequest } from '../../evidence/request-role.ts';
 import {

@@ -2,7 +2,7 @@ import { messageOf } from '../../domain/errors.ts';
 import { stringifyExact, tryParseExact } from '../../domain/exact-json.ts';
 import { type HeaderMap, type HttpRequest, type HttpResponse, jsonResponse, NO_BODY } from '../../domain/http.ts';
 import type { Search } from '../../domain/provider.ts';
-import type { Problem } from '../../domain/run.ts';
+import type { Problem } from '../../domain/trial.ts';
 import { fieldsOf, textOf } from '../../providers/fields.ts';
 import { toolOf } from '../../providers/mcp/mcp.ts';
 import { type ServedItem, writeToolResult } from '../../providers/mcp/tool-result.ts';

@@ -1,6 +1,8 @@
 import { InputError } from '../../domain/errors.ts';
 import type { JsonObject } from '../../domain/json.ts';
-import type { Factors, Forecast, TrialResult } from '../../domain/run.ts';
+import type { Forecast } from '../../domain/run.ts';
+import type { Factors } from '../../domain/study.ts';
+import type { TrialResult } from '../../domain/trial.ts';
 import { aggregate, describeAggregation } from '../../scoring/aggregation.ts';
 import { clamp } from '../../scoring/log-odds.ts';
 import { searchesOf, type Trace, type TraceAgent } from './trace.ts';

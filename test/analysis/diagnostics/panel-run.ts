@@ -1,4 +1,4 @@
-import { emptyTally } from '../../../src/domain/run.ts';
+import { emptyTally } from '../../../src/domain/trial.ts';
 
 let ids = 0;
 
