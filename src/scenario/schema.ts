@@ -42,47 +42,61 @@ const prompt = z.union([z.string(), knownKeys({ file: text })], "give the prompt
 const stageSettings = knownKeys({ model: text.optional(), prompt: prompt.optional(), params: params.optional() });
 
 export const configSchema = knownKeys({
-  extends: text.optional().describe('The configuration whose factors this one starts from.'),
-  model: z.union([z.string(), texts.min(1)], "give a model's name, or a list with one for each member").optional(),
-  prompt: prompt.optional(),
-  params: params.optional().describe('Passed to the pipeline. Merged, key by key, over those that it extends.'),
-  members: count.optional(),
-  aggregation: aggregationSchema.optional(),
+  extends: text
+    .optional()
+    .describe('The configuration to start from. `params` and `stages` merge key by key, and other keys are replaced.'),
+  model: z
+    .union([z.string(), texts.min(1)], "give a model's name, or a list with one for each member")
+    .optional()
+    .describe("A model's name, or a list with one for each member."),
+  prompt: prompt.optional().describe('Text, or `{ file }`.'),
+  params: params.optional().describe('Any JSON for the pipeline. A credential, such as `apiKey`, is not stored.'),
+  members: count.optional().describe('The size of the ensemble: by default 1, or the length of `model`.'),
+  aggregation: aggregationSchema
+    .optional()
+    .describe("A rule, by default `mean`, or a function that combines the members' answers."),
   stages: z
     .record(z.string(), z.union([z.boolean(), stageSettings], 'give true, false or { model, prompt, params }'))
-    .optional(),
-  calibration: calibrationSchema.nullable().optional(),
+    .optional()
+    .describe('By name: `true` (the default), `false` or `{ model, prompt, params }`.'),
+  calibration: calibrationSchema.nullable().optional().describe('A fixed or fitted correction of the forecast.'),
   evidence: z
     .union(
       [z.string().meta({ enum: EVIDENCE_MODES }).pipe(mode), knownKeys({ mode })],
       `give one of: ${EVIDENCE_MODES.join(', ')}`,
     )
-    .optional(),
-  guards: guardsSchema.optional(),
+    .optional()
+    .describe("Replaces the scenario's `evidence.mode`."),
+  guards: guardsSchema.optional().describe("Replaces the scenario's guards, or `false` for none."),
 });
 
 const isProvider = (value: unknown): boolean => isRecord(value) && typeof value.readRequest === 'function';
 
 const evidenceSchema = knownKeys({
-  mode: mode.default('pool'),
+  mode: mode.default('pool').describe('How a replay answers searches.'),
   sources: z
     .array(knownKeys({ provider: text, origin }))
     .default([])
-    .describe("Origins that speak a provider's format."),
-  providers: z.array(z.custom<SearchProvider>(isProvider, 'make each provider with defineProvider')).default([]),
-  ignoreHosts: texts.default([]).describe('Hosts that are not recorded, such as tracing.'),
-  ignoreParams: texts.default([]).describe("Query parameters and body fields left out of a request's identity."),
-  matchHeaders: texts.default([]).describe('Request headers that select an answer, besides those that Vary names.'),
-  statefulHosts: texts
+    .describe('`[{ provider, origin }]`, for a search provider at another address.'),
+  providers: z
+    .array(z.custom<SearchProvider>(isProvider, 'make each provider with defineProvider'))
     .default([])
-    .describe('Hosts that keep state, such as a sandbox. Each trial calls them as it calls a model.'),
-  topUp: knownKeys({ leakage: oneOf('policy', ['flag', 'drop']).default('drop') })
-    .prefault({})
-    .describe("What a top-up does with documents dated after a question's asOf."),
-  widen: knownKeys({ results: count.optional(), pages: z.union([z.boolean(), count]).optional() }).optional(),
+    .describe('Your own search APIs, from `defineProvider`.'),
+  ignoreHosts: texts.default([]).describe('Hosts that are not recorded, such as tracing.'),
+  ignoreParams: texts.default([]).describe('Query parameters and body fields to ignore when matching requests.'),
+  matchHeaders: texts.default([]).describe('More request headers that must match.'),
+  statefulHosts: texts.default([]).describe('Hosts where each trial has its own state, such as a sandbox.'),
+  topUp: knownKeys({
+    leakage: oneOf('policy', ['flag', 'drop'])
+      .default('drop')
+      .describe('What a top-up does with documents dated after `asOf`.'),
+  }).prefault({}),
+  widen: knownKeys({ results: count.optional(), pages: z.union([z.boolean(), count]).optional() })
+    .optional()
+    .describe('`{ results, pages }`: record more documents than the pipeline asks for.'),
 });
 
-const isolateNetwork = z.boolean().optional().describe('False lets it reach the network round the proxy, unrecorded.');
+const isolateNetwork = z.boolean().optional().describe('False lets the program bypass the proxy, unrecorded.');
 
 const commandPipeline = knownKeys({
   command: z.array(z.string()).min(1),
@@ -117,78 +131,84 @@ export const scenarioSchema = knownKeys({
       'give the path of a table, { file, columns, where }, or an array of questions',
     )
     .optional()
-    .describe("By default, the recording's own."),
-  kind: oneOf('kind', SCENARIO_KINDS)
-    .default('binary')
-    .describe("What the questions ask for; mixed reads each question's own kind."),
-  recording: text,
+    .describe("A table's path, `{ file, columns, where, fields }` or an array. By default, the recording's questions."),
+  kind: oneOf('kind', SCENARIO_KINDS).default('binary').describe('What the questions ask for.'),
+  recording: text.describe('The SQLite file.'),
   pipeline: z
     .union(
       [functionOf<Pipeline>(), text, commandPipeline, pythonPipeline],
       "give a function, a module's path, { python: 'bot.py:forecast' } or { command: ['python3', 'bot.py'] }",
     )
-    .optional(),
+    .optional()
+    .describe("A function, a module's path, `{ python }` or `{ command }`. `compare` and `--stored` need none."),
   stages: z
     .union(
       [z.record(z.string(), stage), z.array(z.union([stage, knownKeys({ name: text, run: stage })]))],
       'give the stages by name, as { debate: fn }',
     )
-    .default({}),
-  scorers: scorersSchema,
+    .default({})
+    .describe('Functions that run after aggregation, by name.'),
+  scorers: scorersSchema.describe('Your own metrics and judges, by name.'),
   labels: z
     .union([text, texts.min(1), rows], 'give the path of a table, a list of paths, or an array of rows')
     .optional()
     .describe("People's scores for some answers, which correct a scorer."),
   configs: z
     .record(text, configSchema.nullable())
-    .refine((configs) => Object.keys(configs).length > 0, 'add at least one, such as { baseline: {} }'),
-  repeats: count.default(1),
+    .refine((configs) => Object.keys(configs).length > 0, 'add at least one, such as { baseline: {} }')
+    .describe('The configurations, by name.'),
+  repeats: count.default(1).describe('Independent samples of each forecast. Their losses are averaged.'),
   timeout: amount.max(1_000_000).default(600).describe('Seconds that one trial may take.'),
   limits: knownKeys({
     requests: count.default(LIMITS.trialRequests),
     megabytes: amount.default(LIMITS.trialMegabytes),
   })
     .prefault({})
-    .describe('What one trial may send and receive before it fails.'),
+    .describe('`{ requests, megabytes }` that one trial may use.'),
   isolate: z
     .union([z.boolean(), knownKeys({ packages: texts })], "give true, or { packages: ['my-agent'] }")
     .default(false)
-    .describe(
-      'Each trial gets its own copy of your modules, and of the packages named, so no state passes between trials.',
-    ),
-  clock: oneOf('clock', CLOCKS).default('real').describe('What time a trial is told that it is.'),
+    .describe('Give each trial its own copy of your modules, and of any `{ packages }`.'),
+  clock: oneOf('clock', CLOCKS).default('real').describe('The time that a trial sees.'),
   revision: z
     .union([text, z.number()], 'give a number or a name')
     .optional()
-    .describe('Change it to say that the pipeline has changed, where its files do not show that.'),
+    .describe('Change it when the pipeline changes but its files do not.'),
   evidence: evidenceSchema.prefault({}),
   live: knownKeys({
-    routes: z.record(origin, origin).optional(),
+    routes: z.record(origin, origin).optional().describe("Sends one origin's live traffic to another."),
     limits: z
       .record(
         text,
         knownKeys({ concurrency: count.optional(), perSecond: amount.optional(), perMinute: amount.optional() }),
       )
-      .optional(),
+      .optional()
+      .describe('By host: `{ concurrency, perSecond, perMinute }`.'),
   }).prefault({}),
   redact: knownKeys({
     names: texts.default([]),
     // An unset variable is let through, so that a scenario still loads in CI, which has no keys.
     values: z.array(z.string().optional()).default([]),
     keep: texts.default([]),
-  }).prefault({}),
-  guards: guardsSchema.optional(),
+  })
+    .prefault({})
+    .describe('`{ names, values, keep }`: more credentials to remove, and fields to keep.'),
+  guards: guardsSchema.optional().describe('Policies and scanners for every configuration.'),
   gate: knownKeys({
-    metric: text.optional().describe("One of the kind's metrics, by default its first; or a scorer."),
-    margin: z.number().nonnegative().optional(),
-    candidates: texts.default([]),
-    failOn: oneOf('rule', ['margin', 'worse', 'change']).default('margin'),
+    metric: text.optional().describe("A metric or a scorer. By default, the kind's first metric, such as `brier`."),
+    margin: z
+      .number()
+      .nonnegative()
+      .optional()
+      .describe('The largest loss that may pass. The default depends on the metric.'),
+    candidates: texts.default([]).describe('Configurations that `check` also compares with the baseline.'),
+    failOn: oneOf('rule', ['margin', 'worse', 'change']).default('margin').describe('What makes `check` fail.'),
     sequential: z
       .boolean()
       .optional()
-      .describe('Verdicts that hold however often one looks. By default, if cumulative.'),
+      .describe('Keep verdicts valid however often you look. On by default if `cumulative`.'),
   }).prefault({}),
-  onFailure: oneOf('policy', FAILURE_POLICIES).default('invalid'),
+  onFailure: oneOf('policy', FAILURE_POLICIES).default('invalid').describe('How a failed forecast counts.'),
   prices: z
     .record(
       text,
@@ -199,7 +219,7 @@ export const scenarioSchema = knownKeys({
       }),
     )
     .default({})
-    .describe('By model, for a million tokens.'),
+    .describe('By model: `{ input, output, cachedInput? }` for a million tokens.'),
   cutoffs: z
     .record(
       text,
@@ -210,16 +230,17 @@ export const scenarioSchema = knownKeys({
           'give an ISO date, such as 2025-01-31',
         ),
     )
-    .default({}),
-  leakage: oneOf('policy', ['flag', 'drop']).default('flag'),
-  allowProviderSearch: z.boolean().default(false),
-  allowSilentTrials: z.boolean().default(false).describe('The pipeline may make no request at all.'),
-  cumulative: z
+    .default({})
+    .describe('By model: its knowledge cutoff, as an ISO date.'),
+  leakage: oneOf('policy', ['flag', 'drop']).default('flag').describe('What to do with documents dated after `asOf`.'),
+  allowProviderSearch: z
     .boolean()
     .default(false)
-    .describe("Today's questions are added to the recording's, and all are compared."),
-  reference: text.optional().describe("The field of the questions that holds a market's or a crowd's forecast."),
-  simulated: z.boolean().default(false),
+    .describe("Compare runs even if the model's provider searched the web."),
+  allowSilentTrials: z.boolean().default(false).describe('Allow a pipeline that makes no request.'),
+  cumulative: z.boolean().default(false).describe("Add today's questions to the recording's, and compare them all."),
+  reference: text.optional().describe("The question field that holds a market's or a crowd's forecast."),
+  simulated: z.boolean().default(false).describe('Label every report as simulated.'),
 });
 
 type AggregationOf<Kind extends ScenarioKind> = Kind extends 'binary'

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { configSchema, scenarioSchema } from '../../src/scenario/schema.ts';
+import { withReference } from '../support/reference.ts';
 import { ROOT } from '../support/workspace.ts';
 
 const pages = [
@@ -29,8 +29,9 @@ test('every link in the manual leads somewhere', () => {
   expect(broken).toEqual([]);
 });
 
-test('the reference names every key of a scenario', () => {
-  const page = prose(join(ROOT, 'docs/scenarios.md'));
-  const keys = Object.keys({ ...scenarioSchema.shape, ...configSchema.shape }).filter((key) => key !== '$schema');
-  expect(keys.filter((key) => !page.includes(`| \`${key}`))).toEqual([]);
+test.each(['commands.md', 'scenarios.md'])('the generated parts of %s are current', async (name) => {
+  const page = join(ROOT, 'docs', name);
+  const text = readFileSync(page, 'utf8');
+  expect(text).toContain('<!-- generated: ');
+  await expect(withReference(text)).toMatchFileSnapshot(page);
 });

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createProgram } from '../../src/cli/program.ts';
 import { ROOT } from '../support/workspace.ts';
 
 const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
@@ -33,16 +32,3 @@ test.each(Object.keys(manifest.exports).filter((entry) => manifest.exports[entry
     await expect(surface.join('')).toMatchFileSnapshot(`api/${entry === '.' ? 'samefacts' : entry.slice(2)}.txt`);
   },
 );
-
-test("the commands' help is as reviewed, and is the reference in the docs", async () => {
-  const program = createProgram(manifest);
-  const help = (command) =>
-    `\`\`\`text\n${command.configureOutput({ getOutHelpWidth: () => 100 }).helpInformation()}\`\`\`\n`;
-  const sections = program.commands.map((command) => `## ${command.name()}\n\n${help(command)}`);
-  const page = [
-    '# Command help\n\nWhat `--help` prints. `npm test -- -u` rewrites this page from the code.\n',
-    help(program),
-    ...sections,
-  ];
-  await expect(page.join('\n')).toMatchFileSnapshot(join(ROOT, 'docs/command-help.md'));
-});

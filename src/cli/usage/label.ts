@@ -1,13 +1,17 @@
 import type { Command } from 'commander';
-import { RECORDING, repeatable, wholeNumber } from './options.ts';
+import { CONFIG, RECORDING, wholeNumber } from './options.ts';
 
 export function addLabelCommand(program: Command): void {
   program
     .command('label <scenario>')
-    .description('write a random sample of answers for people to score, blind to configuration')
+    .description('write a blind random sample of answers for people to score')
     .option('--output <file>', 'the CSV file to write; it must not exist', 'labels.csv')
-    .option('--sample <n>', 'questions, counting those already labelled (default: 100, or those)', wholeNumber)
+    .option(
+      '--sample <n>',
+      'questions to sample, including any already labelled (default: 100, or the labelled ones)',
+      wholeNumber,
+    )
     .option('--scorer <name>', "the scorer to correct (default: the gate's, or the only one)")
-    .addOption(repeatable('--config <name>', "only this configuration's answers"))
+    .addOption(CONFIG)
     .addOption(RECORDING);
 }

@@ -19,7 +19,8 @@ export function repeatable(flags: string, help: string): Option {
   return new Option(flags, `${help} (repeatable)`).argParser((value, earlier: string[] = []) => [...earlier, value]);
 }
 
-export const RECORDING = new Option('--recording <file>', "use this recording in place of the scenario's");
+export const RECORDING = new Option('--recording <file>', "use this recording instead of the scenario's");
+export const CONFIG = repeatable('--config <name>', 'use only this configuration');
 export const PORT = new Option('--port <n>', 'listen on this port (default: any that is free)').argParser(portNumber);
 export const VERBOSE = new Option('--verbose', 'print every section, not one screen');
 export const REPORT_FILES = repeatable(
@@ -28,11 +29,11 @@ export const REPORT_FILES = repeatable(
 );
 
 /** The options of every command that runs trials. */
-export function addTrialOptions(command: Command, configHelp: string): Command {
+export function addTrialOptions(command: Command, config: Option = CONFIG): Command {
   return command
-    .addOption(repeatable('--config <name>', configHelp))
+    .addOption(config)
     .addOption(repeatable('--question <id>', 'run only this question; a partial run is never accepted'))
-    .option('--limit <n>', 'run only this many questions, the same spread each time', wholeNumber)
+    .option('--limit <n>', 'run only this many questions, the same ones each time', wholeNumber)
     .option('--max-cost <amount>', 'stop, with exit 3, before live model calls cost more', numberFromZero)
     .option('--concurrency <n>', 'trials at once (default: 8)', wholeNumber)
     .option('--timeout <seconds>', "time limit for one trial (default: the scenario's, or 600)", numberFromZero)
@@ -44,12 +45,12 @@ export function addTrialOptions(command: Command, configHelp: string): Command {
 export function addJudgingOptions(command: Command): Command {
   return command
     .option('--baseline <name>', 'compare against this configuration (default: the first)')
-    .option('--metric <name>', "such as brier, log, crps, baseline, peer, exact or f1 (default: the scenario's)")
+    .option('--metric <name>', "brier, log, crps, baseline, peer, exact, f1 or a scorer (default: the scenario's)")
     .option('--margin <number>', 'the largest difference that counts as none', numberFromZero)
-    .option('--sequential', 'intervals and verdicts that hold however often one looks (default: if cumulative)')
-    .option('--no-sequential', 'for the one look that was planned beforehand')
-    .option('--reference <field>', "hold open forecasts against this field of the questions, such as a market's")
-    .addOption(repeatable('--by <field>', 'also split by this field of the questions'));
+    .option('--sequential', 'keep verdicts valid however often you look (default: if cumulative)')
+    .option('--no-sequential', 'use the narrower interval, for one planned look')
+    .option('--reference <field>', "compare open forecasts with this question field, such as a market's price")
+    .addOption(repeatable('--by <field>', 'also split the results by this question field'));
 }
 
 /** The options of every command that prints a comparison. */
@@ -63,7 +64,7 @@ export function addComparisonOptions(command: Command): Command {
 /** The options of the commands that read stored runs. */
 export function addStoredRunOptions(command: Command): Command {
   return command
-    .addOption(repeatable('--config <name>', 'compare only this configuration'))
-    .addOption(repeatable('--run <id>', 'these runs: an id, a label, accepted or newest; twice for two versions'))
+    .addOption(CONFIG)
+    .addOption(repeatable('--run <id>', 'compare this run: an id, a label, accepted or newest'))
     .addOption(RECORDING);
 }

@@ -7,12 +7,12 @@ export function addRecordingCommands(program: Command): void {
     .command('resolve <recording>')
     .description('add or correct outcomes, keeping their history')
     .argument('<outcomes>', 'a table with the columns question_id, outcome, and optionally note')
-    .option('--withdraw', 'let a blank outcome take back what resolve said before');
+    .option('--withdraw', 'let a blank outcome withdraw one that resolve gave earlier');
 
   const trial = new Option('--trial <id>', "one trial's transcript").argParser(wholeNumber);
   program
     .command('show')
-    .description("Inspect a recording: an overview, one question, one trial's transcript, or a search of its documents")
+    .description("inspect a recording's questions, trials and documents")
     .argument('<recording>', 'the recording file')
     .option('--question <id>', 'one question; also narrows --search and --flagged')
     .addOption(trial.conflicts(['question', 'search', 'flagged']))
@@ -24,7 +24,7 @@ export function addRecordingCommands(program: Command): void {
 
   program
     .command('verify <recording>')
-    .description('prove a recording intact, and print its digests')
+    .description('check that a recording is intact, and print its digests')
     .option('--expect <digest>', 'the evidence or recording digest that it must have');
 
   program.command('runs <recording>').description("list a recording's runs");
@@ -37,9 +37,9 @@ export function addRecordingCommands(program: Command): void {
 
   program
     .command('merge <recording...>')
-    .description('join recordings, and their shards into whole runs')
-    .requiredOption('--into <recording>', 'the recording to add to, or to make')
-    .option('--ours', 'for two branches: where both did the same work, keep the answers in --into');
+    .description('join recordings or shards')
+    .requiredOption('--into <recording>', 'the recording to add to or create')
+    .option('--ours', 'where two branches did the same work, keep the answers in --into');
 
   program.command('describe <recording>').description('print what a recording holds, one fact a line, for git diff');
 
@@ -47,12 +47,12 @@ export function addRecordingCommands(program: Command): void {
 
   program
     .command('import')
-    .description('bring HAR files, VCR cassettes, forecast traces, saved replies or an export into a recording')
+    .description('add HAR files, cassettes, traces, saved replies or an export to a recording')
     .argument('<file...>', 'the files to read, gzipped or not')
-    .requiredOption('--into <recording>', 'the recording to add to; it is made if there is none')
+    .requiredOption('--into <recording>', 'the recording to add to or create')
     .option('--question <id>', "the question to file the evidence under (default: the file's own, or its name)")
     .option('--provider <name>', 'the search API that a self-hosted server in these files speaks')
-    .option('--scenario <file>', 'apply its own providers, sources, ignored hosts and redaction rules')
+    .option('--scenario <file>', "apply this scenario's providers, sources, ignored hosts and redaction rules")
     .option('--captured-at <date>', 'when the traffic was captured, for a file that does not say');
 
   program
@@ -63,9 +63,9 @@ export function addRecordingCommands(program: Command): void {
       '--output <file>',
       'a .jsonl, .har or (for members) .csv file, with .gz to compress it (default: standard output)',
     )
-    .addOption(new Option('--format <format>', "instead of the file's ending").choices(['jsonl', 'har', 'members']))
+    .addOption(new Option('--format <format>', "override the file's extension").choices(['jsonl', 'har', 'members']))
     .addOption(repeatable('--question <id>', 'only this question'))
-    .option('--model-calls', 'add the model calls, which are left out otherwise')
+    .option('--model-calls', 'include model calls')
     .addOption(
       new Option('--without-text', "write a recording without its documents' text, with the same digests").conflicts([
         'format',

@@ -10,9 +10,9 @@ import {
   VERBOSE,
 } from './options.ts';
 
-const OFFLINE = new Option('--offline', 'never call a live model; a call that is not recorded is stale');
-const STORED = new Option('--stored', 'aggregate stored trial results again; execute no pipeline');
-const DRY_RUN = new Option('--dry-run', 'say how many trials would need the live model, and estimate the cost');
+const OFFLINE = new Option('--offline', 'never call a live model; an unrecorded call makes the run stale');
+const STORED = new Option('--stored', 'aggregate stored trials again, without running the pipeline');
+const DRY_RUN = new Option('--dry-run', 'count the trials that need the live model, and estimate the cost');
 const LABEL = new Option('--label <name>', 'name these runs, for --run and --against');
 const SHARD = new Option('--shard <i/n>', 'run only this share of the questions');
 
@@ -25,15 +25,12 @@ export function addStudyCommands(program: Command): void {
     .option('--kind <name>', 'binary for forecasts (default), or text for question answering')
     .option('--template <name>', 'starter, or forecaster for the multi-agent forecaster', 'starter');
 
-  program
-    .command('demo')
-    .description('see the whole story in a simulated world, with no keys and no network')
-    .addOption(REPORT_FILES);
+  program.command('demo').description('run a simulated study, with no keys and no network').addOption(REPORT_FILES);
 
   const record = program
     .command('record <scenario>')
     .description('run the baseline live and freeze its evidence; run again to resume');
-  addTrialOptions(record, 'record this configuration in place of the baseline')
+  addTrialOptions(record, repeatable('--config <name>', 'record this configuration instead of the baseline'))
     .addOption(SHARD)
     .addOption(LABEL)
     .addOption(VERBOSE);
@@ -41,48 +38,50 @@ export function addStudyCommands(program: Command): void {
   const replay = program
     .command('replay <scenario>')
     .description('run every configuration on the frozen evidence, and compare them')
-    .option('--evidence <mode>', "exact, pool, ranked, fixed or none, in place of the scenario's mode")
+    .option('--evidence <mode>', "exact, pool, ranked, fixed or none (default: the scenario's)")
     .addOption(OFFLINE)
-    .option('--top-up', 'searches and pages that the recording lacks go live once, and are frozen')
-    .option('--fresh', 'draw a new generation of model samples, and keep the old')
+    .option('--top-up', 'fetch missing searches and pages live, and freeze them')
+    .option('--fresh', 'draw new model samples, and keep the old ones')
     .addOption(STORED)
     .addOption(DRY_RUN)
     .addOption(SHARD)
     .addOption(LABEL)
-    .option('--against <run>', 'compare each configuration with its own run: accepted, newest, a label or an id');
-  addComparisonOptions(addTrialOptions(replay, 'run only this configuration'));
+    .option('--against <run>', 'compare each configuration with its earlier run: accepted, newest, a label or an id');
+  addComparisonOptions(addTrialOptions(replay));
 
   const compare = program
     .command('compare <scenario-or-recording>')
-    .description('compare the newest stored runs; executes nothing');
+    .description('compare the newest stored runs, without running the pipeline');
   addComparisonOptions(addStoredRunOptions(compare));
 
   const view = program
     .command('view <scenario-or-recording>')
-    .description("serve compare's page on loopback, with every transcript whole");
+    .description('serve the HTML report on loopback, with full transcripts');
   addJudgingOptions(addStoredRunOptions(view)).addOption(PORT).option('--json', 'print the address as JSON');
 
   const attribute = program
     .command('attribute <scenario> <from> <to>')
     .description('split the difference between two configurations among the factors that changed')
-    .option('--paths', 'also split it into what was found and what was made of it')
-    .option('--top-up', "with --paths: pages that a side opens from the other's results go live once")
+    .option('--paths', 'also split it into searching and reasoning')
+    .option('--top-up', "with --paths, fetch pages that one side opens from the other's results")
     .addOption(DRY_RUN)
     .addOption(OFFLINE)
     .option('--metric <name>', "the metric to split (default: the scenario's)");
-  addTrialOptions(attribute, 'needless here: it can name only <from> or <to>').addOption(REPORT_FILES);
+  addTrialOptions(attribute, repeatable('--config <name>', 'not needed; it can only name one of the two')).addOption(
+    REPORT_FILES,
+  );
 
   const check = program
     .command('check <scenario>')
-    .description('the CI gate: hold each configuration to its accepted run, offline')
+    .description('the CI gate: compare each configuration with its accepted run, offline')
     .addOption(STORED);
-  addTrialOptions(check, 'check only this configuration').addOption(REPORT_FILES).addOption(VERBOSE);
+  addTrialOptions(check).addOption(REPORT_FILES).addOption(VERBOSE);
 
   const accept = program
     .command('accept <scenario>')
-    .description('execute offline, and accept the result for check')
+    .description('run offline, and make the result the accepted run')
     .addOption(STORED);
-  addTrialOptions(accept, 'accept only this configuration');
+  addTrialOptions(accept);
 
   const score = program
     .command('score')
@@ -91,16 +90,11 @@ export function addStudyCommands(program: Command): void {
       '<table...>',
       "question_id, config, and probability and outcome, or score; or promptfoo's or Inspect's JSON",
     )
-    .option('--lower-is-better', 'of given scores')
+    .option('--lower-is-better', 'treat lower scores in the table as better')
     .option('--on-failure <policy>', 'what a missing score does: invalid (default), worst or drop')
-    .addOption(
-      repeatable(
-        '--aggregation <rule>',
-        "combine each forecast's members by this rule: a name, or JSON with its options",
-      ),
-    )
-    .option('--questions <table>', "gives kinds and outcomes; a row's answer is then whatever a pipeline may return")
-    .option('--kind <name>', 'of those questions: binary, choice, numeric, text or mixed (default: by their columns)')
+    .addOption(repeatable('--aggregation <rule>', 'combine members by this rule: a name, or JSON with options'))
+    .option('--questions <table>', 'the questions and outcomes, for rows that hold an answer')
+    .option('--kind <name>', 'binary, choice, numeric, text or mixed (default: from their columns)')
     .option('--calibration <method>', 'also score each one recalibrated, out of sample: exponent, platt or isotonic');
   addComparisonOptions(score);
 }
