@@ -34,6 +34,7 @@ export async function serveJson(path: string, answer: (body: unknown) => unknown
   });
   // An idle connection closed just as a client reuses it would fail a trial for no reason.
   server.keepAliveTimeout = 0;
+  // A scenario never stops its servers, so they must not keep the process alive.
   server.on('connection', (socket) => socket.unref());
   const port = await listen(server);
   server.unref();

@@ -107,6 +107,7 @@ export function forecastPlaces(
 
   const places = table.rows.map((row, index) => {
     const question = ids[index] ?? '';
+    // A name is the same whether its accents were saved composed or decomposed.
     const config = columns.config.length > 0 ? requiredTextAt(table, row, columns.config).normalize() : ONLY_CONFIG;
     const [pair, label, member] = [
       JSON.stringify([question, config]),
