@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const source = (path: string) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+const built = (path: string) => fileURLToPath(new URL(`build/${path}.js`, import.meta.url));
 
 const project = (name: string, include: string[], exclude: string[] = []) => ({
   extends: true as const,
@@ -10,13 +10,17 @@ const project = (name: string, include: string[], exclude: string[] = []) => ({
 
 export default defineConfig({
   resolve: {
+    // Node runs the compiled modules itself, several times as fast as Vite runs their source. So build first.
     alias: [
-      { find: /^samefacts$/, replacement: source('index.ts') },
-      { find: /^samefacts\/(\w+)$/, replacement: source('$1/index.ts') },
+      { find: /^samefacts$/, replacement: built('index') },
+      { find: /^samefacts\/(\w+)$/, replacement: built('$1/index') },
+      { find: /^(?:\.\.\/)+src\/(.*)\.ts$/, replacement: built('$1') },
     ],
   },
   test: {
     maxWorkers: '100%',
+    isolate: false,
+    server: { deps: { external: [/\/(build|dist)\//] } },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [

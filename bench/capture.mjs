@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Recording } from '../dist/store/recording.js';
+import { Recording } from '../build/store/recording.js';
 
 const requests = process.argv[2] ?? '300';
 const folder = mkdtempSync(join(tmpdir(), 'samefacts-'));

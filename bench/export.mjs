@@ -4,9 +4,9 @@ import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { jsonResponse } from '../dist/domain/http.js';
-import { withRecording } from '../dist/store/recording.js';
-import { ImportInspector } from '../dist/transfer/import-inspector.js';
+import { jsonResponse } from '../build/domain/http.js';
+import { withRecording } from '../build/store/recording.js';
+import { ImportInspector } from '../build/transfer/import-inspector.js';
 
 const SEARCHES = Number(process.argv[2] ?? 10_000);
 const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));

@@ -8,8 +8,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { listen, stopListening } from '../dist/traffic/listen.js';
-import { createAuthority } from '../dist/traffic/proxy/authority.js';
+import { listen, stopListening } from '../build/traffic/listen.js';
+import { createAuthority } from '../build/traffic/proxy/authority.js';
 
 const run = promisify(execFile);
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));

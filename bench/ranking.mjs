@@ -2,13 +2,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { createRanker } from '../dist/evidence/ranking/ranker.js';
-import { termsOf } from '../dist/evidence/ranking/terms.js';
-import { createTextIndex } from '../dist/evidence/ranking/text-index.js';
-import { chanceFor } from '../dist/simulation/chance.js';
-import { TOPICS } from '../dist/simulation/lexicon.js';
-import { searchWorld } from '../dist/simulation/search-engine.js';
-import { createWorld } from '../dist/simulation/world.js';
+import { createRanker } from '../build/evidence/ranking/ranker.js';
+import { termsOf } from '../build/evidence/ranking/terms.js';
+import { createTextIndex } from '../build/evidence/ranking/text-index.js';
+import { chanceFor } from '../build/simulation/chance.js';
+import { TOPICS } from '../build/simulation/lexicon.js';
+import { searchWorld } from '../build/simulation/search-engine.js';
+import { createWorld } from '../build/simulation/world.js';
 import { botRunCases, measure, simulatedCases } from './ranking/cases.mjs';
 
 function plainBm25({ documents }) {

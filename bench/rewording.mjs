@@ -1,12 +1,12 @@
 // How often a rewording with no true effect gets a verdict in pool mode: node bench/rewording.mjs [worlds]
 // It follows simulatedAgent in memory, with no HTTP and no recording, to afford many worlds.
-import { createRanker } from '../dist/evidence/ranking/ranker.js';
-import { compareForecasts } from '../dist/scoring/compare-forecasts.js';
-import { mean } from '../dist/scoring/moments.js';
-import { chatApi } from '../dist/simulation/chat-api.js';
-import { standIn, startDemo } from '../dist/simulation/index.js';
-import { searchWorld } from '../dist/simulation/search-engine.js';
-import { createWorld } from '../dist/simulation/world.js';
+import { createRanker } from '../build/evidence/ranking/ranker.js';
+import { compareForecasts } from '../build/scoring/compare-forecasts.js';
+import { mean } from '../build/scoring/moments.js';
+import { chatApi } from '../build/simulation/chat-api.js';
+import { standIn, startDemo } from '../build/simulation/index.js';
+import { searchWorld } from '../build/simulation/search-engine.js';
+import { createWorld } from '../build/simulation/world.js';
 
 const worlds = Number(process.argv[2] ?? 40);
 const { baseline, reworded } = (await startDemo()).scenario.configs;

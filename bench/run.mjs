@@ -5,7 +5,6 @@ import { fileURLToPath } from 'node:url';
 const SPEED = [
   'startup',
   'replay',
-  'msw',
   'isolate',
   'pool',
   'ranking',

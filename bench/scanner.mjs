@@ -3,9 +3,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { scanDocuments } from '../dist/guards/scanners/default.js';
-import { scanText } from '../dist/guards/steering/scan-text.js';
-import { readLabels } from '../dist/tables/read-labels.js';
+import { scanDocuments } from '../build/guards/scanners/default.js';
+import { scanText } from '../build/guards/steering/scan-text.js';
+import { readLabels } from '../build/tables/read-labels.js';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const TARGET = 20;

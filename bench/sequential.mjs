@@ -1,6 +1,6 @@
 // What looking 20 times costs, by seeded simulation: node bench/sequential.mjs [studies a row]
-import { pairedTest } from '../dist/scoring/paired-test.js';
-import { scoreForecastPair } from '../dist/scoring/pairs.js';
+import { pairedTest } from '../build/scoring/paired-test.js';
+import { scoreForecastPair } from '../build/scoring/pairs.js';
 import { percent, printTable } from './verdicts/table.mjs';
 import { CHANCES, drawScores, drawStudy, equal, generator, isCalled, SCORES, SIDES } from './verdicts/worlds.mjs';
 

@@ -1,8 +1,8 @@
 // How often verdicts and intervals are right, by seeded simulation: node bench/verdicts.mjs [studies a row]
-import { twoSidedP } from '../dist/scoring/distributions.js';
-import { compareForecasts } from '../dist/scoring/index.js';
-import { mean, sum } from '../dist/scoring/moments.js';
-import { pairedTest } from '../dist/scoring/paired-test.js';
+import { twoSidedP } from '../build/scoring/distributions.js';
+import { compareForecasts } from '../build/scoring/index.js';
+import { mean, sum } from '../build/scoring/moments.js';
+import { pairedTest } from '../build/scoring/paired-test.js';
 import { percent, printTable } from './verdicts/table.mjs';
 import { CHANCES, drawScores, equal, generator, isCalled, SCORES, SIDES, simulate } from './verdicts/worlds.mjs';
 

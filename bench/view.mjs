@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { withRecording } from '../dist/store/recording.js';
+import { withRecording } from '../build/store/recording.js';
 import { launchChromium } from '../scripts/chromium.mjs';
 import { writeLargeStudy } from './report/large-study.mjs';
 

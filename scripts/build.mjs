@@ -1,13 +1,16 @@
-// Compiles src/ into a clean dist/, and copies the files that are not TypeScript beside their modules.
+// Compiles src/ into build/, a file for each module, which scripts and benchmarks import. Then bundles that into dist/.
 import { spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { bundle } from './bundle.mjs';
 
 const compiler = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
 
-rmSync('dist', { recursive: true, force: true });
+for (const folder of ['build', 'dist']) rmSync(folder, { recursive: true, force: true });
 const { status } = spawnSync(process.execPath, [compiler], { stdio: 'inherit' });
-cpSync('src', 'dist', { recursive: true, filter: (path) => !/\.ts$|__pycache__/.test(path) });
+for (const folder of ['build', 'dist'])
+  cpSync('src', folder, { recursive: true, filter: (path) => !/\.ts$|__pycache__/.test(path) });
+await bundle('build', 'dist');
 chmodSync('dist/cli/main.js', 0o755);
 process.exitCode = status ?? 1;

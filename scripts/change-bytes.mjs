@@ -4,9 +4,9 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { createProgram } from '../dist/cli/program.js';
-import { SamefactsError } from '../dist/domain/errors.js';
-import { chanceFor } from '../dist/simulation/chance.js';
+import { createProgram } from '../build/cli/program.js';
+import { SamefactsError } from '../build/domain/errors.js';
+import { chanceFor } from '../build/simulation/chance.js';
 import { sampleScenarioFile } from './sample-study/scenario.mjs';
 
 const option = (value) => ({ type: 'string', default: value });

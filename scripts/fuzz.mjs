@@ -5,8 +5,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { SamefactsError } from '../dist/domain/errors.js';
-import { chanceFor } from '../dist/simulation/chance.js';
+import { SamefactsError } from '../build/domain/errors.js';
+import { chanceFor } from '../build/simulation/chance.js';
 import { mutate } from './fuzz/mutate.mjs';
 import { TARGETS } from './fuzz/targets.mjs';
 

@@ -8,10 +8,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { record } from '../dist/commands/record.js';
-import { verify } from '../dist/commands/verify.js';
-import { chanceFor } from '../dist/simulation/chance.js';
-import { withRecording } from '../dist/store/recording.js';
+import { record } from '../build/commands/record.js';
+import { verify } from '../build/commands/verify.js';
+import { chanceFor } from '../build/simulation/chance.js';
+import { withRecording } from '../build/store/recording.js';
 import { sampleScenario, sampleScenarioFile } from './sample-study/scenario.mjs';
 import { startSampleServer } from './sample-study/server.mjs';
 

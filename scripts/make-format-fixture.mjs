@@ -4,10 +4,10 @@ import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { record } from '../dist/commands/record.js';
-import { replay } from '../dist/commands/replay.js';
-import { resolve } from '../dist/commands/resolve.js';
-import { verify } from '../dist/commands/verify.js';
+import { record } from '../build/commands/record.js';
+import { replay } from '../build/commands/replay.js';
+import { resolve } from '../build/commands/resolve.js';
+import { verify } from '../build/commands/verify.js';
 import { sampleScenario } from './sample-study/scenario.mjs';
 import { startSampleServer } from './sample-study/server.mjs';
 

@@ -60,9 +60,9 @@ const PEERS = {
 
   // Our own interceptors, MSW handler and live client, with nothing recognised, redacted or stored.
   async interception() {
-    const { intercept } = await import('../../dist/traffic/interception.js');
-    const { LiveClient } = await import('../../dist/traffic/live/live-client.js');
-    const { IgnoredHosts } = await import('../../dist/traffic/gateway/ignored-hosts.js');
+    const { intercept } = await import('../../build/traffic/interception.js');
+    const { LiveClient } = await import('../../build/traffic/live/live-client.js');
+    const { IgnoredHosts } = await import('../../build/traffic/gateway/ignored-hosts.js');
     const through = new IgnoredHosts([], new LiveClient());
     intercept({ respond: (request) => through.pass(request), track() {} });
     await researchAll(origin, searches);

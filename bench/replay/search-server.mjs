@@ -29,21 +29,21 @@ function prose(random, characters) {
   return text.trim();
 }
 
-export function replyTo(query) {
+export function replyTo(query, bytes = BODY_BYTES) {
   const random = seeded([...query].reduce((hash, letter) => (Math.imul(hash, 131) + letter.charCodeAt(0)) >>> 0, 7));
   const results = Array.from({ length: RESULTS }, (_, rank) => ({
     url: `https://news.example/2026/${prose(random, 50).replaceAll(' ', '-')}`,
     title: prose(random, 55),
-    content: prose(random, BODY_BYTES / RESULTS - 230),
+    content: prose(random, bytes / RESULTS - 230),
     score: 1 / (rank + 1),
     published_date: 'Mon, 09 Feb 2026 09:05:03 GMT',
   }));
   return JSON.stringify({ query, images: [], response_time: 0.5, results });
 }
 
-export async function startSearchServer() {
+export async function startSearchServer(bytes) {
   const server = createServer(async (request, response) => {
-    response.setHeader('content-type', 'application/json').end(replyTo((await json(request)).query));
+    response.setHeader('content-type', 'application/json').end(replyTo((await json(request)).query, bytes));
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   const stop = () => server.close().closeAllConnections();

@@ -1,10 +1,10 @@
 // Writes a large simulated study straight into a recording, which is quicker than running its pipeline.
 
-import { sha256 } from '../../dist/domain/hash.js';
-import { questionHash } from '../../dist/domain/question.js';
-import { DEFAULT_STUDY } from '../../dist/domain/study.js';
-import { emptyTally } from '../../dist/domain/trial.js';
-import { chanceFor } from '../../dist/simulation/chance.js';
+import { sha256 } from '../../build/domain/hash.js';
+import { questionHash } from '../../build/domain/question.js';
+import { DEFAULT_STUDY } from '../../build/domain/study.js';
+import { emptyTally } from '../../build/domain/trial.js';
+import { chanceFor } from '../../build/simulation/chance.js';
 
 const CONFIGS = { careful: 1, terse: 0.8, thorough: 1.1, reworded: 1 };
 const [MEMBERS, SEARCHES, RESULTS] = [3, 3, 10];

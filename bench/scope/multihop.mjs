@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { chanceFor } from '../../dist/simulation/chance.js';
+import { chanceFor } from '../../build/simulation/chance.js';
 
 const folder = process.env.SAMEFACTS_REFERENCE ?? fileURLToPath(new URL('../../../shared/reference', import.meta.url));
 const read = (name) =>

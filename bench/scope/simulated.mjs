@@ -1,9 +1,9 @@
 // Ways to search the simulated world, whose engine knows synonyms and each article's true topic.
-import { chanceFor } from '../../dist/simulation/chance.js';
-import { readDocuments } from '../../dist/simulation/index.js';
-import { TOPICS } from '../../dist/simulation/lexicon.js';
-import { searchWorld } from '../../dist/simulation/search-engine.js';
-import { createWorld } from '../../dist/simulation/world.js';
+import { chanceFor } from '../../build/simulation/chance.js';
+import { readDocuments } from '../../build/simulation/index.js';
+import { TOPICS } from '../../build/simulation/lexicon.js';
+import { searchWorld } from '../../build/simulation/search-engine.js';
+import { createWorld } from '../../build/simulation/world.js';
 
 const topics =
   (from, to, query = (subject, { words }) => `${subject} ${words[0]}`) =>

@@ -1,5 +1,5 @@
 // A scenario over one world, whose engine answers in Tavily's format on loopback.
-import { serveJson } from '../../dist/simulation/json-server.js';
+import { serveJson } from '../../build/simulation/json-server.js';
 
 /** A configuration is named "way/reader". `undated` leaves the dates out of the results. */
 export async function startStudy(world, { undated = false } = {}) {

@@ -1,10 +1,10 @@
 // Simulated studies of each kind of question, in which both sides are equally good. Each goes through the commands'
 // own comparison: answers are read, scored and paired as a pipeline's would be.
-import { judge } from '../../dist/analysis/contrast.js';
-import { criterionOf } from '../../dist/analysis/criterion.js';
-import { scoreRuns } from '../../dist/analysis/scored-run.js';
-import { withKind } from '../../dist/domain/question.js';
-import { KINDS } from '../../dist/kinds/index.js';
+import { judge } from '../../build/analysis/contrast.js';
+import { criterionOf } from '../../build/analysis/criterion.js';
+import { scoreRuns } from '../../build/analysis/scored-run.js';
+import { withKind } from '../../build/domain/question.js';
+import { KINDS } from '../../build/kinds/index.js';
 import { generator, isCalled } from './worlds.mjs';
 
 const OPTIONS = ['a', 'b', 'c', 'd'];

@@ -1,7 +1,7 @@
-import { clusteredMean } from '../../dist/scoring/clustered-mean.js';
-import { groupBy } from '../../dist/scoring/group-by.js';
-import { mean } from '../../dist/scoring/moments.js';
-import { predictionPowered } from '../../dist/scoring/prediction-powered.js';
+import { clusteredMean } from '../../build/scoring/clustered-mean.js';
+import { groupBy } from '../../build/scoring/group-by.js';
+import { mean } from '../../build/scoring/moments.js';
+import { predictionPowered } from '../../build/scoring/prediction-powered.js';
 import { generator } from './worlds.mjs';
 
 const covers = ([low, high], truth) => Number(low <= truth && truth <= high);

@@ -1,18 +1,18 @@
 // Each parser that we wrote, with well-formed samples to spoil. `run` gets the bytes, and a file that holds them.
 import { stringify } from 'yaml';
-import { parseRequest } from '../../dist/domain/http.js';
-import { Inspector } from '../../dist/evidence/inspector.js';
-import { scanDocuments } from '../../dist/guards/scanners/default.js';
-import { readPublished } from '../../dist/providers/dates.js';
-import { MODEL_APIS, SEARCH_PROVIDERS } from '../../dist/providers/index.js';
-import { parseDate } from '../../dist/tables/dates.js';
-import { readForecasts } from '../../dist/tables/read-forecasts.js';
-import { readLabels } from '../../dist/tables/read-labels.js';
-import { readOutcomes } from '../../dist/tables/read-outcomes.js';
-import { readQuestions } from '../../dist/tables/read-questions.js';
-import { parseJson } from '../../dist/tables/text/parse-json.js';
-import { parseYaml } from '../../dist/tables/text/parse-yaml.js';
-import { readTraffic } from '../../dist/transfer/formats/read-traffic.js';
+import { parseRequest } from '../../build/domain/http.js';
+import { Inspector } from '../../build/evidence/inspector.js';
+import { scanDocuments } from '../../build/guards/scanners/default.js';
+import { readPublished } from '../../build/providers/dates.js';
+import { MODEL_APIS, SEARCH_PROVIDERS } from '../../build/providers/index.js';
+import { parseDate } from '../../build/tables/dates.js';
+import { readForecasts } from '../../build/tables/read-forecasts.js';
+import { readLabels } from '../../build/tables/read-labels.js';
+import { readOutcomes } from '../../build/tables/read-outcomes.js';
+import { readQuestions } from '../../build/tables/read-questions.js';
+import { parseJson } from '../../build/tables/text/parse-json.js';
+import { parseYaml } from '../../build/tables/text/parse-yaml.js';
+import { readTraffic } from '../../build/transfer/formats/read-traffic.js';
 
 const NOW = new Date('2026-02-07');
 const json = JSON.stringify;

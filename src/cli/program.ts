@@ -17,7 +17,7 @@ export function createProgram({ description, version }: { description: string; v
   for (const command of program.commands) {
     if (!command.options.some(({ long }) => long === '--json')) command.option('--json', 'print JSON');
     command.action(async () => {
-      const { run } = await import(`./commands/${command.name()}.ts`);
+      const { run } = await import(new URL(`commands/${command.name()}.js`, import.meta.url).href);
       await run(...command.processedArgs, command.opts());
     });
   }

@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { tryParseJson } from './json.ts';
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+/** Those inside strings too, which is quicker than telling them apart. */
+const LONG_NUMBER = /-?\d[\d.eE+-]{4,}/g;
 const MAY_ROUND = /[\d.]{16}|\d[eE][+-]?\d{3}/;
 /** Node 20 has no `JSON.rawJSON`, so such a number passes through JSON as text that no document can hold. */
 const MARK = randomUUID();
@@ -35,7 +37,7 @@ export function exactNumber(digits: string): number | ExactNumber {
 
 /** Valid JSON text with an `ExactNumber` for each number that `JSON.parse` would round; undefined where there is none. */
 export function parseExact(text: string): unknown {
-  if (!MAY_ROUND.test(text)) return undefined;
+  if ((text.match(LONG_NUMBER) ?? []).every((digits) => typeof exactNumber(digits) === 'number')) return undefined;
   const marked = text.replace(STRING_OR_NUMBER, (token) =>
     token.startsWith('"') || typeof exactNumber(token) === 'number' ? token : `"${MARK}${token}"`,
   );

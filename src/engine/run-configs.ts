@@ -4,10 +4,10 @@ import type { Run, RunHeader } from '../domain/run.ts';
 import type { Problem } from '../domain/trial.ts';
 import { memberKeys } from '../history/trial-key.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
-import { loadMsw } from '../traffic/handler.ts';
 import { type EvidenceRequest, planEvidence } from './evidence-plan.ts';
 import { DEFAULT_CONCURRENCY, Executor } from './executor.ts';
 import { makeForecast } from './forecast.ts';
+import { ReadAhead } from './read-ahead.ts';
 import { checkDownloads } from './reproduction/downloads.ts';
 import { prove } from './reproduction/prove.ts';
 import { RunBuilder } from './run-builder.ts';
@@ -74,7 +74,29 @@ async function runQuestion(
   }
 }
 
-/** One run for each configuration, in order. Questions go a few at a time, so memory does not grow with the recording. */
+/** Questions go a few at a time, so memory does not grow with the recording. */
+async function eachQuestion(
+  { recording, options, questions }: Session,
+  isReplay: boolean,
+  run: (question: Question) => Promise<void>,
+): Promise<void> {
+  const workers = Math.min(options.concurrency ?? DEFAULT_CONCURRENCY, questions.length);
+  const readsAhead = isReplay && questions.length > 2 * workers && ReadAhead.isWorthwhile(recording);
+  const ahead = readsAhead ? new ReadAhead(recording) : undefined;
+  const queue = questions.entries();
+  const worker = async (): Promise<void> => {
+    for (const [at, question] of queue) {
+      const coming = questions[at + 2 * workers];
+      if (coming) ahead?.expect(coming.id);
+      ahead?.collect();
+      await run(question);
+      ahead?.release(question.id);
+    }
+  };
+  await Promise.all(Array.from({ length: workers }, worker)).finally(() => ahead?.close());
+}
+
+/** One run for each configuration, in order. */
 export async function runConfigs(
   session: Session,
   configs: readonly ResolvedConfig[],
@@ -107,15 +129,10 @@ export async function runConfigs(
   });
   const builders = configs.map((config) => new RunBuilder(session, config, { ...plan, code: scenario.code ?? '' }));
   advance({});
-  // Loaded during a request, it could make a client's short time-out fire where the recorded one did not.
-  if (questions.some(({ id }) => recording.exchanges.hasAnswers(id))) await loadMsw();
 
-  const queue = questions.values();
-  const worker = async (): Promise<void> => {
-    for (const question of queue) await runQuestion(session, executor, builders, question);
-  };
-  const workers = Math.min(options.concurrency ?? DEFAULT_CONCURRENCY, questions.length);
-  await executor.during(() => Promise.all(Array.from({ length: workers }, worker)));
+  await executor.during(() =>
+    eachQuestion(session, command !== 'record', (question) => runQuestion(session, executor, builders, question)),
+  );
   advance({ total: progress.done });
 
   const proof = await prove(session, executor.executed, { generation, records: command === 'record' });

@@ -1,6 +1,7 @@
 import type { Document, Search } from '../domain/provider.ts';
 import type { DocumentRef } from '../domain/trial.ts';
 import { createRanker, type Ranker } from './ranking/ranker.ts';
+import { charactersEach } from './ranking/text-index.ts';
 
 /** One recorded search or page fetch. `read` gives its documents, and may be called again. */
 export interface PoolSource {
@@ -33,8 +34,8 @@ const INDEXED_CHARACTERS = 20_000;
 const CACHED_CHARACTERS = 4_000_000;
 
 /** A slice would keep the whole of a long text alive. */
-const opening = (text: string): string =>
-  text.length > INDEXED_CHARACTERS ? Buffer.from(text.slice(0, INDEXED_CHARACTERS)).toString() : text;
+const opening = (text: string, length: number): string =>
+  text.length > length ? Buffer.from(text.slice(0, length)).toString() : text;
 
 const addressOf = (url: string): string => url.replace(/#.*/, '').replace(/\/$/, '');
 
@@ -127,8 +128,11 @@ export class Pool {
     summary.title ??= title;
     summary.published ??= published;
     summary.revised ??= document.revised;
-    if (!summary.text.includes(opening(text))) summary.text = opening(`${summary.text} ${opening(text)}`.trimStart());
-    if (page !== undefined) summary.page ??= opening(page);
+    // The pool can only grow, so the ranker will read no more than this.
+    const read = Math.min(INDEXED_CHARACTERS, charactersEach(this.#entries.length));
+    const start = text.slice(0, INDEXED_CHARACTERS).toWellFormed();
+    if (!summary.text.includes(start)) summary.text = opening(`${summary.text} ${start}`.trimStart(), read);
+    if (page !== undefined) summary.page ??= opening(page, read);
     this.#cached += text.length + (page?.length ?? 0);
     const kept = this.#cached <= CACHED_CHARACTERS ? document : undefined;
     entry.copies.push({ source, rank, length: text.length, document: kept });

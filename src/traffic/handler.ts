@@ -1,25 +1,38 @@
+import { RequestHandler } from 'msw';
 import type { HttpRequest } from '../domain/http.ts';
 import { PlainRequest } from './plain-classes.ts';
 import type { Responder } from './responder.ts';
 import { toResponse } from './web-messages.ts';
 
-let msw: typeof import('msw') | undefined;
+/** Answers every request, by its id. MSW's own `http.all` would match its path, and add a jar of cookies that trials share. */
+class GatewayHandler extends RequestHandler {
+  constructor(resolve: (requestId: string) => Promise<Response> | undefined) {
+    super({ info: { header: 'samefacts' }, resolver: ({ requestId }) => resolve(requestId) });
+  }
 
-/** MSW is our slowest import, so it is loaded only by a command that serves requests. */
-export async function loadMsw(): Promise<typeof import('msw')> {
-  msw ??= await import('msw');
-  return msw;
+  predicate(): boolean {
+    return true;
+  }
+
+  log(): void {}
 }
 
-/** A predicate, because MSW's `'*'` decodes the path and throws on a stray percent sign. */
-const everyRequest = (): boolean => true;
+const inFlight = new Map<string, () => Promise<Response>>();
+const handler = new GatewayHandler((requestId) => inFlight.get(requestId)?.());
+/** MSW copies the request that it is given, and tees its body. The gateway reads the real one. */
+let standIn: Request | undefined;
+let requests = 0;
 
-/** Answers an intercepted request through an MSW handler. It rejects only to reproduce a network error. */
+/** Answers an intercepted request through the MSW handler. It rejects only to reproduce a network error. */
 export async function answer(request: HttpRequest, respond: Responder, signal?: AbortSignal): Promise<Response> {
-  const { getResponse, http } = msw ?? (await loadMsw());
-  const handler = http.all(everyRequest, async () => toResponse(await respond(request, { signal }), request.method));
-  // MSW gets only the URL: it would tee a body, and add the cookies of its process-wide jar to the headers.
-  const response = await getResponse([handler], new PlainRequest(request.url));
-  if (!response) throw new Error('MSW did not call the handler');
-  return response;
+  const requestId = String(++requests);
+  standIn ??= new PlainRequest('http://samefacts.invalid');
+  inFlight.set(requestId, async () => toResponse(await respond(request, { signal }), request.method));
+  try {
+    const response = (await handler.run({ request: standIn, requestId }))?.response;
+    if (!response) throw new Error('MSW did not call the handler');
+    return response;
+  } finally {
+    inFlight.delete(requestId);
+  }
 }

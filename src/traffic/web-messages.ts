@@ -24,9 +24,9 @@ export async function readRequest({ method, url, headers, body }: Incoming): Pro
 }
 
 function headerPairs(headers: HeaderMap): [string, string][] {
-  return Object.entries(headers).flatMap(([name, value]) =>
-    value.split('\n').map((line): [string, string] => [name, line]),
-  );
+  const pairs = Object.entries(headers);
+  if (!pairs.some(([, value]) => value.includes('\n'))) return pairs;
+  return pairs.flatMap(([name, value]) => value.split('\n').map((line): [string, string] => [name, line]));
 }
 
 /** A plain Response: MSW's `HttpResponse` would fill a cookie jar that every trial shares. */

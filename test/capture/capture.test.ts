@@ -11,7 +11,7 @@ import { request } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
 import { openCapture } from '../../dist/capture/index.js';
 import { compare, frozenSearch, listRuns, replay, resolve, verify } from '../../dist/index.js';
-import { Recording } from '../../dist/store/recording.js';
+import { Recording } from '../../src/store/recording.ts';
 import { loopback } from '../support/loopback.ts';
 import { services, study } from '../support/study.ts';
 import { ROOT } from '../support/workspace.ts';

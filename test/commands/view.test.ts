@@ -5,7 +5,7 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { compare, record, replay } from 'samefacts';
 import { expect, onTestFinished, test } from 'vitest';
-import { view } from '../../dist/commands/view/view.js';
+import { view } from '../../dist/index.js';
 import { compareStored } from '../../src/commands/compare.ts';
 import { auditedParts, renderHtml } from '../../src/report/html.ts';
 import { chatReply, loopback } from '../support/loopback.ts';

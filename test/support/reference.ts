@@ -21,7 +21,7 @@ function commands() {
 function options(shared) {
   const takers = new Map();
   for (const command of program.commands) {
-    for (const option of command.options.filter(({ long }) => long !== '--json')) {
+    for (const option of command.options.filter(({ long, hidden }) => long !== '--json' && !hidden)) {
       const help = program.createHelp().optionDescription(option);
       const line = `- ${code(option.flags)}: ${help}${option.mandatory ? ' (required)' : ''}`;
       takers.set(line, [...(takers.get(line) ?? []), code(command.name())]);

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { record } from 'samefacts';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { view } from '../../dist/commands/view/view.js';
+import { view } from '../../dist/index.js';
 import { launchChromium } from '../../scripts/chromium.mjs';
 import { answeringStudy } from '../report/answering-study.ts';
 import { panelStudy } from '../report/panel-study.ts';

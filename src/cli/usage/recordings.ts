@@ -77,7 +77,7 @@ export function addRecordingCommands(program: Command): void {
     .option('--json', 'print what was written as JSON; needs --output');
 
   program
-    .command('serve <recording>')
+    .command('serve <scenario-or-recording>')
     .description('serve the frozen evidence on loopback, by question and provider')
     .addOption(PORT)
     .option('--evidence <mode>', 'exact, pool, ranked, fixed or none (default: pool)')

@@ -81,7 +81,8 @@ export function addStudyCommands(program: Command): void {
     .command('accept <scenario>')
     .description('run offline, and make the result the accepted run')
     .addOption(STORED);
-  addTrialOptions(accept);
+  // A partial run is refused, with the reason.
+  for (const option of addTrialOptions(accept).options) option.hideHelp(['question', 'limit'].includes(option.name()));
 
   const score = program
     .command('score')

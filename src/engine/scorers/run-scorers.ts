@@ -8,7 +8,6 @@ import type { Trial } from '../../domain/trial.ts';
 import type { ResolvedConfig } from '../../scenario/resolve-configs.ts';
 import { callScorer } from '../../scorers/call-scorer.ts';
 import { groupBy } from '../../scoring/group-by.ts';
-import { loadMsw } from '../../traffic/handler.ts';
 import { DEFAULT_CONCURRENCY, Executor, type QuestionTrials } from '../executor.ts';
 import type { Session } from '../session.ts';
 import { ScorerInspector } from './scorer-inspector.ts';
@@ -90,7 +89,6 @@ export async function runScorers(session: Session, subjects: Subjects, offline: 
     stores: recording.writable,
     onLiveCall: () => progress.liveCalls++,
   });
-  await loadMsw();
 
   const judgements: Judgement[] = [];
   // In the order of their hashes, so that not even the order of calls tells the configurations apart.

@@ -1,4 +1,5 @@
 import type { Document } from '../../domain/provider.ts';
+import { invert } from './postings.ts';
 import { termsOf } from './terms.ts';
 import type { Variants } from './vocabulary.ts';
 
@@ -27,37 +28,36 @@ export interface TextIndex {
   holders(word: string): number;
 }
 
+/** How much of each document is indexed, in a pool of this many. */
+export function charactersEach(documents: number): number {
+  return Math.max(LEAST_CHARACTERS, Math.floor(POOL_CHARACTERS / documents));
+}
+
 /** BM25's two halves over one pool: term frequency, saturated and set against length, and inverse document frequency. */
 export function createTextIndex(documents: Document[]): TextIndex {
-  const share = Math.max(LEAST_CHARACTERS, Math.floor(POOL_CHARACTERS / documents.length));
-  // For each word: a document's index, its count there, the next document's index, and so on.
-  const postings = new Map<string, number[]>();
-  const lengths = documents.map(({ url, title, text, page }, index) => {
-    const add = (terms: string[], weight: number): number => {
-      for (const term of terms) {
-        const list = postings.get(term);
-        if (!list) postings.set(term, [index, weight]);
-        else if (list[list.length - 2] === index) list[list.length - 1] = (list[list.length - 1] ?? 0) + weight;
-        else list.push(index, weight);
-      }
-      return terms.length;
-    };
+  const share = charactersEach(documents.length);
+  const lengths: number[] = [];
+  const postings = invert(documents.length, (index) => {
+    const { url, title, text, page } = documents[index] as Document;
     const shown = text.slice(0, share);
     const rest = page === text ? '' : (page?.slice(0, share - shown.length) ?? '');
-    return (
-      add(termsOf(title?.slice(0, 500) ?? ''), TITLE_WEIGHT) + add(termsOf(`${url.slice(0, 500)} ${shown} ${rest}`), 1)
-    );
+    const [titled, body] = [termsOf(title?.slice(0, 500) ?? ''), termsOf(`${url.slice(0, 500)} ${shown} ${rest}`)];
+    const counts = new Map<string, number>();
+    for (const term of titled) counts.set(term, (counts.get(term) ?? 0) + TITLE_WEIGHT);
+    for (const term of body) counts.set(term, (counts.get(term) ?? 0) + 1);
+    lengths.push(titled.length + body.length);
+    return counts;
   });
   const usual = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
   return {
-    words: [...postings.keys()],
-    holders: (word) => (postings.get(word)?.length ?? 0) / 2,
+    words: postings.words,
+    holders: (word) => postings.of(word).length / 2,
     rarity: (holders) =>
       LEAST_RARITY + Math.log((documents.length + 1) / (holders + 0.5)) / Math.log(documents.length + 1),
     matches(variants) {
       const found: Matches = { holders: [], strengths: new Float64Array(documents.length) };
       for (const [word, sureness] of variants) {
-        const list = postings.get(word) ?? [];
+        const list = postings.of(word);
         for (let at = 0; at < list.length; at += 2) {
           const [index, count] = [list[at] ?? 0, list[at + 1] ?? 0];
           const match =

@@ -1,0 +1,59 @@
+import { randomBytes } from 'node:crypto';
+import { deflateSync } from 'node:zlib';
+import Database from 'better-sqlite3';
+import { expect, test, vi } from 'vitest';
+import { ReadAhead } from '../../src/engine/read-ahead.ts';
+import { withRecording } from '../../src/store/recording.ts';
+import { loopback } from '../support/loopback.ts';
+import { questions, study } from '../support/study.ts';
+
+async function largeStudy() {
+  const server = await loopback(() => ({ text: randomBytes(80_000).toString('hex') }));
+  const seen = new Map();
+  async function pipeline({ question: { id } }) {
+    // Time for the thread to get ahead.
+    await new Promise((resolve) => setTimeout(resolve, 40));
+    for (const page of ['a', 'b']) seen.set(id + page, await (await fetch(`${server.origin}/${id}/${page}`)).text());
+    return 0.5;
+  }
+  const made = study({ questions: questions(32), pipeline });
+  await made.record();
+  const recorded = new Map(seen);
+  seen.clear();
+  const [{ hash }] = made.sql("SELECT response_body AS hash FROM exchanges WHERE url LIKE '%/q32/a'");
+  // Still good zlib of the right size, so that only its hash tells.
+  const spoil = () => {
+    const db = new Database(made.recording);
+    const forged = Buffer.from(recorded.get('q32a').replace('text', 'fake'));
+    db.prepare('UPDATE bodies SET data = ? WHERE hash = ?').run(deflateSync(forged), hash);
+    db.close();
+  };
+  return { ...made, seen, recorded, spoil };
+}
+
+test('a large recording is served byte for byte, and a damaged body in it never', async () => {
+  const { replay, seen, recorded, spoil } = await largeStudy();
+  await replay({}, { offline: true, concurrency: 4 });
+  expect(seen).toEqual(recorded);
+  seen.clear();
+  spoil();
+  await expect(replay({}, { offline: true, concurrency: 4 })).rejects.toThrow(/fails its hash/);
+  expect(seen.get('q32a') ?? '').not.toContain('fake');
+});
+
+test('the thread delivers the sound bodies of a question, which are held until it has run', async () => {
+  const { recording: path, recorded, spoil } = await largeStudy();
+  spoil();
+  await withRecording(path, 'read', async (recording) => {
+    const ahead = new ReadAhead(recording);
+    const held = () => [...recording.bodies.checked.values()].map(String);
+    ahead.expect('q32');
+    await vi.waitFor(() => {
+      ahead.collect();
+      expect(held()).toEqual([recorded.get('q32b')]);
+    }, 30_000);
+    ahead.release('q32');
+    expect(held()).toEqual([]);
+    ahead.close();
+  });
+});
