@@ -21,6 +21,7 @@ async function study(folder) {
     console.error(`${name}: ${command.name}`);
     const report = await command(here('scenario.ts'), { recording: resolve(folder, `${name}.db`), ...options });
     writeFileSync(join(folder, `${name}.json`), JSON.stringify(report));
+    for (const config of report.configs) for (const why of config.reasons) console.error(`${config.name}: ${why}`);
     return report;
   };
   mkdirSync(folder, { recursive: true });

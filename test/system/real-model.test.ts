@@ -4,11 +4,12 @@ import { expect, test } from 'vitest';
 import { PYTHON } from '../support/programs.ts';
 import { ROOT, workspace } from '../support/workspace.ts';
 
-// Takes the place of model.py, so that nothing is downloaded. The larger model answers with the first passage's title.
+// Takes the place of model.py, so that nothing is downloaded. The larger model answers with the first passage's title,
+// and the smaller says nothing, as a real one sometimes does.
 const STAND_IN = `import sys, types
 class Model:
     def __init__(self, name): self.reads = name.endswith("base")
-    def generate(self, prompt, *_): return prompt.split(":")[0] if self.reads else "nobody", 1, 1
+    def generate(self, prompt, *_): return prompt.split(":")[0] if self.reads else "", 1, 1
 sys.modules["model"] = types.SimpleNamespace(Model=Model)
 `;
 const TOWNS = ['Arden', 'Brill', 'Crewe', 'Derry', 'Épinal', 'Frome'];
