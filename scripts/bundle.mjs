@@ -19,7 +19,7 @@ const FOR_CHILDREN = ['engine/clock/patch-date', 'engine/clock/running-clock'];
 const ENTRIES = /^((?!kinds|providers)\w+\/)?index$|^cli\/(main|commands\/[\w-]+)$|-thread$/;
 /** Each of these loads only what it imports, and in few files. The rest is split as the bundler sees fit. */
 const KEPT_LIGHT = [
-  ...['cli/main', 'scoring/index', 'guards/index', 'capture/index', 'cli/commands/check', 'engine/unpack-thread'],
+  ...['cli/main', 'scoring/index', 'guards/index', 'capture/index', 'cli/commands/check', 'store/read-ahead-thread'],
   ...FOR_CHILDREN,
 ];
 

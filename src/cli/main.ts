@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { EXIT, messageOf, SamefactsError } from '../domain/errors.ts';
 import { createProgram } from './program.ts';
@@ -32,6 +33,9 @@ function checkNode(): void {
 }
 
 const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((resolve) => stream.write('', resolve));
+
+// With memory to spare, V8 lets garbage grow to three times what is live before it collects.
+setFlagsFromString('--heap-growing-percent=100');
 
 // A reader such as `head` may close the pipe early, which changes nothing about the result.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -166,8 +166,12 @@ export async function executeTrial(
   const downloads: Exchange[] = [];
 
   const traffic = new TrialTraffic(dependencies.serving, shared, {
-    ...{ id, repeat, member, asOf: question.asOf, mode: job.config.factors.evidence, makeGuard: job.makeGuard },
-    ...evidence,
+    id,
+    repeat,
+    member,
+    asOf: question.asOf,
+    mode: job.config.factors.evidence,
+    makeGuard: job.makeGuard,
     isRecorded: dependencies.proves || recorded !== undefined,
     onDownload: (exchange) => downloads.push(exchange),
     clock: dependencies.clocks.forTrial(question),
@@ -179,6 +183,7 @@ export async function executeTrial(
       if (!isFiled) recording.trials.start(place, startedAt);
       isFiled = true;
     },
+    ...evidence,
   });
   dependencies.running.add(traffic);
   const result = await resultOf(dependencies, job, traffic, (text) => (stderr = text)).finally(() =>

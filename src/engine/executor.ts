@@ -154,12 +154,12 @@ export class Executor {
     if (this.#stopped) throw this.#stopped.error;
     const { session, stores } = this.#dependencies;
     const id = stores ? session.recording.trials.nextId() : session.recording.trials.nextUnstoredId();
-    const job = { ...spec, ...this.#prepare(spec.config), id, question, shared };
+    const job = { id, question, shared, ...spec, ...this.#prepare(spec.config) };
     const executing = executeTrial(this.#dependencies, job, () => this.#stopped !== undefined);
     this.#inFlight.add(executing);
     const executed = await executing.finally(() => this.#inFlight.delete(executing));
     this.#throwIfStopped();
-    this.executed.push({ ...executed, question, spec });
+    this.executed.push({ question, spec, ...executed });
     this.#options.onTrial?.(executed.trial);
     return executed;
   }

@@ -4,10 +4,11 @@ import type { Run, RunHeader } from '../domain/run.ts';
 import type { Problem } from '../domain/trial.ts';
 import { memberKeys } from '../history/trial-key.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
+import { ReadAhead } from '../store/read-ahead.ts';
+import { inContext, OURS } from '../traffic/trial-context.ts';
 import { type EvidenceRequest, planEvidence } from './evidence-plan.ts';
 import { DEFAULT_CONCURRENCY, Executor } from './executor.ts';
 import { makeForecast } from './forecast.ts';
-import { ReadAhead } from './read-ahead.ts';
 import { checkDownloads } from './reproduction/downloads.ts';
 import { prove } from './reproduction/prove.ts';
 import { RunBuilder } from './run-builder.ts';
@@ -77,20 +78,17 @@ async function runQuestion(
 /** Questions go a few at a time, so memory does not grow with the recording. */
 async function eachQuestion(
   { recording, options, questions }: Session,
-  isReplay: boolean,
   run: (question: Question) => Promise<void>,
 ): Promise<void> {
   const workers = Math.min(options.concurrency ?? DEFAULT_CONCURRENCY, questions.length);
-  const readsAhead = isReplay && questions.length > 2 * workers && ReadAhead.isWorthwhile(recording);
-  const ahead = readsAhead ? new ReadAhead(recording) : undefined;
+  const ids = questions.map(({ id }) => id);
+  const readsAhead = questions.length > 2 * workers && ReadAhead.isWorthwhile(recording);
+  const ahead = readsAhead ? inContext(OURS, () => new ReadAhead(recording, ids)) : undefined;
   const queue = questions.entries();
   const worker = async (): Promise<void> => {
     for (const [at, question] of queue) {
-      const coming = questions[at + 2 * workers];
-      if (coming) ahead?.expect(coming.id);
-      ahead?.collect();
-      await run(question);
-      ahead?.release(question.id);
+      const release = ahead?.start(at);
+      await run(question).finally(release);
     }
   };
   await Promise.all(Array.from({ length: workers }, worker)).finally(() => ahead?.close());
@@ -130,9 +128,7 @@ export async function runConfigs(
   const builders = configs.map((config) => new RunBuilder(session, config, { ...plan, code: scenario.code ?? '' }));
   advance({});
 
-  await executor.during(() =>
-    eachQuestion(session, command !== 'record', (question) => runQuestion(session, executor, builders, question)),
-  );
+  await executor.during(() => eachQuestion(session, (question) => runQuestion(session, executor, builders, question)));
   advance({ total: progress.done });
 
   const proof = await prove(session, executor.executed, { generation, records: command === 'record' });

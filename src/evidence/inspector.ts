@@ -108,7 +108,8 @@ export class Inspector {
       this.#lookupIn(request, hosted, now) ??
       (model ? { kind: 'model', ...model } : { kind: 'http', onProvider: hosted.length > 0 });
     const noise = this.noiseOf('provider' in role ? role.provider.name : null);
-    return { ...role, request, key: requestKey(request, noise), noise, credentials, guessed };
+    // Node 20 makes a new hidden class each time that fields follow a spread, so on this path it comes last.
+    return { request, key: requestKey(request, noise), noise, credentials, guessed, ...role };
   }
 
   /** A reply's headers as they may be stored, and what to scrub its body with. */

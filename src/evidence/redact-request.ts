@@ -166,7 +166,7 @@ export function redactRequest(
   const [url, body] = [scrubber.text(named.url), scrubber.bytes(named.body)];
   const unchanged = url === request.url.href && body === request.body;
   return {
-    ...found,
     request: unchanged ? { ...request, headers } : parseRequest({ method: request.method, url, headers, body }),
+    ...found,
   };
 }

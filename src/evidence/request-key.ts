@@ -81,14 +81,13 @@ export function identityOf(
   moreHeaders: string[] = [],
 ): RequestIdentity {
   const { method, url, headers } = request;
+  const selecting: RequestIdentity['headers'] = {};
+  for (const name of [...SELECTING_HEADERS, ...moreHeaders]) selecting[name] = headers[name];
   return {
     method,
     address: url.origin + url.pathname,
     query: url.search === '' ? {} : fieldsOf(url.searchParams, ignored),
-    headers: {
-      ...Object.fromEntries([...SELECTING_HEADERS, ...moreHeaders].map((name) => [name, headers[name]])),
-      ...jinaOptions(request),
-    },
+    headers: Object.assign(selecting, jinaOptions(request)),
     ...bodyOf(request, ignored),
     ...undecodedIn(request, ignored),
   };

@@ -77,7 +77,7 @@ export function variantOf(headers: HeaderMap, answers: Exchange[], { also, ignor
   );
   const variant = { headers, names };
   const isExact = ({ requestHeaders }: Exchange): boolean => isVariant(variant, requestHeaders);
-  if (exactly || answers.some(isExact)) return { ...variant, accepts: isExact };
+  if (exactly || answers.some(isExact)) return { headers, names, accepts: isExact };
   // Another client has other defaults. It is served where only one answer could be meant.
   const others = answers.filter(
     (answer) => !rulesOut(answer, variant) && isVariant({ headers, names: [...also] }, answer.requestHeaders),
@@ -86,5 +86,5 @@ export function variantOf(headers: HeaderMap, answers: Exchange[], { also, ignor
   const fits = ({ requestHeaders }: Exchange): boolean =>
     first !== undefined && isVariant({ headers: first.requestHeaders, names }, requestHeaders);
   const isPlain = others.every((answer) => fits(answer) || answer.responseHash === first?.responseHash);
-  return { ...variant, accepts: isPlain ? fits : isExact };
+  return { headers, names, accepts: isPlain ? fits : isExact };
 }

@@ -27,6 +27,7 @@ interface Asked {
 
 /** `host` or `host/path`, from a list or comma-separated text of domains, URLs and wildcards. */
 function domainsOf(value: unknown): string[] {
+  if (value === undefined) return [];
   return textsOf(value)
     .flatMap((text) => text.split(','))
     .map((text) => text.trim().replace(/^(https?:\/\/)?(\*?\.|www\.)?|\/?\*?\/?$/gi, ''))
@@ -38,7 +39,8 @@ function domainsOf(value: unknown): string[] {
 export function lastPeriod(period: unknown, amount: unknown, now: Date): DateRange {
   const unit = PERIODS[textOf(period)?.[0]?.toLowerCase() ?? ''];
   const periods = amountOf(amount);
-  const start = new Date(unit && periods ? countBack(now, periods, unit) : Number.NaN);
+  if (!unit || !periods) return {};
+  const start = new Date(countBack(now, periods, unit));
   return start.getTime() > 0 ? { after: start.toISOString() } : {};
 }
 

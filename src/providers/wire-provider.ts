@@ -97,7 +97,7 @@ export function wireProvider({ endpoints, ...identity }: Definition): WireProvid
     const path = request.url.pathname.replace(/\/$/, '');
     const asking = { options: optionsOf(request), url: request.url, method: request.method, headers: request.headers };
     const found = formats.find(({ endpoint }) => endpoint.path.test(path) && (endpoint.when?.(asking) ?? true));
-    return found && { ...found, asking };
+    return found && { asking, ...found };
   }
 
   function routed(request: ParsedRequest): NonNullable<ReturnType<typeof route>> {

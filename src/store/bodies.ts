@@ -35,7 +35,7 @@ export function decodeBody({ hash, size, data }: BodyRow): Buffer | undefined {
  * the sqlite3 shell reads them with `sqlar_uncompress(data, size)`.
  */
 export class Bodies {
-  /** By hash: bodies that `decodeBody` has returned already. Whoever adds one removes it. */
+  /** By hash: bodies that `decodeBody` has returned already. `get` gives out copies. */
   readonly checked: Map<string, Buffer> = new Map();
   readonly #sql: Connection;
   #areWithheld: boolean | undefined;
@@ -77,24 +77,24 @@ export class Bodies {
     return JSON.parse(this.get(hash).toString());
   }
 
-  /** The replies recorded as a question's evidence, as they are stored, up to `mostBytes` once unpacked. */
-  packedEvidenceOf(question: string, mostBytes: number): BodyRow[] {
+  /** By hash, the replies recorded as a question's evidence, up to `mostBytes` in all. A damaged one is left out. */
+  soundEvidenceOf(question: string, mostBytes: number): [string, Buffer][] {
     const query = `SELECT hash, size, data FROM exchanges JOIN bodies ON hash = response_body
       WHERE question = ? AND sample = '' AND size BETWEEN 1 AND ?`;
-    const rows: BodyRow[] = [];
+    const found: [string, Buffer][] = [];
     let left = mostBytes;
-    for (const row of this.#sql.statement(query).raw().iterate(question, mostBytes)) {
-      const [hash, size, data] = row as [string, number, Buffer];
-      left -= size;
+    for (const row of this.#sql.statement(query).iterate(question, mostBytes) as Iterable<BodyRow>) {
+      left -= row.size;
       if (left < 0) break;
-      rows.push({ hash, size, data });
+      const body = decodeBody(row);
+      if (body) found.push([row.hash, body]);
     }
-    return rows;
+    return found;
   }
 
   get(hash: string): Buffer {
     const checked = this.checked.get(hash);
-    if (checked) return checked;
+    if (checked) return Buffer.from(checked);
     const row = this.#sql.statement('SELECT size, data FROM bodies WHERE hash = ?').raw().get(hash) as
       | [number, Buffer]
       | undefined;

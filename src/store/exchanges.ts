@@ -23,7 +23,19 @@ export interface ExchangeRow extends Pick<Exchange, SameColumns | 'provider' | '
 function fromRow(row: ExchangeRow): Exchange {
   const { id, question, trial, kind, key, sample, occurrence, unreadable, status, provider, query, method, url } = row;
   return {
-    ...{ id, question, trial, kind, key, sample, occurrence, unreadable, status, provider, query, method, url },
+    id,
+    question,
+    trial,
+    kind,
+    key,
+    sample,
+    occurrence,
+    unreadable,
+    status,
+    provider,
+    query,
+    method,
+    url,
     failure: fromJson(row.failure),
     retried: row.retried === 1,
     responseHash: row.response_body,

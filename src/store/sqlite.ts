@@ -12,6 +12,8 @@ export function connect(path: string, options: BetterSqlite.Options = {}): Bette
     // A stranger's schema may not call functions, and a damaged page is caught before it is read.
     db.pragma('trusted_schema = OFF');
     db.pragma('cell_size_check = ON');
+    // SQLite's own default of 2 MB. The driver's 16 would fill with bodies, which are read once.
+    if (options.readonly) db.pragma('cache_size = -2000');
     return db;
   } catch (error) {
     if (codeOf(error) !== 'ERR_DLOPEN_FAILED' && !BINARY_FAULT.test(messageOf(error))) throw error;

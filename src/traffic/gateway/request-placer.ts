@@ -72,8 +72,8 @@ export class RequestPlacer {
   }
 
   #answers({ key }: InspectedRequest): Exchange[] {
-    const recorded = ['', TOP_UP].flatMap((sample) => this.#question.exchanges({ sample, key }));
-    return recorded.filter(({ failure }) => failure === null);
+    const under = (sample: string): Exchange[] => this.#question.exchanges({ sample, key });
+    return [...under(''), ...under(TOP_UP)].filter(({ failure }) => failure === null);
   }
 
   /** Until the first answer says what it varies with, a request that differs from that one in any header waits for it. */

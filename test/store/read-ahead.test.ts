@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
 import Database from 'better-sqlite3';
-import { expect, test, vi } from 'vitest';
-import { ReadAhead } from '../../src/engine/read-ahead.ts';
+import { expect, test } from 'vitest';
+import { check } from '../../src/index.ts';
+import { ReadAhead } from '../../src/store/read-ahead.ts';
 import { withRecording } from '../../src/store/recording.ts';
 import { loopback } from '../support/loopback.ts';
 import { questions, study } from '../support/study.ts';
@@ -28,16 +29,17 @@ async function largeStudy() {
     db.prepare('UPDATE bodies SET data = ? WHERE hash = ?').run(deflateSync(forged), hash);
     db.close();
   };
-  return { ...made, seen, recorded, spoil };
+  const scenario = { questions: questions(32), pipeline, recording: made.recording, configs: { base: {} } };
+  return { ...made, scenario, seen, recorded, spoil };
 }
 
 test('a large recording is served byte for byte, and a damaged body in it never', async () => {
-  const { replay, seen, recorded, spoil } = await largeStudy();
-  await replay({}, { offline: true, concurrency: 4 });
+  const { scenario, seen, recorded, spoil } = await largeStudy();
+  await check(scenario, { concurrency: 4 });
   expect(seen).toEqual(recorded);
   seen.clear();
   spoil();
-  await expect(replay({}, { offline: true, concurrency: 4 })).rejects.toThrow(/fails its hash/);
+  await expect(check(scenario, { concurrency: 4 })).rejects.toThrow(/fails its hash/);
   expect(seen.get('q32a') ?? '').not.toContain('fake');
 });
 
@@ -45,15 +47,17 @@ test('the thread delivers the sound bodies of a question, which are held until i
   const { recording: path, recorded, spoil } = await largeStudy();
   spoil();
   await withRecording(path, 'read', async (recording) => {
-    const ahead = new ReadAhead(recording);
-    const held = () => [...recording.bodies.checked.values()].map(String);
-    ahead.expect('q32');
-    await vi.waitFor(() => {
-      ahead.collect();
-      expect(held()).toEqual([recorded.get('q32b')]);
-    }, 30_000);
-    ahead.release('q32');
-    expect(held()).toEqual([]);
-    ahead.close();
+    const held = () => [...recording.bodies.checked.keys()].map((hash) => recording.bodies.get(hash));
+    // The same question many times, since one that starts before the thread has come to it gets nothing.
+    const ahead = new ReadAhead(recording, Array(600).fill('q32'));
+    let release;
+    for (let at = 0; at < 600 && held().length === 0; at++) {
+      await new Promise((resolve) => setTimeout(resolve, 50));
+      release = ahead.start(at);
+    }
+    const served = held();
+    release();
+    await ahead.close();
+    expect([served.map(String), held()]).toEqual([[recorded.get('q32b')], []]);
   });
 });

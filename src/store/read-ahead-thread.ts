@@ -1,0 +1,46 @@
+// Reads, unpacks and checks each question's bodies for `ReadAhead`, a few questions before they are needed.
+import { type MessagePort, workerData } from 'node:worker_threads';
+import { MEGABYTE } from '../domain/limits.ts';
+import { Bodies } from './bodies.ts';
+import { Connection } from './connection.ts';
+import { connect } from './sqlite.ts';
+
+export interface Orders {
+  path: string;
+  questions: string[];
+  /** Its one entry is how many of the questions have started. */
+  started: Int32Array;
+  port: MessagePort;
+}
+
+export interface Delivery {
+  /** The question's index. */
+  at: number;
+  /** Each body's hash and size, in the order that `bytes` holds them. */
+  sizes: [string, number][];
+  bytes: ArrayBuffer;
+}
+
+const MOST_QUESTIONS_AHEAD = 24;
+const MOST_BYTES_A_QUESTION = MEGABYTE;
+
+const { path, questions, started, port }: Orders = workerData;
+const sql = new Connection(connect(path, { readonly: true, fileMustExist: true }), path);
+const bodies = new Bodies(sql);
+
+/** Waits until a question is near, and says whether it is still to come. */
+function isDue(at: number): boolean {
+  let count = Atomics.load(started, 0);
+  for (; at >= count + MOST_QUESTIONS_AHEAD; count = Atomics.load(started, 0)) Atomics.wait(started, 0, count);
+  return at >= count;
+}
+
+for (const [at, question] of questions.entries()) {
+  if (!isDue(at)) continue;
+  const found = bodies.soundEvidenceOf(question, MOST_BYTES_A_QUESTION);
+  const sizes = found.map(([hash, body]): [string, number] => [hash, body.length]);
+  const bytes = Buffer.allocUnsafeSlow(found.reduce((total, [, body]) => total + body.length, 0));
+  found.reduce((end, [, body]) => end + body.copy(bytes, end), 0);
+  port.postMessage({ at, sizes, bytes: bytes.buffer } satisfies Delivery, [bytes.buffer]);
+}
+sql.db.close();

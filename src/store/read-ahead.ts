@@ -1,0 +1,76 @@
+import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { MEGABYTE } from '../domain/limits.ts';
+import type { Delivery, Orders } from './read-ahead-thread.ts';
+import type { Recording } from './recording.ts';
+
+/** In a smaller recording, the thread would cost more to start than it saves. */
+const LEAST_FILE_BYTES = 4 * MEGABYTE;
+
+/**
+ * Reading, unpacking and hashing bodies is a quarter of a replay, so a second thread does it for the questions that are
+ * about to run. Nothing waits for it: a body that it has not delivered is read as usual, and damage is reported there.
+ */
+export class ReadAhead {
+  readonly #recording: Recording;
+  readonly #channel = new MessageChannel();
+  readonly #started = new Int32Array(new SharedArrayBuffer(4));
+  readonly #count: number;
+  readonly #thread: Worker;
+  readonly #ended: Promise<unknown>;
+
+  /** Not beside a writer, which could not fold its log back into the file with a reader attached. */
+  static isWorthwhile({ path, writable }: Recording): boolean {
+    const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+    return !writable && size >= LEAST_FILE_BYTES && availableParallelism() > 1;
+  }
+
+  constructor(recording: Recording, questions: string[]) {
+    this.#recording = recording;
+    this.#count = questions.length;
+    const port = this.#channel.port2;
+    this.#thread = new Worker(new URL('read-ahead-thread.js', import.meta.url), {
+      workerData: { path: resolve(recording.path), questions, started: this.#started, port } satisfies Orders,
+      transferList: [port],
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: 1 },
+    });
+    this.#thread.on('error', () => {}).unref();
+    this.#ended = new Promise((ended) => this.#thread.once('exit', ended));
+  }
+
+  /** Call it as each question starts, in their order. The recording holds its bodies until the result is called. */
+  start(at: number): () => void {
+    this.#advance(Math.max(at + 1, Atomics.load(this.#started, 0)));
+    let delivery: Delivery | undefined;
+    do delivery = receiveMessageOnPort(this.#channel.port1)?.message;
+    while (delivery && delivery.at < at);
+    if (!delivery) return () => {};
+    const [{ sizes, bytes }, { checked }] = [delivery, this.#recording.bodies];
+    let end = 0;
+    for (const [hash, size] of sizes) {
+      checked.set(hash, Buffer.from(bytes, end, size));
+      end += size;
+    }
+    return () => {
+      for (const [hash] of sizes) checked.delete(hash);
+      // Moved to a new owner, the memory goes in the next minor collection, and does not wait for a full one.
+      structuredClone(bytes, { transfer: [bytes] });
+    };
+  }
+
+  /** The thread is left to end by itself, since ending it inside SQLite's driver can abort the process. */
+  async close(): Promise<void> {
+    this.#advance(this.#count);
+    this.#thread.ref();
+    await this.#ended;
+    this.#channel.port1.close();
+  }
+
+  #advance(started: number): void {
+    Atomics.store(this.#started, 0, started);
+    Atomics.notify(this.#started, 0);
+  }
+}
