@@ -19,7 +19,10 @@ const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 async function study(folder) {
   const run = async (name, command, options) => {
     console.error(`${name}: ${command.name}`);
-    const report = await command(here('scenario.ts'), { recording: resolve(folder, `${name}.db`), ...options });
+    const attempt = () => command(here('scenario.ts'), { recording: resolve(folder, `${name}.db`), ...options });
+    const first = await attempt();
+    // An empty reply counts as the model's answer once it has come twice.
+    const report = first.trusted ? first : await attempt();
     writeFileSync(join(folder, `${name}.json`), JSON.stringify(report));
     for (const config of report.configs) for (const why of config.reasons) console.error(`${config.name}: ${why}`);
     return report;

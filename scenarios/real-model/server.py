@@ -33,8 +33,7 @@ def chat(body: dict[str, Any]) -> dict[str, Any]:
         text, read, written = generators[body["model"]](
             prompt, limit, body.get("temperature", 0), body.get("seed", 0), tuple(body.get("head_weights", ()))
         )
-    # A model may stop at once. samefacts takes an empty reply for an outage, and a retry would only repeat this one.
-    message = {"role": "assistant", "content": text if text.strip() else "?"}
+    message = {"role": "assistant", "content": text}
     return {
         "object": "chat.completion",
         "model": body["model"],

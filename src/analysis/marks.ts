@@ -34,6 +34,9 @@ function marksOf({ question, answers, statuses }: ScoredQuestion, scorer: string
 const marksIn = (line: ScoredQuestion, scorer: string): Mark[] =>
   line.marks?.[scorer]?.marks.filter((mark) => mark !== null) ?? [];
 
+const firstFailure = (lines: ScoredQuestion[], scorer: string): string | null | undefined =>
+  lines.flatMap((line) => marksIn(line, scorer)).find(({ score }) => score === null)?.reason;
+
 /** Why a side has no mean for a scorer, if it has none. */
 function faultOf(lines: ScoredQuestion[], scorer: string, onFailure: FailurePolicy): string | undefined {
   const having = (test: (mark: Mark) => unknown): string[] =>
@@ -43,9 +46,9 @@ function faultOf(lines: ScoredQuestion[], scorer: string, onFailure: FailurePoli
     return `The scorer "${scorer}" has yet to judge the answers to ${counted(stale.length, 'question')} (${firstFew(stale)}). \`samefacts replay --stored\` does so without running the pipeline.`;
   }
   const failed = having(({ score }) => score === null);
-  if (failed.length === 0 || onFailure === 'drop') return undefined;
-  const first = lines.flatMap((line) => marksIn(line, scorer)).find(({ score }) => score === null);
-  return `The scorer "${scorer}" failed on ${counted(failed.length, 'question')} (${firstFew(failed)}). The first: ${first?.reason}`;
+  const isExcused = onFailure === 'drop' && failed.length < having(() => true).length;
+  if (failed.length === 0 || isExcused) return undefined;
+  return `The scorer "${scorer}" failed on ${counted(failed.length, 'question')} (${firstFew(failed)}). The first: ${firstFailure(lines, scorer)}`;
 }
 
 function applyScorer(sides: ScoredRun[], scorer: string, { scorers, metric }: Scoring, onFailure: FailurePolicy): void {
@@ -71,7 +74,7 @@ function applyScorer(sides: ScoredRun[], scorer: string, { scorers, metric }: Sc
     const own = [...lines.values()];
     if (failed.some((line) => lines.get(line.question.id) === line))
       warnings.push(
-        `The scorer "${scorer}" failed on some answers, so ${counted(dropped.size, 'question')} count for no configuration (onFailure: 'drop').`,
+        `The scorer "${scorer}" failed on some answers, so ${counted(dropped.size, 'question')} count for no configuration (onFailure: 'drop'). The first: ${firstFailure(failed, scorer)}`,
       );
     if (worst !== 0 && own.some((line) => line.marks?.[scorer]?.marks.includes(null)))
       warnings.push(`Where there is no answer, "${scorer}" counts as the worst score that it gave: ${roughly(worst)}.`);

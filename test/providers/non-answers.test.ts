@@ -110,3 +110,16 @@ test.each([
   expect((await retrying.replay()).configs[0]).toMatchObject({ valid: true, tokens: { input: 200 } });
   expect(server.requests).toHaveLength(4);
 });
+
+test('a reply that is empty again on the next command is the answer, and is frozen', async () => {
+  const server = await loopback(() => chatReply(''));
+  async function pipeline() {
+    const reply = await post(`${server.origin}/v1/chat/completions`, { model: 'small', messages: [] });
+    return (await reply.json()).choices[0].message.content;
+  }
+  const { record, replay } = study({ kind: 'text', questions: [{ id: 'q', text: 'Who?', outcome: 'Ada' }], pipeline });
+  expect((await record()).trusted).toBe(false);
+  expect((await record()).trusted).toBe(true);
+  expect(await replay({}, { offline: true })).toMatchObject({ trusted: true, configs: [{ scores: { f1: 0 } }] });
+  expect(server.requests).toHaveLength(2);
+});

@@ -263,3 +263,14 @@ test.each([
   await expect(record(scenario(changes))).rejects.toThrow(message);
   expect(state.pipelineCalls).toBe(0);
 });
+
+test('a scorer that fails on every answer is invalid, and says why, even where failures are dropped', async () => {
+  const { scenario } = await judgedStudy();
+  const broken = () => {
+    throw new Error('No such field.');
+  };
+  const study = scenario({ scorers: { correct: broken }, onFailure: 'drop' });
+  const { trusted, configs } = await record(study);
+  expect([trusted, configs[0].reasons.join()]).toEqual([false, expect.stringContaining('No such field.')]);
+  expect((await check(study)).gate.exitCode).toBe(3);
+});

@@ -20,6 +20,8 @@ const UNEXPLAINED = /^(|stop|end_turn|completed|in_progress|tool_calls|tool_use|
 const LAST_EVENT = /^(message_stop|response\.(completed|incomplete|done)|interaction\.completed?)$/;
 const MOST_LEVELS = 8;
 
+export const EMPTY_ANSWER = 'the model gave an empty answer';
+
 function partsOf(record: Fields, level = 0): Fields[] {
   if (level > MOST_LEVELS || record.thought === true || /reasoning|thinking/.test(spellingOf(record.type))) return [];
   const inner = PARTS.flatMap((name) => (record[name] ? recordsOf([record[name]].flat()) : []));
@@ -67,5 +69,5 @@ export function whyNoAnswer(events: Fields[], text: string, response: HttpRespon
   const { usage, usageMetadata } = events.at(-1) ?? {};
   const isWhole = !isStream || usage || usageMetadata || response.body.includes('[DONE]') || parts.some(endsStream);
   if (!isWhole) return 'the stream ended before the answer did';
-  return parts.some(saysSomething) ? null : 'the model gave an empty answer';
+  return parts.some(saysSomething) ? null : EMPTY_ANSWER;
 }

@@ -1,6 +1,7 @@
 import type { Exchange, Failure } from '../../domain/exchange.ts';
 import type { HeaderMap, HttpResponse } from '../../domain/http.ts';
 import { REDACTED } from '../../evidence/credential-names.ts';
+import { EMPTY_ANSWER } from '../../providers/models/non-answer.ts';
 import { withDirectMcp } from '../interceptors/mcp-stdio.ts';
 import { type LiveResult, liveCall } from '../live/live-call.ts';
 import type { LiveResponse } from '../live/live-client.ts';
@@ -130,7 +131,10 @@ export class Recorder {
     // Our own abort says nothing about the server or the client, so it is not logged.
     if (cutShort && this.#abandoned().aborted) throw new NetworkFailure({ message: 'the trial has ended' });
     const { error, ...capture } = inspector.capture(request.seen, response, new Date());
-    const fault = cutShort ?? (error === null ? null : { cause: 'error' as const, message: error });
+    // An overloaded server may answer with nothing. A model that does so again when it is retried means it.
+    const isMeant = (earlier: Exchange): boolean => earlier.retried && earlier.failure?.message === EMPTY_ANSWER;
+    const isAnswer = error === null || (error === EMPTY_ANSWER && this.#question.exchanges(request.slot).some(isMeant));
+    const fault = cutShort ?? (isAnswer ? null : { cause: 'error' as const, message: error });
     const failure: Failure | null = fault && {
       ...fault,
       message: inspector.secrets.scrubber.text(fault.message),
