@@ -21,6 +21,9 @@ export default defineConfig({
     maxWorkers: '100%',
     isolate: false,
     server: { deps: { external: [/\/(build|dist)\//] } },
+    tags: [
+      { name: 'slow', description: 'Stress tests and whole SDKs, which `npm test` leaves to `npm run test:slow`.' },
+    ],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [

@@ -31,7 +31,9 @@ function simulate(method, count, shrink, studies) {
   };
 }
 
-test('simulated: the t test often calls a helpful fitted calibration worse, and the verdict does not', () => {
+test('simulated: the t test often calls a helpful fitted calibration worse, and the verdict does not', {
+  tags: ['slow'],
+}, () => {
   const result = simulate('exponent', 50, 1.6, 600);
   expect(result.truth).toBeLessThan(0);
   expect(result.plainWorse).toBeGreaterThan(0.1);

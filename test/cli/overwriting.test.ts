@@ -78,7 +78,7 @@ onUnix('--output', () => {
   });
 });
 
-onUnix('Ctrl-C', () => {
+onUnix('Ctrl-C', { tags: ['slow'] }, () => {
   // Large enough that each command is still writing when the signal comes.
   const entries = Array.from({ length: 1500 }, (_, at) => ({
     startedDateTime: '2024-01-01T00:00:00Z',

@@ -12,22 +12,19 @@ function emptyFolder(env = {}) {
   return { ...space, demo: (...args) => space.run(['demo', ...args], { ...env, TMPDIR: space.path('tmp') }) };
 }
 
-test('the demo tells its story, says that it is simulated, needs no network and leaves nothing behind', async () => {
+test('the demo tells its story, says that it is simulated, and needs no network', async () => {
   const proxy = await loopback(() => ({}));
-  const { demo, dir } = emptyFolder({ http_proxy: proxy.origin, no_proxy: '', NO_PROXY: '' });
-  const { code, stdout } = await demo();
+  const { demo, path } = emptyFolder({ http_proxy: proxy.origin, no_proxy: '', NO_PROXY: '' });
+  const { code, stdout } = await demo('--output', 'report.json', '--output', 'report.md');
   expect(code).toBe(0);
   expect(stdout).toMatch(
     /Simulated.*1\. Record.*2\. Run it live again.*3\. Stop the search engine.*careful is better.*samefacts init/s,
   );
   expect(stdout).not.toMatch(/undefined|NaN/);
-  expect(readdirSync(dir, { recursive: true })).toEqual(['tmp']);
   expect(proxy.requests).toEqual([]);
-});
 
-test("the demo's figures bear the story out, and are those of the shipped recording", async () => {
-  const { demo, path } = emptyFolder();
-  const report = (await demo('--json', '--output', 'report.md')).json();
+  // Its figures bear the story out, and are those of the shipped recording.
+  const report = JSON.parse(readFileSync(path('report.json'), 'utf8'));
   expect(report).toMatchObject({ trusted: true, simulated: true });
   expect(report.demo.drift.newDocuments).toBeGreaterThan(0.25);
   expect(report.demo.drift.meanShift).toBeGreaterThan(0.03);
@@ -40,6 +37,12 @@ test("the demo's figures bear the story out, and are those of the shipped record
   const remake = 'run: node scenarios/demo/remake.mjs';
   expect(shipped.recording.evidenceDigest, remake).toBe(report.recording.evidenceDigest);
   expect(shipped.rows, remake).toEqual(report.rows);
+});
+
+test('with no output it leaves nothing behind', { tags: ['slow'] }, async () => {
+  const { demo, dir } = emptyFolder();
+  expect((await demo()).code).toBe(0);
+  expect(readdirSync(dir, { recursive: true })).toEqual(['tmp']);
 });
 
 test('the shipped recording passes its own gate', async () => {

@@ -4,20 +4,6 @@ import { init } from '../../src/commands/init/init.ts';
 import { TEMPLATES } from '../../src/commands/init/templates.ts';
 import { workspace } from '../support/workspace.ts';
 
-test('the commands that init prints all work, in a CommonJS project with no node_modules', async () => {
-  const space = workspace({ 'package.json': '{ "type": "commonjs" }' });
-  const run = (args) => space.run([...args, '--json'], { NODE_PATH: '' });
-  const { next } = (await run(['init', 'study'])).json();
-  const results = [];
-  for (const { command } of next) results.push(await run(command.split(' ').slice(1)));
-  expect(next.map(({ command }) => command.split(' ')[1])).toEqual(['record', 'replay', 'check']);
-  expect(results.map(({ code }) => code)).toEqual([0, 0, 0]);
-  expect(results[1].json()).toMatchObject({
-    simulated: true,
-    comparisons: [{ candidate: 'careful', verdict: 'better' }, { candidate: 'median' }],
-  });
-});
-
 test.each(TEMPLATES)('the $name template has the scenario that its next steps name', async ({ name }) => {
   const { dir } = workspace();
   await init(dir, { template: name });

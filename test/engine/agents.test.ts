@@ -47,7 +47,7 @@ const TOKENIZER = {
   bpe_ranks: `! 0 ${Array.from({ length: 256 }, (_, byte) => Buffer.from([byte]).toString('base64')).join(' ')}`,
 };
 
-test.each(['ai-sdk', 'langgraph'])('an agent on %s', async (name) => {
+test.each(['ai-sdk', 'langgraph'])('an agent on %s', { tags: ['slow'] }, async (name) => {
   const web = await loopback(({ json }) => searchReply(json.query));
   const model = await loopback(streamReply);
   const downloads = await loopback(() => TOKENIZER);

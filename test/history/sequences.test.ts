@@ -47,6 +47,9 @@ async function follow(sequence) {
   }
 }
 
-test('compare and check stay true through any sequence of edits and commands', { timeout: numRuns * 30_000 }, () =>
-  fc.assert(fc.asyncProperty(fc.commands(STEPS, { maxCommands: 20, size: 'max' }), follow), { numRuns, seed }),
-);
+const holdsFor = (count) =>
+  fc.assert(fc.asyncProperty(fc.commands(STEPS, { maxCommands: 20, size: 'max' }), follow), { numRuns: count, seed });
+
+test('compare and check stay true through a few sequences of edits and commands', () => holdsFor(3));
+
+test('and through many', { tags: ['slow'], timeout: numRuns * 30_000 }, () => holdsFor(numRuns));

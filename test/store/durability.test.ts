@@ -18,11 +18,11 @@ const script = (name, ...args) => execute(process.execPath, [join(ROOT, 'scripts
 const filesOf = (dir) => readdirSync(dir).filter((name) => name.startsWith('sample.db'));
 const onUnix = test.skipIf(process.platform === 'win32');
 
-test('kills at seeded moments lose nothing', async () => {
+test('kills at seeded moments lose nothing', { tags: ['slow'] }, async () => {
   expect((await script('kill-while-recording.mjs', '--kills', '4')).stdout).toMatch(/^4 kills: 0 lost/);
 });
 
-test('seeded single-byte changes are reported or harmless', async () => {
+test('seeded single-byte changes are reported or harmless', { tags: ['slow'] }, async () => {
   expect((await script('change-bytes.mjs', '--changes', '12')).stdout).toMatch(/^12 changes to \d+ bytes: 0 changed/);
 });
 
@@ -112,7 +112,10 @@ test('200 parallel searches are each filed under their own question', async () =
   expect(query(path('sample.db'), filed)).toEqual([{ n: 200 }]);
 });
 
-test('600 documents of 1 MB are recorded, verified and replayed in bounded memory', async () => {
+test('600 documents of 1 MB are recorded, verified and replayed in bounded memory', {
+  tags: ['slow'],
+  timeout: 400_000,
+}, async () => {
   const block = randomBytes(48).toString('base64');
   const result = (line) => ({ url: 'https://news.invalid/', title: line, content: block.repeat(16_384) });
   const { write, dir, server } = await study({
@@ -143,7 +146,7 @@ test('600 documents of 1 MB are recorded, verified and replayed in bounded memor
     expect(Number(/peak (\d+)/.exec(stderr)[1]) / 1024, command[0]).toBeLessThan(400);
   }
   expect(server.asked).toHaveLength(600);
-}, 400_000);
+});
 
 test.each([
   [

@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { ROOT, workspace } from '../support/workspace.ts';
 
-test('a short seeded fuzz finds no parser that crashes', async () => {
+test('a short seeded fuzz finds no parser that crashes', { tags: ['slow'] }, async () => {
   const options = ['--cases', '700', '--seconds', '600', '--stall', 'Infinity'];
   const run = promisify(execFile)(process.execPath, [join(ROOT, 'scripts/fuzz.mjs'), ...options], {
     cwd: workspace().dir,

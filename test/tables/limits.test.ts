@@ -44,7 +44,7 @@ test('YAML aliases work, but may not multiply without end', async () => {
   await expect(parseYaml('&a [*a]', 'a.yaml')).rejects.toThrow('a.yaml: ');
 });
 
-test('too many rows or columns are refused', async () => {
+test('too many rows or columns are refused', { tags: ['slow'] }, async () => {
   await expect(readQuestions(Array(LIMITS.rows + 1))).rejects.toThrow('limit of 2000000 rows');
   for (const rows of [`id\n${'a\n'.repeat(3e6)}`, `[${'{},'.repeat(3e6)}{}]`, '{}\n'.repeat(3e6)]) {
     await expect(readQuestions(workspace().write('long', rows))).rejects.toThrow('limit of 2000000 rows');

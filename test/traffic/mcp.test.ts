@@ -48,45 +48,53 @@ test.each([
   { sdk: 1, over: 'HTTP', how: "pipeline: './agent.mjs'" },
   { sdk: 2, over: 'HTTP', how: 'pipeline: forecast' },
   { sdk: 1, over: 'stdio', how: "pipeline: { command: [process.execPath, 'worker.mjs'], worker: true }" },
-])('SDK $sdk over $over, connected on import, replays with the server gone: $how', async ({ sdk, over, how }) => {
-  const { searchServer, modelServer } = await services();
-  const remote = await mcpOverHttp(searchServer.origin);
-  const transport = {
-    stdio: `new StdioClientTransport({ command: process.execPath, env: { ...process.env, NEWS_API_KEY: process.env.KEY ?? '' },
+])(
+  'SDK $sdk over $over, connected on import, replays with the server gone: $how',
+  { tags: ['slow'] },
+  async ({ sdk, over, how }) => {
+    const { searchServer, modelServer } = await services();
+    const remote = await mcpOverHttp(searchServer.origin);
+    const transport = {
+      stdio: `new StdioClientTransport({ command: process.execPath, env: { ...process.env, NEWS_API_KEY: process.env.KEY ?? '' },
       args: ['server.mjs', '${searchServer.origin}', '--api-key', process.env.KEY ?? 'none'] })`,
-    HTTP: `new StreamableHTTPClientTransport(new URL('${remote.url}'), { requestInit: { headers: { authorization: 'Bearer ' + process.env.KEY } } })`,
-  }[over];
-  const folder = mcpWorkspace({
-    'agent.mjs': agent(sdk, transport, modelServer.origin),
-    'worker.mjs': `import forecast from './agent.mjs'; import { createInterface } from 'node:readline';
+      HTTP: `new StreamableHTTPClientTransport(new URL('${remote.url}'), { requestInit: { headers: { authorization: 'Bearer ' + process.env.KEY } } })`,
+    }[over];
+    const folder = mcpWorkspace({
+      'agent.mjs': agent(sdk, transport, modelServer.origin),
+      'worker.mjs': `import forecast from './agent.mjs'; import { createInterface } from 'node:readline';
       for await (const line of createInterface({ input: process.stdin })) console.log(JSON.stringify(await forecast(JSON.parse(line))));`,
-    's.mjs': `${how.includes('forecast') ? "import forecast from './agent.mjs';" : ''}
+      's.mjs': `${how.includes('forecast') ? "import forecast from './agent.mjs';" : ''}
       export default { recording: 'r.db', questions: ${JSON.stringify(questions(3))}, clock: 'recorded', configs: ${CONFIGS}, ${how} };`,
-  });
-  const run = async (command, env, ...flags) => {
-    const ran = await folder.run([command, 's.mjs', '--json', '--concurrency', '2', ...flags], {
-      STARTS: folder.path('starts'),
-      ...env,
     });
-    expect(ran.code, ran.stderr + ran.stdout).toBe(0);
-    return ran.json();
-  };
+    const run = async (command, env, ...flags) => {
+      const ran = await folder.run([command, 's.mjs', '--json', '--concurrency', '2', ...flags], {
+        STARTS: folder.path('starts'),
+        ...env,
+      });
+      expect(ran.code, ran.stderr + ran.stdout).toBe(0);
+      return ran.json();
+    };
 
-  await run('record', { KEY });
-  expect(searchServer.requests).toHaveLength(3);
-  expect(readFileSync(folder.path('r.db'), 'latin1')).not.toContain(KEY);
-  await Promise.all([searchServer.stop(), remote.stop()]);
-  for (const name of ['server.mjs', 'starts']) rmSync(folder.path(name), { force: true });
+    await run('record', { KEY });
+    expect(searchServer.requests).toHaveLength(3);
+    expect(readFileSync(folder.path('r.db'), 'latin1')).not.toContain(KEY);
+    await Promise.all([searchServer.stop(), remote.stop()]);
+    for (const name of ['server.mjs', 'starts']) rmSync(folder.path(name), { force: true });
 
-  const report = await run('replay', { LATER: '1', TZ: 'Asia/Tokyo' });
-  expect(probabilities(report)).toEqual({ base: [0.75, 0.75, 0.75], reworded: [0.75, 0.75, 0.75], blind: [0, 0, 0] });
-  expect(report.configs.map(({ evidence }) => evidence)).toMatchObject([{ exact: 3 }, { pool: 3 }, { none: 3 }]);
-  expect(report.configs[0].modelCalls).toMatchObject({ replayed: 3, live: 0 });
-  // What the tool said about the recorded query must not reach a trial that is to have no evidence.
-  expect((await trialsIn({ recording: folder.path('r.db') })).map(({ rationale }) => rationale)).toEqual(['', '', '']);
-  await modelServer.stop();
-  await run('check', {});
-});
+    const report = await run('replay', { LATER: '1', TZ: 'Asia/Tokyo' });
+    expect(probabilities(report)).toEqual({ base: [0.75, 0.75, 0.75], reworded: [0.75, 0.75, 0.75], blind: [0, 0, 0] });
+    expect(report.configs.map(({ evidence }) => evidence)).toMatchObject([{ exact: 3 }, { pool: 3 }, { none: 3 }]);
+    expect(report.configs[0].modelCalls).toMatchObject({ replayed: 3, live: 0 });
+    // What the tool said about the recorded query must not reach a trial that is to have no evidence.
+    expect((await trialsIn({ recording: folder.path('r.db') })).map(({ rationale }) => rationale)).toEqual([
+      '',
+      '',
+      '',
+    ]);
+    await modelServer.stop();
+    await run('check', {});
+  },
+);
 
 async function connected(transport) {
   const client = new Client({ name: 'agent', version: '1.0.0' });
