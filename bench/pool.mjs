@@ -1,8 +1,10 @@
 // What a whole answer from the pool costs once its question's index is built: the fetch, ranking, and writing the reply.
+// Then the memory that a very large pool takes.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { record, replay } from '../dist/index.js';
+import { CLI, here, mustMeasure } from './replay/measure.mjs';
 import { replyTo, startSearchServer } from './replay/search-server.mjs';
 
 const ANSWERS = 2000;
@@ -34,4 +36,10 @@ for (const searches of [3, 10, 30]) {
   console.log(`A pool of ${titles.length} documents: ${((times.at(-1) - times[0]) / ANSWERS).toFixed(2)} ms an answer`);
 }
 stop();
+
+const large = await startSearchServer(200_000);
+const env = { BENCH_ORIGIN: large.origin, BENCH_SEARCHES: 500, BENCH_FOLDER: folder };
+await mustMeasure([CLI, 'record', here('../pool/scenario.mjs')], { env }).finally(large.stop);
+const { megabytes } = await mustMeasure([CLI, 'replay', here('../pool/scenario.mjs')], { env });
+console.log(`A replay on a pool of 5,000 documents of 20 KB: ${Math.round(megabytes)} MB at its peak`);
 rmSync(folder, { recursive: true });

@@ -1,6 +1,7 @@
 import { sameAnswer } from '../domain/answer.ts';
 import { counted, firstFew, series } from '../domain/phrasing.ts';
 import type { Citation, Forecast, Run } from '../domain/run.ts';
+import { DAY } from '../domain/time.ts';
 import type { Present } from '../history/assess.ts';
 import { changedFactors } from '../history/changed-factors.ts';
 import { evidenceGap } from '../history/evidence-gap.ts';
@@ -9,7 +10,6 @@ import { modelsUsed } from './run-usage.ts';
 import type { Relation } from './side.ts';
 import { unreachedFactors } from './unreached-factors.ts';
 
-const DAY = 24 * 60 * 60 * 1000;
 const FAR_APART_DAYS = 7;
 
 const CITED: Record<keyof Citation, string> = {

@@ -23,19 +23,25 @@ function fileId(path: string | undefined): string | undefined {
   return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
 }
 
-/** A file's name in quotes, or as a plain value of YAML. */
-const FILE_NAME = /(?<=['"])[^'"\n]+\.\w+(?=['"])|(?<=^[^#\n]*[:,[-] ?)[\w./-]+\.\w+(?=\s*(?:[,}\]#]|$))/gm;
-
-/** The files that a scenario or a program names, such as a table that it imports or a prompt that it reads itself. */
-function namedFiles(path: string | undefined): string[] {
-  if (!path || !/\.([cm]?[jt]s|py|ya?ml|json)$/.test(path) || !fileId(path)) return [];
-  const names = readFileSync(path, 'utf8').match(FILE_NAME) ?? [];
+/** The files that a program names in quotes, as it does a table that it imports or a prompt that it reads itself. */
+function quotedFiles(path: string | undefined): string[] {
+  if (!path || !/\.([cm]?[jt]s|py)$/.test(path) || !fileId(path)) return [];
+  const names = readFileSync(path, 'utf8').match(/(?<=['"])[^'"\n]+\.\w+(?=['"])/g) ?? [];
   return names.flatMap((name) => [resolve(dirname(path), name), name]);
+}
+
+/** Any word of a YAML or JSON scenario, outside its comments, may be a file. */
+function wordsAsFiles(path: string): string[] {
+  if (!/\.(ya?ml|json)$/.test(path) || !fileId(path)) return [];
+  const words = readFileSync(path, 'utf8')
+    .replace(/#.*/g, '')
+    .split(/[\s"',:[\]{}]+/);
+  return words.filter((word) => /\.\w+$/.test(word.slice(-10))).map((word) => resolve(dirname(path), word));
 }
 
 export function refuseInputs(paths: string[] = [], inputs: Inputs = [], why = 'this command reads that file'): void {
   if (paths.length === 0) return;
-  const read = new Set([...inputs, ...inputs.flatMap(namedFiles)].map(fileId).filter(Boolean));
+  const read = new Set([...inputs, ...inputs.flatMap(quotedFiles)].map(fileId).filter(Boolean));
   const taken = paths.find((path) => read.has(fileId(targetOf(path))));
   if (taken !== undefined) throw refusal(taken, why);
 }
@@ -45,11 +51,8 @@ export async function refuseScenarioFiles(paths: string[] = [], recording: strin
   if (!paths.some(fileId)) return;
   const studies = await withRecording(recording, 'read', ({ runs }) => runs.list().map(({ study }) => study));
   const scenarios = new Set(studies.flatMap(({ scenario }) => scenario ?? []));
-  refuseInputs(
-    paths,
-    [...scenarios].map((scenario) => resolve(dirname(recording), scenario)),
-    "the recording's scenario reads that file",
-  );
+  const files = [...scenarios].map((scenario) => resolve(dirname(recording), scenario));
+  refuseInputs(paths, [...files, ...files.flatMap(wordsAsFiles)], "the recording's scenario reads that file");
 }
 
 function whyUnwritable(path: string): string | undefined {

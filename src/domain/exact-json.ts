@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { tryParseJson } from './json.ts';
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+export const STRING_OR_NUMBER: RegExp = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 /** Those inside strings too, which is quicker than telling them apart. */
 const LONG_NUMBER = /-?\d[\d.eE+-]{4,}/g;
 const MAY_ROUND = /[\d.]{16}|\d[eE][+-]?\d{3}/;

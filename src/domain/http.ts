@@ -32,6 +32,13 @@ export interface ParsedRequest {
 
 export const NO_BODY: Buffer = Buffer.alloc(0);
 
+export const REDIRECTS: readonly number[] = [301, 302, 303, 307, 308];
+
+/** Whether `fetch` follows this redirect with a GET, and so drops the body. */
+export function redirectsAsGet(status: number, method: string): boolean {
+  return status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST';
+}
+
 /** The body as a JSON object or array, whatever content type it was sent under; else undefined. */
 export function jsonOf(body: Buffer): unknown {
   return /^\s*[[{]/.test(body.toString('latin1', 0, 64)) ? tryParseJson(body.toString()) : undefined;

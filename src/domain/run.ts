@@ -16,6 +16,10 @@ export interface Forecast {
   reason: string | null;
 }
 
+/** The order in which a run holds its forecasts, which is SQLite's. */
+export const byPlace = (a: Forecast, b: Forecast): number =>
+  Buffer.compare(Buffer.from(a.question), Buffer.from(b.question)) || a.repeat - b.repeat;
+
 /** What a run saw of one question. Two runs are comparable on it only where both hashes agree. */
 export interface Citation {
   evidenceDigest: string;

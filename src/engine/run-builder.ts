@@ -1,4 +1,4 @@
-import type { Citation, Forecast, Run, RunHeader } from '../domain/run.ts';
+import { byPlace, type Citation, type Forecast, type Run, type RunHeader } from '../domain/run.ts';
 import { asShared, type Problem, type Trial } from '../domain/trial.ts';
 import { redactFactors } from '../scenario/redact-factors.ts';
 import type { ResolvedConfig } from '../scenario/resolve-configs.ts';
@@ -7,9 +7,6 @@ import type { MadeForecast } from './forecast.ts';
 import type { Session } from './session.ts';
 
 export type RunPlan = Pick<RunHeader, 'command' | 'code' | 'generation' | 'shard'> & { stores: boolean };
-
-const byPlace = (a: Forecast, b: Forecast): number =>
-  Buffer.compare(Buffer.from(a.question), Buffer.from(b.question)) || a.repeat - b.repeat;
 
 /** Gathers one configuration's run as its questions finish. A stored run stands as unfinished until `finish`. */
 export class RunBuilder {

@@ -1,7 +1,7 @@
 import type { Search } from '../domain/provider.ts';
+import { DAY } from '../domain/time.ts';
 
 const MINUTE = 60_000;
-const DAY = 86_400_000;
 
 /** A recorded search, and when it was made. */
 export interface PastSearch {

@@ -1,6 +1,7 @@
+import { STRING_OR_NUMBER } from '../domain/exact-json.ts';
+
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 const STRING_OR_FIELD = new RegExp(String.raw`(${STRING})(?:(\s*:\s*)(${STRING}))?`, 'g');
-const STRING_OR_NUMBER = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*`, 'g');
 const LONG_INTEGER = /^-?\d{16,}$/;
 
 /** Rewrites string fields in valid JSON text, and leaves every other byte as it was. */

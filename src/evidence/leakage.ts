@@ -1,6 +1,6 @@
 import type { Document } from '../domain/provider.ts';
+import { DAY } from '../domain/time.ts';
 
-const DAY = 86_400_000;
 const DATE_ONLY = /^\d{4}-\d\d-\d\d$/;
 const NO_ZONE = /T[\d:.]+$/;
 

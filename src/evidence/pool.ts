@@ -130,7 +130,7 @@ export class Pool {
     summary.revised ??= document.revised;
     // The pool can only grow, so the ranker will read no more than this.
     const read = Math.min(INDEXED_CHARACTERS, charactersEach(this.#entries.length));
-    const start = text.slice(0, INDEXED_CHARACTERS).toWellFormed();
+    const start = text.slice(0, INDEXED_CHARACTERS);
     if (!summary.text.includes(start)) summary.text = opening(`${summary.text} ${start}`.trimStart(), read);
     if (page !== undefined) summary.page ??= opening(page, read);
     this.#cached += text.length + (page?.length ?? 0);

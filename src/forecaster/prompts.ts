@@ -4,7 +4,7 @@ import type { VisibleQuestion } from '../domain/question.ts';
 // Every character here is part of a recorded request: an edit makes users' recorded model calls stale.
 
 /** What each role is told unless the configuration gives a prompt. */
-export const DEFAULT_PROMPTS = {
+const DEFAULT_PROMPTS = {
   research: `You estimate the probability that a yes-or-no question resolves yes.
 Start from how often such things happen, then look for the latest facts on both sides and adjust.
 Weigh a source by how well it could know. Count a story once, however often it is repeated.`,

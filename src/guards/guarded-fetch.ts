@@ -1,5 +1,5 @@
 import type { GuardedCall, TrialGuard } from '../domain/guard.ts';
-import { type HttpResponse, type ParsedRequest, parseRequest } from '../domain/http.ts';
+import { type HttpResponse, type ParsedRequest, parseRequest, REDIRECTS, redirectsAsGet } from '../domain/http.ts';
 import { LIMITS } from '../domain/limits.ts';
 import type { ModelApi, SearchProvider } from '../domain/provider.ts';
 import { isCredentialHeader } from '../evidence/credential-names.ts';
@@ -11,8 +11,6 @@ import { RefusedError } from './wrap-tool.ts';
 
 type HttpCall = Exclude<GuardedCall, { kind: 'tool' }>;
 type Recognised = { call: HttpCall; provider?: SearchProvider; api?: ModelApi };
-
-const REDIRECTS = [301, 302, 303, 307, 308];
 
 function recognise(request: ParsedRequest): Recognised {
   for (const provider of SEARCH_PROVIDERS.filter(({ hosts }) => hosts.some((host) => isOnHost(request.url, host)))) {
@@ -34,7 +32,7 @@ async function copyOf(response: Response): Promise<HttpResponse> {
 /** The next hop by the rules of `fetch`, and without credentials where it leaves the origin. */
 function redirected(request: ParsedRequest, status: number, location: string): ParsedRequest {
   const url = new URL(location, request.url);
-  const becomesGet = status === 303 ? request.method !== 'HEAD' : status < 303 && request.method === 'POST';
+  const becomesGet = redirectsAsGet(status, request.method);
   const headers = Object.entries(request.headers).filter(
     ([name]) =>
       !(becomesGet && name.startsWith('content-')) &&

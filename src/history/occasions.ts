@@ -1,13 +1,13 @@
 // In a cumulative study a question that is forecast again on a later day is stored again, with evidence of its own.
+
 import { InputError } from '../domain/errors.ts';
 import { counted, firstFew } from '../domain/phrasing.ts';
 import { askedId, type Question } from '../domain/question.ts';
 import { isSample } from '../domain/run.ts';
+import { dayOf } from '../domain/time.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import type { CompletedQuestions } from '../store/questions.ts';
 import type { Recording } from '../store/recording.ts';
-
-export const dayOf = (time = ''): string => time.slice(0, 10);
 
 export function occasionOn(occasions: readonly Question[], time: string): Question | undefined {
   return occasions.find(({ asOf }) => dayOf(asOf) === dayOf(time));

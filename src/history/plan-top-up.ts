@@ -1,6 +1,7 @@
 import { LIMITS } from '../domain/limits.ts';
 import type { Question } from '../domain/question.ts';
 import type { Run } from '../domain/run.ts';
+import { HOUR } from '../domain/time.ts';
 import type { Recording } from '../store/recording.ts';
 import { resolvedQuestions } from './top-ups.ts';
 
@@ -30,7 +31,7 @@ export function planTopUp(recording: Recording, runs: readonly Run[], questions:
   );
   const count = (requests: typeof lacking): number => new Set(requests.map(({ name }) => name)).size;
   const mayGoLive = lacking.length > 0 || trials.some(({ tally }) => tally.modelCalls.stale > 0);
-  const since = new Date(Date.now() - LIMITS.sameTimeHours * 3_600_000).toISOString();
+  const since = new Date(Date.now() - LIMITS.sameTimeHours * HOUR).toISOString();
   const isOld = ({ question }: { question: string }): boolean =>
     recording.exchanges.someOfQuestion(question, '', 1).some(({ capturedAt }) => capturedAt < since);
   return {

@@ -2,14 +2,13 @@ import { type Exchange, TOP_UP } from '../domain/exchange.ts';
 import { LIMITS } from '../domain/limits.ts';
 import type { Question } from '../domain/question.ts';
 import type { Run } from '../domain/run.ts';
+import { HOUR } from '../domain/time.ts';
 import type { Trial } from '../domain/trial.ts';
 import { isAfterAsOf, startOf } from '../evidence/leakage.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import { mean } from '../scoring/moments.ts';
 import type { Recording } from '../store/recording.ts';
 import { questionsCapturedApart, rechecksBetween } from '../store/top-ups.ts';
-
-const HOUR = 3_600_000;
 
 /** What became of recorded searches when a top-up asked them again. */
 export interface Drift {
@@ -58,7 +57,8 @@ function servedTo(recording: Recording, { id, asOf }: Question, trials: Trial[])
   );
   const lost = requests.flatMap(({ exchange, documents, served }) => {
     if (exchange === null) return [];
-    if (served === 'refused') return Number(evidence.get(exchange)?.sample === TOP_UP);
+    // A page that a guard withheld counts too, which errs towards doubt.
+    if (served === 'refused') return evidence.get(exchange)?.sample === TOP_UP ? 1 : [];
     const entries = recording.documents.entriesOf(exchange);
     return entries.map(({ published }) => Number(documents !== null && isAfterAsOf(published, asOf)));
   });

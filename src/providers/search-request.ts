@@ -1,9 +1,9 @@
 import type { PageFetch, Search } from '../domain/provider.ts';
+import { DAY } from '../domain/time.ts';
 import { countBack, type Unit } from './date-words.ts';
 import { readPublished } from './dates.ts';
 import { amountOf, spellingOf, textOf, textsOf } from './fields.ts';
 
-const DAY = 86_400_000;
 const PERIODS: Record<string, Unit> = { n: 'minute', h: 'hour', d: 'day', w: 'week', m: 'month', y: 'year' };
 const OPERATOR = /(?:^|[\s(])(-|NOT )?(site|after|before):"?([^\s")]+)/gi;
 

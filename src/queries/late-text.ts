@@ -3,6 +3,7 @@ import { type DocumentEntry, EVIDENCE_KINDS, type Exchange } from '../domain/exc
 import { jsonOf, parseRequest } from '../domain/http.ts';
 import type { Question } from '../domain/question.ts';
 import type { Run } from '../domain/run.ts';
+import { HOUR } from '../domain/time.ts';
 import type { LoggedRequest } from '../domain/trial.ts';
 import { splitLateText } from '../evidence/dated-text.ts';
 import { isOnHost } from '../evidence/hosts.ts';
@@ -11,7 +12,6 @@ import { SEARCH_APIS } from '../providers/index.ts';
 import { mcp } from '../providers/mcp/mcp.ts';
 import type { Recording } from '../store/recording.ts';
 
-const HOUR = 3_600_000;
 const SEARCH_HOSTS = SEARCH_APIS.flatMap(({ hosts }) => hosts);
 
 interface Found extends DocumentEntry {

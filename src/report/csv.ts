@@ -2,6 +2,9 @@ import { spellControls } from './plain-text.ts';
 
 export type CsvCell = string | number | boolean | null | undefined;
 
+export const asCell = (value: unknown): CsvCell =>
+  typeof value === 'object' && value !== null ? JSON.stringify(value) : (value as CsvCell);
+
 /** A spreadsheet runs text that begins like a formula, so such text gets a leading apostrophe. Numbers are left be. */
 function cell(value: CsvCell): string {
   if (typeof value !== 'string') return String(value ?? '');

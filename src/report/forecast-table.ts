@@ -1,6 +1,6 @@
 import type { Report } from '../analysis/report.ts';
 import { scoreIn } from './content/answers.ts';
-import { type CsvCell, toCsv } from './csv.ts';
+import { asCell, toCsv } from './csv.ts';
 
 const HEADER = [
   'question_id',
@@ -16,9 +16,6 @@ const HEADER = [
 ];
 
 const NO_ANSWER = { probability: null, answer: null };
-
-const asCell = (value: unknown = null): CsvCell =>
-  typeof value === 'object' && value !== null ? JSON.stringify(value) : (value as CsvCell);
 
 /**
  * A row for each question and configuration, with the columns that `score` reads first. An invalid run's rows have no

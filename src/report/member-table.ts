@@ -3,7 +3,7 @@ import type { Question } from '../domain/question.ts';
 import type { Run } from '../domain/run.ts';
 import { visibleConfig } from '../history/trial-key.ts';
 import { ensembleOf } from '../kinds/members.ts';
-import { type CsvCell, toCsv } from './csv.ts';
+import { asCell, type CsvCell, toCsv } from './csv.ts';
 
 const HEADER = [
   'question_id',
@@ -19,9 +19,6 @@ const HEADER = [
   'member_model',
   'simulated',
 ];
-
-const asCell = (value: unknown): CsvCell =>
-  typeof value === 'object' && value !== null ? JSON.stringify(value) : (value as CsvCell);
 
 /** A row for each member's own answer, before aggregation, stages and calibration. `score` reads it. */
 export function renderMemberTable(runs: readonly Run[], questions: readonly Question[]): { csv: string; rows: number } {

@@ -34,7 +34,7 @@ export interface PairedQuestion {
   cluster?: string | number | undefined;
 }
 
-export function meanLoss(probabilities: readonly number[], outcome: number, metric: Metric): number {
+function meanLoss(probabilities: readonly number[], outcome: number, metric: Metric): number {
   return mean(probabilities.map((probability) => LOSS[metric](probability, outcome)));
 }
 

@@ -1,6 +1,6 @@
 // In a cumulative study each run holds one day's questions, and stands for those of the runs before it as well.
 import { sameJson } from '../domain/json.ts';
-import { type Forecast, onQuestions, type Run, type RunHeader } from '../domain/run.ts';
+import { byPlace, onQuestions, type Run, type RunHeader } from '../domain/run.ts';
 import type { Connection } from './connection.ts';
 
 /** Some of one run's questions, or all of them. */
@@ -43,9 +43,6 @@ export function partsOf(sql: Connection, run: RunHeader, finished: readonly RunH
     return id === run.id || questions.size > 0 ? { run: id, questions } : [];
   });
 }
-
-const byPlace = (a: Forecast, b: Forecast): number =>
-  Buffer.compare(Buffer.from(a.question), Buffer.from(b.question)) || a.repeat - b.repeat;
 
 /** One run over all the parts, under the first one's header. */
 export function joinParts(parts: readonly RunPart[], load: (run: number) => Run): Run {

@@ -1,11 +1,12 @@
 import type { Question } from '../../domain/question.ts';
+import { HOUR } from '../../domain/time.ts';
 import type { TrialClock } from '../../traffic/trial-context.ts';
 import type { Session } from '../session.ts';
 import { patchDate } from './patch-date.ts';
 import { RunningClock } from './running-clock.ts';
 
 /** Another date and another hour, in every time zone. */
-const TOMORROW_MS = 25 * 3_600_000;
+const TOMORROW_MS = 25 * HOUR;
 
 /** Sets something up for the first of its users, and undoes it after the last: commands may run side by side. */
 function whileUsed(setUp: () => () => void): () => () => void {

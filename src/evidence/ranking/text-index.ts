@@ -1,4 +1,5 @@
 import type { Document } from '../../domain/provider.ts';
+import { sum } from '../../scoring/moments.ts';
 import { invert } from './postings.ts';
 import { termsOf } from './terms.ts';
 import type { Variants } from './vocabulary.ts';
@@ -48,7 +49,7 @@ export function createTextIndex(documents: Document[]): TextIndex {
     lengths.push(titled.length + body.length);
     return counts;
   });
-  const usual = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
+  const usual = sum(lengths) / lengths.length || 1;
   return {
     words: postings.words,
     holders: (word) => postings.of(word).length / 2,

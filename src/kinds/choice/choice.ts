@@ -8,7 +8,7 @@ import { optionsOf, readOption, readOptions } from './options.ts';
 import { readProbabilities } from './read-probabilities.ts';
 import { summariseChoices } from './summary.ts';
 
-export const choiceDistribution: Distribution<ChoiceAnswer> = {
+const choiceDistribution: Distribution<ChoiceAnswer> = {
   outcomes: optionsOf,
   indexOf: (outcome, question) => optionsOf(question).indexOf(outcome as string),
   chances: ({ probabilities }, question) => optionsOf(question).map((option) => probabilities[option] as number),

@@ -18,12 +18,12 @@ const OPEN_END = 0.05;
 /** Of a step: a value on its upper edge must not slip into the next through rounding. */
 const ROUNDING = 1e-10;
 
-export function positionOf(outcome: Outcome, question: Question): number {
+function positionOf(outcome: Outcome, question: Question): number {
   if (outcome === 'below') return -Infinity;
   return outcome === 'above' ? Infinity : scaleOf(rangeOf(question)).position(outcome as number | string);
 }
 
-export const numericDistribution: Distribution<NumericAnswer> = {
+const numericDistribution: Distribution<NumericAnswer> = {
   outcomes(question) {
     const { steps, valueAt } = scaleOf(rangeOf(question));
     const middles = Array<number>(steps)

@@ -4,6 +4,7 @@ import { kindOf } from '../../kinds/index.ts';
 import { type Claim, confidenceBias } from '../../scoring/confidence-bias.ts';
 import { groupBy } from '../../scoring/group-by.ts';
 import { clamp } from '../../scoring/log-odds.ts';
+import { sum } from '../../scoring/moments.ts';
 import { counted, percent } from '../figures.ts';
 import { answerIn, questionOfRow, scoreIn } from './answers.ts';
 import { forecastOf } from './contributions.ts';
@@ -19,7 +20,7 @@ function favourite(chances: number[], happened: number): Claim | undefined {
 
 /** That the outcome will fall in the central interval. It is known only to its step, of which a part may lie there. */
 function centralInterval(chances: number[], happened: number): Claim {
-  const from = chances.slice(0, happened).reduce((sum, chance) => sum + chance, 0);
+  const from = sum(chances.slice(0, happened));
   const step = chances[happened] ?? 0;
   const shareUpTo = (level: number): number => (step > 0 ? clamp((level - from) / step, 0, 1) : Number(level >= from));
   return { chance: CENTRAL.high - CENTRAL.low, held: shareUpTo(CENTRAL.high) - shareUpTo(CENTRAL.low) };

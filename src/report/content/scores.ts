@@ -75,7 +75,7 @@ export function mainScores(report: Report, { narrow = false } = {}): Table {
 }
 
 /** In a study of several kinds, each one's own first metric and the chosen one. */
-export function scoresByKind(report: Report): Block[] {
+function scoresByKind(report: Report): Block[] {
   const kinds = kindsIn(report);
   if (kinds.length < 2) return [];
   const rows = kinds.flatMap((kind) =>

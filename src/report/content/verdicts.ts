@@ -35,7 +35,7 @@ function claimOf({ verdict, candidate, baseline, withheld, questions }: Contrast
 }
 
 /** What a verdict covers, to end its sentence. */
-export function scopeWords({ support }: Pick<Contrast, 'support'>): string {
+function scopeWords({ support }: Pick<Contrast, 'support'>): string {
   if (!support) return '';
   if (support.limit === 'later') {
     return support.hoursApart > 0

@@ -1,5 +1,6 @@
 import stringWidth from 'fast-string-width';
 import { wrapAnsi } from 'fast-wrap-ansi';
+import { sum } from '../../scoring/moments.ts';
 import type { Table } from '../blocks.ts';
 import { oneLine, plainText } from '../plain-text.ts';
 
@@ -37,7 +38,7 @@ export function hang(lead: string, text: string, width: number): string[] {
 /** Takes columns from the widest column of words until the table fits. Figures are never wrapped. */
 function fit({ columns }: Table, natural: number[], room: number): number[] | undefined {
   const widths = natural.map((width) => Math.min(width, room));
-  for (let excess = widths.reduce((sum, width) => sum + width, 0) - room; excess > 0; excess--) {
+  for (let excess = sum(widths) - room; excess > 0; excess--) {
     const most = Math.max(...widths.filter((_, index) => !columns[index]?.align));
     if (most <= NARROWEST) return undefined;
     widths[widths.findIndex((width, index) => width === most && !columns[index]?.align)] = most - 1;

@@ -1,5 +1,7 @@
 // A day of a cumulative study cannot be recorded again, so a branch's day gives way only to the same one.
+
 import { firstFew } from '../../domain/phrasing.ts';
+import { dayOf } from '../../domain/time.ts';
 import type { Recording } from '../recording.ts';
 import { conflict } from './conflict.ts';
 
@@ -17,7 +19,7 @@ function refuse(from: Recording, isLost: (question: string) => boolean): void {
 /** A question's first occasion keeps its id, so two first days cannot both stay. */
 export function refuseOtherDays(from: Recording, to: Recording): void {
   const held = to.runs.citedQuestions();
-  const dayIn = ({ questions }: Recording, id: string): unknown => questions.asGiven([id])[0]?.asOf?.slice(0, 10);
+  const dayIn = ({ questions }: Recording, id: string): string => dayOf(questions.asGiven([id])[0]?.asOf);
   refuse(from, (id) => held.has(id) && dayIn(to, id) !== dayIn(from, id));
 }
 

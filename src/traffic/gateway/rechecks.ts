@@ -3,13 +3,14 @@ import { type Exchange, RECHECK } from '../../domain/exchange.ts';
 import { type HttpRequest, parseRequest } from '../../domain/http.ts';
 import { isRecord } from '../../domain/json.ts';
 import { LIMITS } from '../../domain/limits.ts';
+import { HOUR } from '../../domain/time.ts';
 import { REDACTED } from '../../evidence/credential-names.ts';
 import type { Recording } from '../../store/recording.ts';
 import { rechecksBetween } from '../../store/top-ups.ts';
 import { type ExtraContext, recordExtra } from './record-extra.ts';
 import type { TrialRequest } from './serving.ts';
 
-const SAME_TIME_MS = LIMITS.sameTimeHours * 3_600_000;
+const SAME_TIME_MS = LIMITS.sameTimeHours * HOUR;
 
 function unredacted(recorded: unknown, live: unknown): unknown {
   if (recorded === REDACTED) return live;

@@ -1,14 +1,14 @@
-import { type HttpRequest, NO_BODY } from '../../domain/http.ts';
+import { type HttpRequest, NO_BODY, REDIRECTS, redirectsAsGet } from '../../domain/http.ts';
 import { LIMITS } from '../../domain/limits.ts';
 import { answer } from '../handler.ts';
 import { PlainHeaders, PlainRequest } from '../plain-classes.ts';
 import type { TrialContext } from '../trial-context.ts';
+import { unlessAborted } from '../unless-aborted.ts';
 import { readRequest } from '../web-messages.ts';
 import type { Interceptor } from './interceptor.ts';
 
 type Fetch = typeof globalThis.fetch;
 
-const REDIRECTS = [301, 302, 303, 307, 308];
 const BODY_HEADERS = ['content-encoding', 'content-language', 'content-length', 'content-location', 'content-type'];
 const ORIGIN_BOUND_HEADERS = ['authorization', 'proxy-authorization', 'cookie', 'host'];
 
@@ -32,7 +32,7 @@ function readCall(input: Parameters<Fetch>[0], init: RequestInit | undefined): F
 
 /** The next hop, by the rules of the Fetch standard. */
 function redirected({ method, url, headers, body }: HttpRequest, status: number, location: URL): HttpRequest {
-  const becomesGet = status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST';
+  const becomesGet = redirectsAsGet(status, method);
   const next = { method, url: location.href, headers: { ...headers }, body };
   if (location.origin !== new URL(url).origin) for (const name of ORIGIN_BOUND_HEADERS) delete next.headers[name];
   if (!becomesGet) return next;
@@ -46,14 +46,6 @@ function withUrl(response: Response, url: string, wasRedirected: boolean): Respo
     url: { value: url, configurable: true },
     redirected: { value: wasRedirected, configurable: true },
     clone: { value: () => withUrl(clone.call(response), url, wasRedirected), configurable: true, writable: true },
-  });
-}
-
-function unlessAborted(work: Promise<Response>, signal: AbortSignal): Promise<Response> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener('abort', abort);
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
   });
 }
 

@@ -1,16 +1,10 @@
+import { unlessAborted } from '../unless-aborted.ts';
 import type { McpMessage } from './message.ts';
 
 /** Resolves to the answer, or to nothing for a notification. */
 export type Send = (message: McpMessage, signal?: AbortSignal) => Promise<McpMessage>;
 
 const UNSUPPORTED_VERSION = -32022;
-
-function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
-    work.then(resolve, reject);
-  });
-}
 
 /**
  * A real MCP server, greeted only once a request must go live. The client's own greeting may have been answered from

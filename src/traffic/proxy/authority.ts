@@ -1,4 +1,5 @@
 // @peculiar/x509 refuses to load without this polyfill.
+import { DAY } from '../../domain/time.ts';
 import 'reflect-metadata';
 import { KeyObject, webcrypto } from 'node:crypto';
 import { isIP } from 'node:net';
@@ -6,7 +7,6 @@ import { createSecureContext, type SecureContext } from 'node:tls';
 import * as x509 from '@peculiar/x509';
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
-const DAY = 24 * 60 * 60 * 1000;
 
 /** A certificate authority whose key exists only in this process's memory. */
 export interface Authority {
