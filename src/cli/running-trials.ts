@@ -82,8 +82,8 @@ export async function runningTrials<Flags extends TrialFlags, Result>(
     throw crash ?? error;
   } finally {
     process.off('exit', onExit);
-    for (const signal of SIGNALS) process.off(signal, onSignal);
     watchdog.stop();
+    for (const signal of SIGNALS) process.off(signal, onSignal);
     bar.stop();
     restoreOutput();
   }

@@ -1,10 +1,10 @@
 import { compareRuns } from '../analysis/compare-runs.ts';
-import { judgeGate } from '../analysis/gate/gate.ts';
+import { type AcceptedRun, judgeGate } from '../analysis/gate/gate.ts';
 import type { GateResult } from '../analysis/gate/gate-result.ts';
 import type { Report } from '../analysis/report.ts';
 import { commandLine } from '../domain/command-line.ts';
 import { EXIT } from '../domain/errors.ts';
-import { isSample, onQuestions, type Run } from '../domain/run.ts';
+import { isSample, onQuestions, type Run, type RunHeader } from '../domain/run.ts';
 import { runBeforeTopUps } from '../engine/before-top-ups.ts';
 import { runConfigs } from '../engine/run-configs.ts';
 import { scenarioWords } from '../engine/scenario-words.ts';
@@ -50,7 +50,16 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
       const run = recording.runs.loadSoFar(id);
       return sampled ? onQuestions(run, sampled) : run;
     };
-    const judged = isJudged ? runs.flatMap(({ config }) => accepted.get(config) ?? []).map(({ id }) => load(id)) : [];
+    const sinceAccepted = await runBeforeTopUps(session, configs, stored);
+    const standards = runs.flatMap(({ config }) => [accepted.get(config), sinceAccepted.get(config)?.toppedUp]);
+    const judged = isJudged ? standards.flatMap((header) => (header ? load(header.id) : [])) : [];
+    const standard = (header: RunHeader | undefined): AcceptedRun | undefined =>
+      header && {
+        ...header,
+        forecasts:
+          header.study.cumulative || sampled ? load(header.id).forecasts : recording.forecasts.ofRun(header.id),
+        load: () => judged.find(({ id }) => id === header.id) ?? load(header.id),
+      };
     await applyScorers(session, [...runs, ...judged]);
     const comparison = compareRuns(runs, session);
     const where = scenarioWords(session);
@@ -58,17 +67,10 @@ export async function check(scenario: ScenarioSource, options: CheckOptions = {}
       ...session,
       runs,
       comparison,
-      beforeTopUps: await runBeforeTopUps(session, configs, stored),
-      acceptedRun(config) {
-        const header = accepted.get(config);
-        return (
-          header && {
-            ...header,
-            forecasts:
-              header.study.cumulative || sampled ? load(header.id).forecasts : recording.forecasts.ofRun(header.id),
-            load: () => judged.find(({ id }) => id === header.id) ?? load(header.id),
-          }
-        );
+      acceptedRun: (config) => standard(accepted.get(config)),
+      topUpsSince(config) {
+        const since = sinceAccepted.get(config);
+        return since && { before: since.before, toppedUp: standard(since.toppedUp) };
       },
       command: (name, config) => commandLine(name, ...where, '--config', config),
     });

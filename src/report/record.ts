@@ -43,12 +43,15 @@ function holdings({ leakage, today, totals }: RecordReport, traffic: TrafficCoun
   const frozen = (...kinds: ExchangeKind[]): number =>
     traffic.reduce((sum, { kind, exchanges, failed }) => sum + (kinds.includes(kind) ? exchanges - failed : 0), 0);
   const others = frozen('fetch', 'http');
+  const unrecognised = frozen('search') === 0 && frozen('http') > 0;
+  const hint =
+    ' If those are searches, name their API in `evidence.sources` or `evidence.providers`, or a new query will miss.';
   return `It holds ${series([
     counted(frozen('search'), 'search', 'searches'),
     counted(leakage?.documents ?? 0, 'document'),
     ...(others > 0 ? [counted(others, 'other request')] : []),
     counted(frozen('model'), 'model call'),
-  ])}.`;
+  ])}.${unrecognised ? hint : ''}`;
 }
 
 function reproduced({ reproduction: { checked, faults } }: RecordReport): string[] {

@@ -50,7 +50,7 @@ export function outcomeAt(table: Table, row: Row, column: string[]): 0 | 1 | und
   throw rowFault(
     table,
     row,
-    `the outcome ${shown(value)} is neither yes nor no. ${fix} For other questions, set the scenario's kind.`,
+    `the outcome ${shown(value)} is neither yes nor no. ${fix} For other questions, set the scenario's kind, or give \`score\` their table with --questions.`,
   );
 }
 

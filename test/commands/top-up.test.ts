@@ -7,6 +7,7 @@ import {
   frozenSearch,
   importTraffic,
   merge,
+  openEvidence,
   planReplay,
   prune,
   resolve,
@@ -231,6 +232,29 @@ test("check does not let a top-up's gain hide a later loss", async () => {
   await study.replay({}, TOP_UP);
   const configs = { base: {}, steps: { params: { way: 'steps', skill: -0.1 } } };
   expect((await check({ ...study.scenario, configs })).gate.exitCode).toBe(1);
+});
+
+test('nor a loss that shows only on what the top-up found, even after a replay', async () => {
+  const study = await recorded();
+  await study.replay();
+  await study.replay({}, TOP_UP);
+  const line = async () => (await check(study.scenario)).gate.checks[1];
+  expect(await line()).toMatchObject({
+    status: 'pass',
+    message: expect.stringMatching(/^Without the top-ups.*repeats run/),
+  });
+  study.code.failsOnBoth = true;
+  expect(await line()).toMatchObject({ status: 'fail', message: expect.stringContaining('It regressed') });
+  await study.replay();
+  expect((await line()).status).toBe('fail');
+});
+
+test('openEvidence gives a topped-up query its own documents', async () => {
+  const study = await recorded();
+  await study.replay({}, TOP_UP);
+  const evidence = await openEvidence(study.recording);
+  expect(evidence.search('q1', 'ownerq1 birthplaceq1').map(({ title }) => title)).toEqual(['second', 'other']);
+  evidence.close();
 });
 
 test('late pages on both sides do not hide that only one searched late', async () => {

@@ -42,7 +42,7 @@ export async function multihopStudy(configs, scenario = {}) {
     text: `Is ${at} even?`,
     outcome: (at + 1) % 2,
   }));
-  const code = { way: undefined };
+  const code = { way: undefined, failsOnBoth: false };
   async function pipeline({ question: { id }, config: { params } }) {
     const { way = 'question', skill = 0, opens, ...settings } = params;
     const results = [];
@@ -52,6 +52,7 @@ export async function multihopStudy(configs, scenario = {}) {
     }
     if (opens !== undefined) await (await fetch(results[opens].url)).text();
     const needed = new Set(results.filter(({ content }) => content.includes('Needed')).map(({ url }) => url)).size;
+    if (code.failsOnBoth && needed === 2) return 0.5;
     const isSettled = results.some(({ content }) => content.includes('It is settled'));
     const at = Number(id.slice(1));
     const right = isSettled ? 0.99 : 0.4 + 0.2 * needed + skill + 0.01 * (at % 5);

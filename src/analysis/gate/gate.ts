@@ -28,8 +28,8 @@ export interface GateInput extends Present {
   runs: readonly Run[];
   comparison: Comparison;
   acceptedRun(config: string): AcceptedRun | undefined;
-  /** By configuration, where it has been topped up since it was accepted: its run without those top-ups. */
-  beforeTopUps?: ReadonlyMap<string, Run>;
+  /** Where it has been topped up since it was accepted: its run now without those top-ups, and its first with them. */
+  topUpsSince?(config: string): { before: Run; toppedUp: AcceptedRun | undefined } | undefined;
   questions: readonly Question[];
   study: Study;
   /** The command line that the user would type. */
@@ -61,12 +61,28 @@ function isRepeatOf(accepted: AcceptedRun, run: Run): boolean {
   return isSame && (totalTally(run).evidence.pool === 0 || behavedDifferently(accepted.load(), run).size === 0);
 }
 
+/** It behaves as accepted on the old evidence, but a change may show only on what the top-ups found. */
+function againstToppedUp(run: Run, toppedUp: AcceptedRun | undefined, input: GateInput): Judgement {
+  const without = 'Without the top-ups made since it was accepted, it is unchanged.';
+  if (toppedUp && !isRepeatOf(toppedUp, run)) {
+    const judged = judgeChange(run, toppedUp.load(), input);
+    return { ...judged, message: `${without} With them it is held to run ${toppedUp.id}. ${judged.message}` };
+  }
+  const withThem = toppedUp ? `With them it repeats run ${toppedUp.id}.` : 'With them it has no run to be held to.';
+  return {
+    status: 'pass',
+    message: `${without} ${withThem} To move on, run \`${input.command('accept', run.config)}\`.`,
+  };
+}
+
 function againstAccepted(run: Run, accepted: AcceptedRun | undefined, input: GateInput): Judgement {
   const fault = whyUnusable(run, input);
   if (fault) return fault;
   if (accepted) {
-    const isRepeat = [run, input.beforeTopUps?.get(run.config)].some((one) => one && isRepeatOf(accepted, one));
-    return isRepeat ? identical(run.citations.size) : judgeChange(run, accepted.load(), input);
+    if (isRepeatOf(accepted, run)) return identical(run.citations.size);
+    const since = input.topUpsSince?.(run.config);
+    if (since && isRepeatOf(accepted, since.before)) return againstToppedUp(run, since.toppedUp, input);
+    return judgeChange(run, accepted.load(), input);
   }
   const replay = input.command('replay', run.config);
   return { status: 'stale', message: `It has no accepted run. Make one with \`${replay}\`, and commit the recording.` };

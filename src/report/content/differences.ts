@@ -62,7 +62,7 @@ export function splits({ splits, comparisons }: Report): Block[] {
   ];
 }
 
-const SCOPES = { 'as-live': ', as it would live', 'same-documents': ', given the recorded documents' };
+const SCOPES = { 'as-live': ', as it would be live', 'same-documents': ', given the recorded documents' };
 const PATH_NAMES = { searching: 'searching: what was found', reasoning: 'reasoning: what was made of it' };
 
 function pathShares({ paths }: Attribution): Block[] {

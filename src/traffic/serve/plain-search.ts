@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { TOP_UP } from '../../domain/exchange.ts';
 import type { Document, Search } from '../../domain/provider.ts';
 import { knownKeys, validate } from '../../domain/validate.ts';
 import { isLate } from '../../evidence/leakage.ts';
@@ -40,9 +41,13 @@ export function plainSearch(frozen: FrozenRecording, id: string, query: string, 
     if (mode === 'none') return [];
     const searches = traffic.lookups().filter(({ kind }) => kind === 'search');
     const isFiltered = Object.values(filters).some((filter) => filter !== undefined);
-    const same = searches.find((exchange) => exchange.query === query);
+    const toppedUp = frozen.recording.exchanges.ofQuestion(id, TOP_UP);
+    const same = [...searches, ...toppedUp.filter(({ kind, failure }) => kind === 'search' && !failure)].find(
+      (exchange) => exchange.query === query,
+    );
     if (same && !isFiltered && (mode === 'exact' || mode === 'pool')) {
-      const documents = frozen.recording.documents.of(same).filter(isTimely);
+      const latest = same.sample === TOP_UP ? frozen.question(id).asOf : asOf;
+      const documents = frozen.recording.documents.of(same).filter((document) => !isLate(document, latest));
       if (mode === 'exact' || documents.length >= (count ?? 0)) return documents.slice(0, count);
     }
     if (mode === 'exact' && searches.length > 0) {
