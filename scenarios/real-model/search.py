@@ -13,13 +13,26 @@ def words(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
 
 
+def read_passages(path: str) -> list[dict[str, str]]:
+    form = f'{path} needs a passage on each line, in UTF-8, as in {{"title": "...", "text": "..."}}.'
+    passages = []
+    with open(path, "rb") as lines:
+        for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
+            try:
+                passage = json.loads(line)
+                passages.append({"title": passage.get("title") or "", "text": passage["text"].strip()})
+            except (ValueError, KeyError, AttributeError):
+                raise SystemExit(f"{form} Line {number} is not one.") from None
+    if not passages:
+        raise SystemExit(form)
+    return passages
+
+
 class Index:
     def __init__(self, path: str) -> None:
-        """Each line of the file is a JSON object with `text`, and optionally `title`."""
-        with open(path, encoding="utf-8-sig") as lines:
-            self.passages = [{"title": "", **json.loads(line)} for line in lines if line.strip()]
-        if not self.passages or not all(isinstance(passage.get("text"), str) for passage in self.passages):
-            raise SystemExit(f'{path} needs a passage on each line, as in {{"title": "...", "text": "..."}}.')
+        self.passages = read_passages(path)
         counts = [Counter(words(f"{passage['title']} {passage['text']}")) for passage in self.passages]
         lengths = [sum(count.values()) for count in counts]
         mean_length = sum(lengths) / len(lengths)
