@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -10,7 +11,7 @@ K1, B = 1.2, 0.75
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
+    return re.findall(r"\w+", unicodedata.normalize("NFC", text).casefold())
 
 
 def read_passages(path: str) -> list[dict[str, str]]:

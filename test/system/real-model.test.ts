@@ -26,8 +26,9 @@ function runStudy(passages) {
   return spawnSync(process.execPath, args, { cwd: dir, env, encoding: 'utf8', timeout: 100_000 });
 }
 
-test('one command starts the server, finds each passage by BM25, and prints three verdicts a row', () => {
-  const { status, stdout } = runStudy(jsonLines((town, title) => ({ title, text: `Built the mill at ${town}.` })));
+test('one command finds each passage by BM25, however its accents are saved, and prints three verdicts a row', () => {
+  const passages = jsonLines((town, title) => ({ title, text: `Built the mill at ${town}.` }));
+  const { status, stdout } = runStudy(passages.normalize('NFD'));
   expect(status).toBe(0);
   expect(stdout).toMatch(/^\| larger \| better 1\.000 .* \| \w+ 1\.000 .* \| better 1\.000 /m);
   expect(stdout).toContain(`| unit-weights |${' equivalent 0.000 (0.000, 0.000) |'.repeat(3)}`);
