@@ -35,7 +35,7 @@ export function decodeBody({ hash, size, data }: BodyRow): Buffer | undefined {
  * the sqlite3 shell reads them with `sqlar_uncompress(data, size)`.
  */
 export class Bodies {
-  /** By hash: bodies that `decodeBody` has returned already. `get` gives out copies. */
+  /** By hash: bodies that `decodeBody` has returned already. Trials share them, so a client is given a copy. */
   readonly checked: Map<string, Buffer> = new Map();
   readonly #sql: Connection;
   #areWithheld: boolean | undefined;
@@ -94,7 +94,7 @@ export class Bodies {
 
   get(hash: string): Buffer {
     const checked = this.checked.get(hash);
-    if (checked) return Buffer.from(checked);
+    if (checked) return checked;
     const row = this.#sql.statement('SELECT size, data FROM bodies WHERE hash = ?').raw().get(hash) as
       | [number, Buffer]
       | undefined;

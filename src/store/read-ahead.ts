@@ -56,8 +56,6 @@ export class ReadAhead {
     }
     return () => {
       for (const [hash] of sizes) checked.delete(hash);
-      // Moved to a new owner, the memory goes in the next minor collection, and does not wait for a full one.
-      structuredClone(bytes, { transfer: [bytes] });
     };
   }
 

@@ -8,13 +8,21 @@ import { withRecording } from '../../src/store/recording.ts';
 import { loopback } from '../support/loopback.ts';
 import { questions, study } from '../support/study.ts';
 
+/** A client may write into the bytes that it was given. */
+async function readAndSpoil(url) {
+  const bytes = Buffer.from(await (await fetch(url)).arrayBuffer());
+  const text = bytes.toString();
+  bytes.fill(0);
+  return text;
+}
+
 async function largeStudy() {
   const server = await loopback(() => ({ text: randomBytes(80_000).toString('hex') }));
   const seen = new Map();
   async function pipeline({ question: { id } }) {
     // Time for the thread to get ahead.
     await new Promise((resolve) => setTimeout(resolve, 40));
-    for (const page of ['a', 'b']) seen.set(id + page, await (await fetch(`${server.origin}/${id}/${page}`)).text());
+    for (const page of ['a', 'b']) seen.set(id + page, await readAndSpoil(`${server.origin}/${id}/${page}`));
     return 0.5;
   }
   const made = study({ questions: questions(32), pipeline });
@@ -29,11 +37,16 @@ async function largeStudy() {
     db.prepare('UPDATE bodies SET data = ? WHERE hash = ?').run(deflateSync(forged), hash);
     db.close();
   };
-  const scenario = { questions: questions(32), pipeline, recording: made.recording, configs: { base: {} } };
+  const scenario = {
+    questions: questions(32),
+    pipeline,
+    recording: made.recording,
+    configs: { base: {}, other: { prompt: 'b' } },
+  };
   return { ...made, scenario, seen, recorded, spoil };
 }
 
-test('a large recording is served byte for byte, and a damaged body in it never', async () => {
+test('a large recording is served byte for byte to each configuration, and a damaged body in it never', async () => {
   const { scenario, seen, recorded, spoil } = await largeStudy();
   await check(scenario, { concurrency: 4 });
   expect(seen).toEqual(recorded);
