@@ -26,7 +26,7 @@ export function auditEvidence({ recording, runs, questions, study, baseline }: A
   const [fairness, leakage] = [fairnessAudit(names, baseline), leakageAudit(names, study)];
   for (const question of readingsOf(recording, runs, questions)) {
     fairness.add(question);
-    leakage.add({ ...question, lateText: lateTextOf(recording, runs, question.question) });
+    leakage.add({ ...question, lateText: lateTextOf(recording, runs, question) });
   }
   return { fairness: fairness.findings(), leakage: leakage.findings() };
 }

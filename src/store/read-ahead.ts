@@ -21,10 +21,9 @@ export class ReadAhead {
   readonly #thread: Worker;
   readonly #ended: Promise<unknown>;
 
-  /** Not beside a writer, which could not fold its log back into the file with a reader attached. */
-  static isWorthwhile({ path, writable }: Recording): boolean {
+  static isWorthwhile({ path }: Recording): boolean {
     const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-    return !writable && size >= LEAST_FILE_BYTES && availableParallelism() > 1;
+    return size >= LEAST_FILE_BYTES && availableParallelism() > 1;
   }
 
   constructor(recording: Recording, questions: string[]) {
@@ -59,7 +58,10 @@ export class ReadAhead {
     };
   }
 
-  /** The thread is left to end by itself, since ending it inside SQLite's driver can abort the process. */
+  /**
+   * Await it before the recording is closed, as a writer cannot fold its log back in with a reader attached. The thread
+   * is left to end by itself, since ending it inside SQLite's driver can abort the process.
+   */
   async close(): Promise<void> {
     this.#advance(this.#count);
     this.#thread.ref();

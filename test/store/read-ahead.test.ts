@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { readdirSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { check } from '../../src/index.ts';
+import { check, replay } from '../../src/index.ts';
 import { ReadAhead } from '../../src/store/read-ahead.ts';
 import { withRecording } from '../../src/store/recording.ts';
 import { loopback } from '../support/loopback.ts';
@@ -54,6 +55,18 @@ test('a large recording is served byte for byte to each configuration, and a dam
   spoil();
   await expect(check(scenario, { concurrency: 4 })).rejects.toThrow(/fails its hash/);
   expect(seen.get('q32a') ?? '').not.toContain('fake');
+});
+
+test('a replay that reads ahead leaves the recording as one file, even when it is interrupted', async () => {
+  const { scenario, dir, seen, recorded, sql } = await largeStudy();
+  const state = () => [readdirSync(dir), sql('PRAGMA journal_mode')];
+  const settled = [['study.db'], [{ journal_mode: 'delete' }]];
+  const interruption = new AbortController();
+  const onProgress = ({ done }) => done >= 8 && interruption.abort();
+  await expect(replay(scenario, { concurrency: 4, signal: interruption.signal, onProgress })).rejects.toThrow();
+  expect(state()).toEqual(settled);
+  await replay(scenario, { concurrency: 4 });
+  expect([seen, state()]).toEqual([recorded, settled]);
 });
 
 test('the thread delivers the sound bodies of a question, which are held until it has run', async () => {
