@@ -14,6 +14,7 @@ const SPEED = [
   'workers',
   'report',
   'view',
+  'export',
   'capture',
   'tournament',
 ];
