@@ -16,14 +16,14 @@ const search = async (query) =>
 for (const searches of [3, 10, 30]) {
   const queries = Array.from({ length: searches }, (_, at) => `angle ${at}`);
   const titles = queries.flatMap((query) => JSON.parse(replyTo(query)).results.map(({ title }) => title));
-  const scenario = (pipeline) => ({
+  const scenario = (prompt, pipeline) => ({
     questions: [{ id: 'q', text: 'Will it happen?' }],
     recording: join(folder, `${searches}.db`),
-    configs: { baseline: {} },
+    configs: { [prompt]: { prompt } },
     evidence: { sources: [{ provider: 'tavily', origin }] },
     pipeline: () => pipeline().then(() => 0.5),
   });
-  await record(scenario(() => Promise.all(queries.map(search))));
+  await record(scenario('baseline', () => Promise.all(queries.map(search))));
   const times = [];
   const ask = async () => {
     for (let at = 0; at <= ANSWERS; at++) {
@@ -31,7 +31,7 @@ for (const searches of [3, 10, 30]) {
       times.push(performance.now());
     }
   };
-  const { configs } = await replay(scenario(ask));
+  const { configs } = await replay(scenario('candidate', ask));
   if (configs[0].evidence.pool !== ANSWERS + 1) throw new Error('not every answer came from the pool');
   console.log(`A pool of ${titles.length} documents: ${((times.at(-1) - times[0]) / ANSWERS).toFixed(2)} ms an answer`);
 }
