@@ -5,6 +5,7 @@ import type { Study } from '../domain/study.ts';
 import { assess, type Present } from '../history/assess.ts';
 import { explain, explainOutdated } from '../history/explain.ts';
 import type { Finding } from '../history/finding.ts';
+import { Searches } from '../history/searches.ts';
 import { compareSides } from './compare-sides.ts';
 import type { Comparison } from './comparison.ts';
 import { type Criterion, criterionOf } from './criterion.ts';
@@ -84,6 +85,12 @@ export function compareRuns(
   const criterion = criterionFor(study, metric, margin, sequential);
   const areVersions = runs.some(({ versionOf }) => versionOf !== undefined);
   const firstVersion = (side: (typeof sides)[number]) => sides.find(({ run }) => run.versionOf === side.run.versionOf);
+  const searches =
+    context.recording &&
+    new Searches(
+      context.recording,
+      sides.map(({ run }) => run),
+    );
   const { comparison } = compareSides({
     sides,
     questions,
@@ -94,7 +101,7 @@ export function compareRuns(
     arrivals: criterion.sequential ? context.recording?.questions.arrivals(questions.map(({ id }) => id)) : undefined,
     onFailure: study.onFailure,
     by,
-    relate: (from, to) => relateRuns(from.run, to.run, context),
+    relate: (from, to) => relateRuns(from.run, to.run, context, searches),
   });
   const configs = comparison.configs.map((summary) => {
     const { run, findings } = sides.find(({ name }) => name === summary.name) as (typeof sides)[number];

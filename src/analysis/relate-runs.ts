@@ -6,6 +6,7 @@ import type { Present } from '../history/assess.ts';
 import { changedFactors } from '../history/changed-factors.ts';
 import { evidenceGap } from '../history/evidence-gap.ts';
 import { answering, memberTrials } from '../history/member-trials.ts';
+import type { Searches } from '../history/searches.ts';
 import { modelsUsed } from './run-usage.ts';
 import type { Relation } from './side.ts';
 import { unreachedFactors } from './unreached-factors.ts';
@@ -94,7 +95,12 @@ export function neverReached(factor: string, from: Run, to: Run): string {
 }
 
 /** What changed between two runs, and whether the difference between them means anything. */
-export function relateRuns(from: Run, to: Run, { recording, questions = [] }: Partial<Present> = {}): Relation {
+export function relateRuns(
+  from: Run,
+  to: Run,
+  { recording, questions = [] }: Partial<Present> = {},
+  searches?: Searches,
+): Relation {
   const differing = new Set<string>(changedFactors(from.factors, to.factors));
   if (rulesDiffer(from, to)) differing.add('aggregation');
   if (from.study.leakage !== to.study.leakage) differing.add('evidence');
@@ -103,7 +109,7 @@ export function relateRuns(from: Run, to: Run, { recording, questions = [] }: Pa
   const unreached = unreachedFactors(from, to);
   return {
     changed,
-    evidence: recording && evidenceGap(recording, from, to, questions),
+    evidence: recording && evidenceGap(recording, from, to, questions, searches),
     reasons: [
       ...differingCitations(from, to),
       ...unreached.filter((factor) => factor !== 'params').map((factor) => neverReached(factor, from, to)),

@@ -25,6 +25,8 @@ function shareUnmatched(asked: string[][], known: string[][], distance: QueryDis
 
 /** For each question, and each of its trials, an estimate of the share of its searches that would find something else. */
 export function sharesUncovered(questions: readonly Substitution[]): number[][] {
+  if (questions.every(({ trials }) => trials.every(({ asked }) => asked.length === 0)))
+    return questions.map(({ trials }) => trials.map(() => 0));
   const distances = queryDistances(
     questions.map(({ trials, words }) => ({
       asked: trials.flatMap(({ asked }) => asked),

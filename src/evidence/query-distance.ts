@@ -31,8 +31,11 @@ export function wordsOf(query: string): string[] {
 
 /** Only the `wanted` words are kept, so that memory does not grow with the documents. */
 export function readWords(documents: readonly Document[], wanted: ReadonlySet<string>): QuestionWords {
-  const found = (texts: string[]): string[] =>
-    texts.flatMap((text) => termsOf(text).filter((word) => wanted.has(word)));
+  const found = (texts: string[]): string[] => {
+    const missing = new Set(wanted);
+    for (const text of new Set(texts)) for (const word of termsOf(text)) missing.delete(word);
+    return [...wanted].filter((word) => !missing.has(word));
+  };
   const titled = found(documents.map(({ title }) => title ?? ''));
   const inTexts = found(documents.map(({ text }) => text.slice(0, READ_CHARACTERS)));
   return { held: new Set([...titled, ...inTexts]), inTitles: new Set(titled) };

@@ -2,6 +2,7 @@ import type { Question } from '../domain/question.ts';
 import { isEarlierVersion, type Run } from '../domain/run.ts';
 import type { Recording } from '../store/recording.ts';
 import { type PoolGap, poolGap } from './pool-gap.ts';
+import { Searches } from './searches.ts';
 import { type TimeGap, timeGap } from './time-gap.ts';
 import { resolvedQuestions } from './top-ups.ts';
 
@@ -16,9 +17,15 @@ export interface EvidenceGap {
   lacksInEarlierVersion: boolean;
 }
 
-export function evidenceGap(recording: Recording, from: Run, to: Run, questions: readonly Question[]): EvidenceGap {
+export function evidenceGap(
+  recording: Recording,
+  from: Run,
+  to: Run,
+  questions: readonly Question[],
+  searches: Searches = new Searches(recording, [from, to]),
+): EvidenceGap {
   const served = [...from.trials, ...to.trials].map(({ tally }) => tally.evidence);
-  const pool = poolGap(recording, from, to);
+  const pool = poolGap(searches, from, to);
   const doubtful = questions.filter(({ id }) => pool.doubts.get(id));
   return {
     standIn: (['none', 'fixed', 'pool'] as const).find((way) => served.some((counts) => counts[way] > 0)) ?? null,

@@ -1,11 +1,7 @@
-import type { Exchange } from '../domain/exchange.ts';
 import type { Run } from '../domain/run.ts';
-import type { Trial } from '../domain/trial.ts';
 import { type Substitution, sharesUncovered } from '../evidence/coverage.ts';
-import { type QuestionWords, readWords, wordsOf } from '../evidence/query-distance.ts';
-import { groupBy } from '../scoring/group-by.ts';
 import { mean, sum } from '../scoring/moments.ts';
-import type { Recording } from '../store/recording.ts';
+import { distinct, keyOf, type Searched, type Searcher, type Searches } from './searches.ts';
 import { twinOf } from './trial-key.ts';
 
 /** How far the pool's answers may be from those that two runs would get live. */
@@ -16,51 +12,7 @@ export interface PoolGap {
   doubts: Map<string, number>;
 }
 
-interface Searcher {
-  trial: Trial;
-  /** Distinct, as words. */
-  own: string[][];
-  pooled: string[][];
-}
-
-interface Searched {
-  sides: [Searcher[], Searcher[]];
-  /** What each run's pool was made from. */
-  recorded: [string[][], string[][]];
-  words: QuestionWords;
-}
-
-const MOST_SEARCHES_READ = 10;
-
-const keyOf = (words: string[]): string => words.toSorted().join(' ');
-const distinct = (queries: string[][]): string[][] => [
-  ...new Map(queries.map((words) => [keyOf(words), words])).values(),
-];
 const allOf = ({ own, pooled }: Searcher): string[][] => distinct([...own, ...pooled]);
-
-function searcherOf(recording: Recording, trial: Trial): Searcher {
-  const searches = recording.trials.requests(trial.id).filter(({ kind }) => kind === 'search');
-  const queries = (...ways: string[]): string[][] =>
-    distinct(searches.filter(({ served }) => ways.includes(served)).map(({ query }) => wordsOf(query ?? '')));
-  return { trial, own: queries('live', 'exact'), pooled: queries('pool') };
-}
-
-function readQuestion(recording: Recording, question: string, runs: [Run, Run], trials: Trial[][]): Searched {
-  const searches = recording.exchanges
-    .ofQuestion(question)
-    .filter(({ kind, failure }) => kind === 'search' && !failure)
-    .sort((a, b) => (a.key < b.key ? -1 : 1));
-  const digest = recording.questionDigest(question);
-  const poolOf = ({ citations, finishedAt }: Run): Exchange[] =>
-    citations.get(question)?.evidenceDigest === digest
-      ? searches
-      : searches.filter(({ capturedAt }) => capturedAt <= (finishedAt ?? ''));
-  const recorded = runs.map((run) => poolOf(run).map(({ query }) => wordsOf(query ?? '')));
-  const sides = trials.map((side) => side.map((trial) => searcherOf(recording, trial)));
-  const wanted = new Set([...recorded, ...sides.flat().map(allOf)].flat(2));
-  const documents = searches.slice(0, MOST_SEARCHES_READ).flatMap((search) => recording.documents.of(search));
-  return { sides, recorded: recorded.map(distinct), words: readWords(documents, wanted) } as Searched;
-}
 
 /** By question: the share of one run's searches that neither got their own answer nor reword a recorded one. */
 function uncovered(questions: Searched[], side: 0 | 1): number[] {
@@ -117,21 +69,13 @@ function unshared(questions: Searched[], side: 0 | 1): number[] {
   });
 }
 
-export function poolGap(recording: Recording, from: Run, to: Run): PoolGap {
+export function poolGap(searches: Searches, from: Run, to: Run): PoolGap {
   const pooled = [...from.trials, ...to.trials].filter(({ tally }) => tally.evidence.pool > 0);
   if (pooled.length === 0) return { coverage: [1, 1], doubts: new Map() };
   const shared = [...from.citations.keys()].filter((id) => to.citations.has(id));
   const concerned = new Set(pooled.map(({ question }) => question));
   const ids = shared.filter((id) => concerned.has(id));
-  const byQuestion = [from, to].map(({ trials }) => groupBy(trials, ({ question }) => question));
-  const questions = ids.map((id) =>
-    readQuestion(
-      recording,
-      id,
-      [from, to],
-      byQuestion.map((trials) => trials.get(id) ?? []),
-    ),
-  );
+  const questions = ids.map((id) => searches.of(id, from, to));
   const lacking = [uncovered(questions, 0), uncovered(questions, 1)];
   const apart = [unshared(questions, 0), unshared(questions, 1)];
   const most = (sides: number[][], at: number): number => Math.max(...sides.map((side) => side[at] ?? 0));
