@@ -8,7 +8,8 @@ import { replyTo, startSearchServer } from './replay/search-server.mjs';
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000, 100_000];
 const PEERS = ['SnapshotAgent', 'Polly', 'nock'];
-const ROUNDS = 5;
+/** A short run is at the mercy of the machine's other work, so it is repeated more often. */
+const roundsFor = (searches) => (searches <= 1000 ? 25 : searches <= 10_000 ? 9 : 3);
 const PEER_LIMIT_MS = 60_000;
 const SCENARIO = here('scenario.mjs');
 const BODY_BYTES = replyTo('a query').length;
@@ -33,7 +34,7 @@ async function benchmark(searches, folder) {
   }
   server.stop();
   const size = statSync(recording).size;
-  const results = await interleaved(contestants, ROUNDS);
+  const results = await interleaved(contestants, roundsFor(searches));
   commands.replay = await ours('replay', SCENARIO);
   commands.verify = await ours('verify', recording);
   commands.export = await ours('export', recording, '--output', join(folder, 'export.jsonl'));

@@ -8,6 +8,8 @@ import type { Recording } from './recording.ts';
 
 /** In a smaller recording, the thread would cost more to start than it saves. */
 const LEAST_FILE_BYTES = 4 * MEGABYTE;
+/** Waking the thread is a system call. */
+const QUESTIONS_A_WAKING = 8;
 
 /**
  * Reading, unpacking and hashing bodies is a quarter of a replay, so a second thread does it for the questions that are
@@ -71,6 +73,6 @@ export class ReadAhead {
 
   #advance(started: number): void {
     Atomics.store(this.#started, 0, started);
-    Atomics.notify(this.#started, 0);
+    if (started % QUESTIONS_A_WAKING === 0 || started === this.#count) Atomics.notify(this.#started, 0);
   }
 }
