@@ -51,12 +51,13 @@ function wordsUsed(sides: Iterable<Side>): Set<string> {
 /** The searches of some runs. A question's documents are read once, however many pairs of the runs are compared. */
 export class Searches {
   readonly #recording: Recording;
-  readonly #trials: Map<Run, Map<string, Trial[]>>;
+  readonly #runs: readonly Run[];
   readonly #questions = new Map<string, { sides: Map<Run, Side>; words: QuestionWords }>();
+  #trials: Map<Run, Map<string, Trial[]>> | undefined;
 
   constructor(recording: Recording, runs: readonly Run[]) {
     this.#recording = recording;
-    this.#trials = new Map(runs.map((run) => [run, groupBy(run.trials, ({ question }) => question)]));
+    this.#runs = runs;
   }
 
   /** The same whichever other runs there are. */
@@ -83,6 +84,7 @@ export class Searches {
       citations.get(question)?.evidenceDigest === digest
         ? searches
         : searches.filter(({ capturedAt }) => capturedAt <= (finishedAt ?? ''));
+    this.#trials ??= new Map(this.#runs.map((run) => [run, groupBy(run.trials, ({ question }) => question)]));
     const sides = new Map<Run, Side>();
     for (const [run, trials] of this.#trials) {
       sides.set(run, {

@@ -24,9 +24,9 @@ export function auditEvidence({ recording, runs, questions, study, baseline }: A
 } {
   const names = runs.map(({ config }) => config);
   const [fairness, leakage] = [fairnessAudit(names, baseline), leakageAudit(names, study)];
-  for (const question of readingsOf(recording, runs, questions)) {
+  for (const { evidence, ...question } of readingsOf(recording, runs, questions)) {
     fairness.add(question);
-    leakage.add({ ...question, lateText: lateTextOf(recording, runs, question) });
+    leakage.add({ ...question, lateText: lateTextOf(recording, runs, question.question, evidence) });
   }
   return { fairness: fairness.findings(), leakage: leakage.findings() };
 }

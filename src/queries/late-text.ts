@@ -1,6 +1,7 @@
-import type { LateText, QuestionReadings } from '../analysis/audits/audit.ts';
-import { type DocumentEntry, EVIDENCE_KINDS, type Exchange } from '../domain/exchange.ts';
+import type { LateText } from '../analysis/audits/audit.ts';
+import type { DocumentEntry, Exchange } from '../domain/exchange.ts';
 import { jsonOf, parseRequest } from '../domain/http.ts';
+import type { Question } from '../domain/question.ts';
 import type { Run } from '../domain/run.ts';
 import { HOUR } from '../domain/time.ts';
 import type { LoggedRequest } from '../domain/trial.ts';
@@ -45,19 +46,19 @@ function wasGiven({ exchange, documents }: LoggedRequest, part: Found): boolean 
 }
 
 /** The text dated after `asOf` that a question's search replies hold outside their lists of documents, and who read it. */
-export function lateTextOf(recording: Recording, runs: Run[], readings: QuestionReadings): LateText[] {
-  const { id, asOf } = readings.question;
+export function lateTextOf(
+  recording: Recording,
+  runs: Run[],
+  { id, asOf }: Question,
+  evidence: Exchange[],
+): LateText[] {
   if (asOf === undefined) return [];
-  const start = startOf(asOf);
-  // A reply captured at `asOf`, as in a live forecast, holds nothing later and need not be read.
-  const mayBeLate = (capturedAt: string): boolean => Math.abs(startOf(capturedAt) - start) > HOUR;
-  if (!readings.capturedAt.some(mayBeLate)) return [];
-  const evidence = recording.exchanges
-    .evidenceOf(id)
-    .filter(({ kind, failure }) => !failure && EVIDENCE_KINDS.includes(kind));
   const origins = new Set(evidence.flatMap(({ kind, url }) => (kind === 'http' ? [] : new URL(url).origin)));
   const isSearch = (url: URL): boolean => origins.has(url.origin) || SEARCH_HOSTS.some((host) => isOnHost(url, host));
-  const suspects = evidence.filter(({ capturedAt, url }) => mayBeLate(capturedAt) && isSearch(new URL(url)));
+  // A reply captured at `asOf`, as in a live forecast, holds nothing later and need not be read.
+  const suspects = evidence.filter(
+    ({ capturedAt, url }) => Math.abs(startOf(capturedAt) - startOf(asOf)) > HOUR && isSearch(new URL(url)),
+  );
   const found = suspects.flatMap((exchange) => foundIn(recording, exchange, asOf));
   if (found.length === 0) return [];
   const recorded = new Set(evidence.filter(({ sample }) => sample === '').map((exchange) => exchange.id));

@@ -1,5 +1,5 @@
 import type { QuestionReadings, Reading } from '../analysis/audits/audit.ts';
-import type { DocumentEntry } from '../domain/exchange.ts';
+import type { DocumentEntry, Exchange } from '../domain/exchange.ts';
 import { EVIDENCE_KINDS } from '../domain/exchange.ts';
 import type { Question } from '../domain/question.ts';
 import type { Run } from '../domain/run.ts';
@@ -22,7 +22,11 @@ function fromRequests(recording: Recording, trials: Trial[], entries: Map<number
 }
 
 /** Walks the recording a question at a time and reads no body, so that memory stays flat however large it is. */
-export function* readingsOf(recording: Recording, runs: Run[], questions: Question[]): Generator<QuestionReadings> {
+export function* readingsOf(
+  recording: Recording,
+  runs: Run[],
+  questions: Question[],
+): Generator<QuestionReadings & { evidence: Exchange[] }> {
   const trialsByRun = runs.map((run) => groupBy(run.trials, ({ question }) => question));
   for (const question of questions) {
     const trialLists = trialsByRun.map((trials) => trials.get(question.id));
@@ -41,6 +45,7 @@ export function* readingsOf(recording: Recording, runs: Run[], questions: Questi
     };
     yield {
       question,
+      evidence,
       documents: [...entries.values()].flat(),
       capturedAt: evidence.map(({ capturedAt }) => capturedAt),
       readings: trialLists.map((trials) => trials && read(trials)),
