@@ -8,7 +8,7 @@ import { simulated } from './scope/simulated.mjs';
 import { startStudy } from './scope/study.mjs';
 
 const worlds = Number(process.argv[2] ?? 20);
-const NAMES = ['two topics/careful', 'synonyms/careful'];
+const NAMES = ['two topics/careful', 'two topics, paraphrased/careful'];
 const ASKED_AT = Date.UTC(2026, 0, 5);
 const DAY = 86_400_000;
 

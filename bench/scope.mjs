@@ -17,16 +17,14 @@ mkdirSync(folder, { recursive: true });
 
 /** Each two ways in both directions: with the same reader, and with another for the candidate. */
 function pairsOf({ changes, rewordings, readers: [first, second] }) {
-  const both =
-    (isRewording) =>
-    ([a, b]) =>
-      [
-        [`${a}/${first}`, `${b}/${first}`],
-        [`${b}/${first}`, `${a}/${first}`],
-        [`${a}/${first}`, `${b}/${second}`],
-        [`${b}/${second}`, `${a}/${first}`],
-      ].map((names) => ({ names, isRewording }));
-  return [...changes.flatMap(both(false)), ...rewordings.flatMap(both(true))];
+  return [...changes, ...rewordings].flatMap(([a, b]) =>
+    [
+      [`${a}/${first}`, `${b}/${first}`],
+      [`${b}/${first}`, `${a}/${first}`],
+      [`${a}/${first}`, `${b}/${second}`],
+      [`${b}/${second}`, `${a}/${first}`],
+    ].map((names) => ({ names, rewording: /, (\w+)/.exec(b)?.[1] })),
+  );
 }
 
 const contrastIn = async (recording, names) =>
@@ -83,7 +81,7 @@ function unguarded({ interval, p, margin }) {
 
 function summary(some) {
   const count = (among, test) => `${among.filter(test).length} of ${among.length}`;
-  const rewordings = some.filter(({ isRewording }) => isRewording);
+  const rewordings = some.filter(({ rewording }) => rewording);
   return {
     pairs: some.length,
     'contradict live': count(
@@ -96,10 +94,6 @@ function summary(some) {
     ),
     'rewordings not withheld': count(rewordings, ({ frozen }) => !frozen.support.doubt),
     'get the live verdict': count(rewordings, ({ frozen, live }) => frozen.verdict === live.verdict),
-    'where live gives one': count(
-      rewordings.filter(({ live }) => isIssued(live.verdict)),
-      ({ frozen, live }) => frozen.verdict === live.verdict,
-    ),
     ...(flags['top-up'] && {
       'equal live after a top-up': count(
         some,
@@ -109,13 +103,13 @@ function summary(some) {
   };
 }
 
-for (const { names, isRewording, live, frozen } of flags.verbose ? rows : []) {
+for (const { names, rewording, live, frozen } of flags.verbose ? rows : []) {
   const shown = ({ verdict, difference, support }) =>
     `${support.doubt ? 'withheld' : verdict} ${difference?.toFixed(3)}`.padEnd(20);
-  const mark = contradicts(frozen.verdict, live) ? '!!' : isRewording && frozen.verdict !== live.verdict ? ' ?' : '  ';
+  const mark = contradicts(frozen.verdict, live) ? '!!' : rewording && frozen.verdict !== live.verdict ? ' ?' : '  ';
   console.log(
     mark,
-    names.join(' > ').padEnd(56),
+    names.join(' > ').padEnd(64),
     'live',
     shown(live),
     'frozen',
@@ -123,8 +117,12 @@ for (const { names, isRewording, live, frozen } of flags.verbose ? rows : []) {
     frozen.support.coverage.candidate.toFixed(2),
   );
 }
-const worlds = [...new Set(rows.map(({ world }) => world))];
+const summariesBy = (group) =>
+  Object.fromEntries(
+    [...new Set(rows.map(group))].map((name) => [name, summary(rows.filter((row) => group(row) === name))]),
+  );
 console.table({
-  ...Object.fromEntries(worlds.map((name) => [name, summary(rows.filter(({ world }) => world === name))])),
+  ...summariesBy(({ world }) => world),
+  ...summariesBy(({ rewording }) => rewording ?? 'other searches'),
   all: summary(rows),
 });

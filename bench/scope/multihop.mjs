@@ -65,14 +65,25 @@ const each =
 const question = (row) => [row.question];
 const steps = (row) => (row.steps.length > 0 ? row.steps.map(({ query }) => query) : question(row));
 const model = (trial) => (row) => (row.llm_queries[trial]?.length > 0 ? row.llm_queries[trial] : question(row));
-const reordered = (query) => chanceFor(query).shuffle(words(query)).join(' ');
-const padded = (query) => `please find information about ${query}`;
-const suffixed = (query) => `${query} background reference source`;
-const paraphrased = (query) =>
+const withSynonyms = (query) =>
   words(query)
     .filter((word) => !/^(the|a|an)$/i.test(word))
     .map((word) => SYNONYMS[word] ?? word)
     .join(' ');
+
+/** Each is named after its kind, and is tried on each of `REWORDED`. */
+const REWORDINGS = {
+  reordered: (query) => chanceFor(query).shuffle(words(query)).join(' '),
+  'padded with a request': (query) => `please find information about ${query}`,
+  'padded for sources': (query) => `${query} background reference source`,
+  'padded for news': (query) => `${query} latest news`,
+  'padded for the site': (query) => `${query} wikipedia`,
+  paraphrased: withSynonyms,
+};
+const REWORDED = { question, steps, model: model('reflexion/1') };
+const rewordings = Object.entries(REWORDED).flatMap(([from, queries]) =>
+  Object.entries(REWORDINGS).map(([how, reword]) => ({ from, how, way: each(queries, reword) })),
+);
 
 const WAYS = {
   question: each(question),
@@ -105,14 +116,7 @@ const WAYS = {
   'with the answer': each((row) => [`${row.question} ${row.references[0]}`]),
   'fifteen results': (row, search) => search(row.question, 15),
   'two results': (row, search) => search(row.question, 2),
-  reordered: each(question, reordered),
-  padded: each(question, padded),
-  suffixed: each(question, suffixed),
-  paraphrased: each(question, paraphrased),
-  'steps reordered': each(steps, reordered),
-  'steps padded': each(steps, (query) => `${query} latest news`),
-  'steps paraphrased': each(steps, paraphrased),
-  'model padded': each(model('reflexion/1'), (query) => `${query} wikipedia`),
+  ...Object.fromEntries(rewordings.map(({ from, how, way }) => [`${from}, ${how}`, way])),
 };
 
 /** The probability that each reader gives the true outcome, from the share of the needed passages that it has. */
@@ -152,10 +156,6 @@ export function multihop(part) {
       ['model', 'reflected'],
       ['steps', 'first step'],
     ],
-    rewordings: [
-      ...['reordered', 'padded', 'suffixed', 'paraphrased'].map((way) => ['question', way]),
-      ...['steps reordered', 'steps padded', 'steps paraphrased'].map((way) => ['steps', way]),
-      ['model', 'model padded'],
-    ],
+    rewordings: rewordings.map(({ from, how }) => [from, `${from}, ${how}`]),
   };
 }

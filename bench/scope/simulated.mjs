@@ -11,6 +11,18 @@ const topics =
     TOPICS.slice(from, to).map((topic) => query(subject, topic));
 const ending = (text) => topics(0, 2, (subject, { words }) => `${subject} ${words[0]} ${text}`);
 
+/** Each is named after its kind, and is tried on each of `REWORDED`. */
+const REWORDINGS = {
+  reordered: (subject, { words }) => `${words[0]} ${subject}`,
+  padded: (subject, { words }) => `${subject} ${words[0]} latest news`,
+  paraphrased: (subject, { words }) => `${subject} ${words[1]}`,
+  'paraphrased freely': (subject, { words }) => `${subject} ${chanceFor(subject, words[0]).pick(words)} outlook`,
+};
+const REWORDED = { 'two topics': [0, 2], 'four topics': [0, 4], 'other topics': [2, 4] };
+const rewordings = Object.entries(REWORDED).flatMap(([from, range]) =>
+  Object.entries(REWORDINGS).map(([how, query]) => ({ from, how, way: topics(...range, query) })),
+);
+
 const WAYS = {
   'two topics': topics(0, 2),
   'one topic': topics(0, 1),
@@ -19,10 +31,7 @@ const WAYS = {
   broad: (subject) => [subject],
   'for records': ending('official filing audit'),
   'for rumours': ending('anonymous post rumour'),
-  reordered: topics(0, 2, (subject, { words }) => `${words[0]} ${subject}`),
-  padded: ending('latest news'),
-  synonyms: topics(0, 2, (subject, { words }) => `${subject} ${words[1]}`),
-  'any synonym': topics(0, 2, (subject, { words }) => `${subject} ${chanceFor(subject, words[0]).pick(words)} outlook`),
+  ...Object.fromEntries(rewordings.map(({ from, how, way }) => [`${from}, ${how}`, way])),
 };
 
 const READERS = { credulous: '', careful: 'Weigh how reliable each source is.' };
@@ -47,7 +56,7 @@ export function simulated(seed, size = 150) {
       ]),
       ['broad', 'four topics'],
     ],
-    rewordings: ['reordered', 'padded', 'synonyms', 'any synonym'].map((way) => ['two topics', way]),
+    rewordings: rewordings.map(({ from, how }) => [from, `${from}, ${how}`]),
   };
   return self;
 }
