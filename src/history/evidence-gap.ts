@@ -26,7 +26,7 @@ export function evidenceGap(
 ): EvidenceGap {
   const served = [...from.trials, ...to.trials].map(({ tally }) => tally.evidence);
   const pool = poolGap(searches, from, to);
-  const doubtful = questions.filter(({ id }) => pool.doubts.get(id));
+  const doubtful = questions.filter(({ id }) => pool.doubts.get(id) || pool.reworded.has(id));
   return {
     standIn: (['none', 'fixed', 'pool'] as const).find((way) => served.some((counts) => counts[way] > 0)) ?? null,
     pool,

@@ -10,6 +10,8 @@ export interface PoolGap {
   coverage: [number, number];
   /** By question, from 0 to 1: how far the runs searched differently, in ways that the recording does not cover. */
   doubts: Map<string, number>;
+  /** The questions on which the pool answered words that the other run did not search for. */
+  reworded: Set<string>;
 }
 
 const allOf = ({ own, pooled }: Searcher): string[][] => distinct([...own, ...pooled]);
@@ -69,9 +71,16 @@ function unshared(questions: Searched[], side: 0 | 1): number[] {
   });
 }
 
+function isReworded({ sides }: Searched): boolean {
+  return sides.some((side, at) => {
+    const others = new Set(sides[1 - at]?.flatMap(allOf).map(keyOf));
+    return side.some(({ pooled }) => pooled.some((query) => !others.has(keyOf(query))));
+  });
+}
+
 export function poolGap(searches: Searches, from: Run, to: Run): PoolGap {
   const pooled = [...from.trials, ...to.trials].filter(({ tally }) => tally.evidence.pool > 0);
-  if (pooled.length === 0) return { coverage: [1, 1], doubts: new Map() };
+  if (pooled.length === 0) return { coverage: [1, 1], doubts: new Map(), reworded: new Set() };
   const shared = [...from.citations.keys()].filter((id) => to.citations.has(id));
   const concerned = new Set(pooled.map(({ question }) => question));
   const ids = shared.filter((id) => concerned.has(id));
@@ -82,5 +91,6 @@ export function poolGap(searches: Searches, from: Run, to: Run): PoolGap {
   return {
     coverage: lacking.map((side) => 1 - sum(side) / Math.max(1, shared.length)) as [number, number],
     doubts: new Map(ids.map((id, at) => [id, Math.min(most(lacking, at), most(apart, at))])),
+    reworded: new Set(ids.filter((_, at) => isReworded(questions[at] as Searched))),
   };
 }

@@ -42,6 +42,22 @@ test('a verdict is withheld where the sides search differently, and kept where t
   expect(text).not.toContain('--evidence ranked');
 });
 
+test('a lead that the ranking of a paraphrase could explain is withheld, until it is topped up', async () => {
+  const study = await recorded({
+    alike: { params: { way: 'paraphrased' } },
+    far: { params: { way: 'paraphrased', skill: 0.1 } },
+    near: { params: { way: 'paraphrased', skill: 0.0005 } },
+    nearInTheSameWords: { params: { way: 'reworded', skill: 0.0005 } },
+  });
+  expect(by(await study.replay())).toMatchObject({
+    alike: { verdict: 'equivalent' },
+    far: { verdict: 'better' },
+    near: { ...WITHHELD, reasons: [expect.stringMatching(/word their searches differently on 40 .*--top-up/)] },
+    nearInTheSameWords: { verdict: 'better' },
+  });
+  expect(by(await study.replay({}, { topUp: true })).near).toMatchObject({ verdict: 'better', scope: 'as-live' });
+});
+
 test('ranked hides nothing, and fixed keeps its verdict', async () => {
   const study = await recorded({ steps: { params: { way: 'steps' } }, reworded: { params: { way: 'reworded' } } });
   expect(by(await study.replay({}, { evidence: 'ranked' }))).toMatchObject({

@@ -8,6 +8,7 @@ const subject = (id) => `harbour${id} pilot${id} tender${id}`;
 const WAYS = {
   question: (id) => [`${subject(id)} contract`],
   reworded: (id) => [`latest news contract ${subject(id).split(' ').reverse().join(' ')}`],
+  paraphrased: (id) => [`${subject(id)} agreement`],
   steps: (id) => [`${subject(id)} contract`, `owner${id} birthplace${id}`],
   gossip: (id) => [`${subject(id)} celebrity gossip`],
   short: (id) => [`harbour${id}`],

@@ -5,6 +5,8 @@ import type { TimeGap } from '../../history/time-gap.ts';
 import type { Contrast } from '../comparison.ts';
 import type { Support } from './scope.ts';
 
+const NEARLY_ALL = 0.98;
+
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 export function timeApart(hours: number): string {
@@ -38,5 +40,9 @@ export function explainDoubt({ baseline, candidate }: Contrast, support: Support
   }
   const [name, share] =
     coverage.baseline < coverage.candidate ? [baseline, coverage.baseline] : [candidate, coverage.candidate];
-  return `The two search differently on ${where}, and the recording covers only about ${percent(share)} of the searches of ${name}, so live results could show either to be better. ${fixForSearches(support, gap)}`;
+  const why =
+    share > NEARLY_ALL
+      ? `The two word their searches differently on ${where}, which alone could make so small a difference.`
+      : `The two search differently on ${where}, and the recording covers only about ${percent(share)} of the searches of ${name}, so live results could show either to be better.`;
+  return `${why} ${fixForSearches(support, gap)}`;
 }

@@ -33,6 +33,12 @@ function timeDoubt({ time }: EvidenceGap, question: string, verdict?: Contrast['
   return Math.max(0, ...doubts);
 }
 
+/** The pool ranks a reworded search in its own way, which alone can make a small lead significant. */
+function isLeadOfRewording(contrast: Contrast, share: number, scores: readonly number[]): boolean {
+  const leads = contrast.verdict === 'better' || contrast.verdict === 'worse';
+  return leads && share * DOUBT.negligible * swingOf(scores) > slackOf(contrast);
+}
+
 /**
  * Gives a contrast its scope, and withholds its verdict where live results could overturn it. `questions` are those
  * that it rests on, and `scores` are both sides' on them.
@@ -43,12 +49,15 @@ export function withScope(
   questions: readonly string[],
   scores: readonly number[],
 ): Contrast {
-  const poolDoubt = (id: string): number => gap.pool.doubts.get(id) ?? 0;
-  const doubtOf = (id: string): number => Math.min(1, poolDoubt(id) + timeDoubt(gap, id, contrast.verdict));
   const shareOf = (doubt: (id: string) => number): number => (questions.length > 0 ? mean(questions.map(doubt)) : 0);
+  const reworded = (id: string): number => Number(gap.pool.reworded.has(id));
+  const byRewording = isLeadOfRewording(contrast, shareOf(reworded), scores);
+  const poolDoubt = (id: string): number =>
+    Math.max(gap.pool.doubts.get(id) ?? 0, byRewording ? DOUBT.negligible * reworded(id) : 0);
+  const doubtOf = (id: string): number => Math.min(1, poolDoubt(id) + timeDoubt(gap, id, contrast.verdict));
   const share = shareOf(doubtOf);
   const couldOverturn = share >= DOUBT.decisive || share * swingOf(scores) > slackOf(contrast);
-  const isWithheld = contrast.verdict !== 'invalid' && share > DOUBT.negligible && couldOverturn;
+  const isWithheld = byRewording || (contrast.verdict !== 'invalid' && share > DOUBT.negligible && couldOverturn);
   const hasMoved = gap.time.isUnmeasured || shareOf((id) => timeDoubt(gap, id)) > DOUBT.negligible;
   const doubtful = questions.filter((id) => doubtOf(id) > 0).sort((a, b) => doubtOf(b) - doubtOf(a));
   const open = doubtful.filter((id) => !gap.resolved.has(id));
