@@ -1,5 +1,6 @@
 import type { Run } from '../domain/run.ts';
 import { type Substitution, sharesUncovered } from '../evidence/coverage.ts';
+import { type Padding, paddingDoubt } from '../evidence/padding.ts';
 import { mean, sum } from '../scoring/moments.ts';
 import { distinct, keyOf, type Searched, type Searcher, type Searches } from './searches.ts';
 import { twinOf } from './trial-key.ts';
@@ -78,6 +79,14 @@ function isReworded({ sides }: Searched): boolean {
   });
 }
 
+function paddingOf({ sides, words }: Searched): Padding {
+  const [first, second] = sides.map((side) => new Set(side.flatMap(({ filler }) => filler))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  return { filler: [...first, ...second].filter((word) => first.has(word) !== second.has(word)), words };
+}
+
 export function poolGap(searches: Searches, from: Run, to: Run): PoolGap {
   const pooled = [...from.trials, ...to.trials].filter(({ tally }) => tally.evidence.pool > 0);
   if (pooled.length === 0) return { coverage: [1, 1], doubts: new Map(), reworded: new Set() };
@@ -88,9 +97,10 @@ export function poolGap(searches: Searches, from: Run, to: Run): PoolGap {
   const lacking = [uncovered(questions, 0), uncovered(questions, 1)];
   const apart = [unshared(questions, 0), unshared(questions, 1)];
   const most = (sides: number[][], at: number): number => Math.max(...sides.map((side) => side[at] ?? 0));
+  const padding = paddingDoubt(questions.map(paddingOf));
   return {
     coverage: lacking.map((side) => 1 - sum(side) / Math.max(1, shared.length)) as [number, number],
-    doubts: new Map(ids.map((id, at) => [id, Math.min(most(lacking, at), most(apart, at))])),
+    doubts: new Map(ids.map((id, at) => [id, Math.max(padding, Math.min(most(lacking, at), most(apart, at)))])),
     reworded: new Set(ids.filter((_, at) => isReworded(questions[at] as Searched))),
   };
 }

@@ -1,7 +1,7 @@
 import type { Exchange } from '../domain/exchange.ts';
 import type { Run } from '../domain/run.ts';
 import type { Trial } from '../domain/trial.ts';
-import { type QuestionWords, readWords, wordsOf } from '../evidence/query-distance.ts';
+import { fillerOf, type QuestionWords, readWords, wordsOf } from '../evidence/query-distance.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';
 
@@ -10,6 +10,8 @@ export interface Searcher {
   /** Distinct, as words. */
   own: string[][];
   pooled: string[][];
+  /** The words of its queries that those leave out. */
+  filler: string[];
 }
 
 /** How two runs searched on one question. */
@@ -36,13 +38,15 @@ function searcherOf(recording: Recording, trial: Trial): Searcher {
   const searches = recording.trials.requests(trial.id).filter(({ kind }) => kind === 'search');
   const queries = (...ways: string[]): string[][] =>
     distinct(searches.filter(({ served }) => ways.includes(served)).map(({ query }) => wordsOf(query ?? '')));
-  return { trial, own: queries('live', 'exact'), pooled: queries('pool') };
+  const [own, pooled] = [queries('live', 'exact'), queries('pool')];
+  const filler = new Set(searches.flatMap(({ query }) => fillerOf(query ?? '')));
+  return { trial, own, pooled, filler: [...filler] };
 }
 
 function wordsUsed(sides: Iterable<Side>): Set<string> {
   const used = new Set<string>();
   for (const { searchers, recorded } of sides) {
-    const queries = recorded.concat(...searchers.map(({ own, pooled }) => own.concat(pooled)));
+    const queries = recorded.concat(...searchers.map(({ own, pooled, filler }) => own.concat(pooled, [filler])));
     for (const query of queries) for (const word of query) used.add(word);
   }
   return used;

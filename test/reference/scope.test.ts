@@ -26,3 +26,16 @@ test.each([
   const [toppedUp] = (await replay(study, { topUp: true })).comparisons;
   expect(toppedUp).toMatchObject({ verdict, scope: 'as-live', difference: live.difference });
 });
+
+test('light padding keeps its verdict, and padding that moves the live score is not called equivalent', async () => {
+  const { scenario, stop } = await startStudy(multihop(0));
+  onTestFinished(stop);
+  const [light, heavy] = ['question, padded for news', 'question, padded with a request'];
+  const names = ['question/plain', `${light}/plain`, `${heavy}/plain`, `${heavy}/sharper`];
+  const study = scenario(workspace().path('frozen.db'), names);
+  await record(study);
+  const { comparisons } = await replay(study);
+  expect(comparisons.map(({ verdict }) => verdict)).toEqual(['equivalent', 'inconclusive', 'better']);
+  const toppedUp = await replay(study, { topUp: true, configs: [names[0], names[2]] });
+  expect(toppedUp.comparisons).toMatchObject([{ verdict: 'worse', scope: 'as-live' }]);
+});

@@ -42,7 +42,7 @@ export function explainDoubt({ baseline, candidate }: Contrast, support: Support
     coverage.baseline < coverage.candidate ? [baseline, coverage.baseline] : [candidate, coverage.candidate];
   const why =
     share > NEARLY_ALL
-      ? `The two word their searches differently on ${where}, which alone could make so small a difference.`
+      ? `The two word their searches differently on ${where}, which can move a score by enough to change this verdict.`
       : `The two search differently on ${where}, and the recording covers only about ${percent(share)} of the searches of ${name}, so live results could show either to be better.`;
   return `${why} ${fixForSearches(support, gap)}`;
 }

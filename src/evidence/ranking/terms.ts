@@ -46,8 +46,14 @@ const FUNCTION_WORDS = new Set(
 const MOST_QUERY_CHARACTERS = 2000;
 const MOST_QUERY_TERMS = 64;
 
+/** A query's distinct words, without its operators. */
+export function plainTermsOf(query: string): string[] {
+  return [...new Set(termsOf(query.slice(0, MOST_QUERY_CHARACTERS).replace(OPERATORS, ' ')))];
+}
+
 /** The distinct words that a query asks for. */
 export function queryTermsOf(query: string): string[] {
-  const terms = termsOf(query.slice(0, MOST_QUERY_CHARACTERS).replace(OPERATORS, ' '));
-  return [...new Set(terms)].filter((term) => !FUNCTION_WORDS.has(term)).slice(0, MOST_QUERY_TERMS);
+  return plainTermsOf(query)
+    .filter((term) => !FUNCTION_WORDS.has(term))
+    .slice(0, MOST_QUERY_TERMS);
 }
