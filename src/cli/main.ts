@@ -34,8 +34,9 @@ function checkNode(): void {
 
 const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((resolve) => stream.write('', resolve));
 
-// With memory to spare, V8 lets garbage grow to three times what is live before it collects.
-setFlagsFromString('--heap-growing-percent=100');
+// With memory to spare, V8 lets garbage grow to three times what is live before it collects. A changed flag makes
+// it reject Node's precompiled modules, so this waits until they and our threads have loaded.
+setTimeout(setFlagsFromString, 750, '--heap-growing-percent=100').unref();
 
 // A reader such as `head` may close the pipe early, which changes nothing about the result.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
