@@ -200,15 +200,14 @@ export async function executeTrial(
   };
   for (const problem of endProblems(traffic, circumstances)) traffic.log.report(problem);
   const { scrubber } = scenario.inspector.secrets;
-  const { problems, ...counts } = traffic.log.close();
-  const trial: Trial = { ...place, ...counts, ...scrubber.json(result), problems: [] };
+  const trial: Trial = Object.assign({}, place, traffic.log.close(), scrubber.json(result));
   const diverged = recorded && divergence(dependencies.session, recorded, trial, traffic.log.requests);
   const withFix = (problem: Problem): Problem => {
     if (!problem.cause) return problem;
     const ifChanged = recorded ? [IF_CODE_CHANGED] : [];
     return { ...problem, message: [problem.message, fixFor(problem.cause, scenario), ...ifChanged].join(' ') };
   };
-  trial.problems = scrubber.json([...problems.map(withFix), ...(diverged ? [diverged] : [])]);
+  trial.problems = scrubber.json([...trial.problems.map(withFix), ...(diverged ? [diverged] : [])]);
   if (!dependencies.stores) recording.trials.hold(id, traffic.log.requests);
   else if (!isStopped()) {
     const log = { requests: traffic.log.requests, decisions: scrubber.json(traffic.guard?.decisions ?? []) };

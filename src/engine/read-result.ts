@@ -56,8 +56,8 @@ function readEnsemble({ members: given, ...notes }: { members: unknown }, questi
 }
 
 function read(returned: unknown, question: Question): TrialResult {
-  const { rationale = null, confidence = null, ...fields } = isRecord(returned) ? returned : {};
-  const details = readDetails(fields.details);
+  const { rationale = null, confidence = null, details: given } = isRecord(returned) ? returned : {};
+  const details = readDetails(given);
   const reason = abstentionIn(returned);
   if (reason !== undefined) return { ...BLANK, status: 'abstained', reason, details };
   const answer = kindOf(question).readAnswer(returned, question);
@@ -65,7 +65,7 @@ function read(returned: unknown, question: Question): TrialResult {
     throw wrongAnswer(`the confidence ${show(confidence)}`, 'Make it a number from 0 to 1, or put it under `details`.');
   if (rationale !== null && typeof rationale !== 'string')
     throw wrongAnswer(`the rationale ${show(rationale)}`, 'Make it text.');
-  return { ...BLANK, status: 'ok', answer, confidence, rationale, details };
+  return { answer, confidence, rationale, reason: null, details, status: 'ok' };
 }
 
 /** What a pipeline or stage returned. Anything but an answer to the question or an abstention is a failure, never a default. */

@@ -146,7 +146,9 @@ function redactBody(request: ParsedRequest, rules: Rules, found: Found, isModelC
 }
 
 export function scrubHeaders(headers: HeaderMap, scrub: (text: string) => string): HeaderMap {
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, scrub(value)]));
+  const scrubbed = { ...headers };
+  for (const name of Object.keys(headers)) scrubbed[name] = scrub(headers[name] as string);
+  return scrubbed;
 }
 
 /** The request as it may be stored and shown: credentials are removed by name and place, and then by value. */

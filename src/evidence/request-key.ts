@@ -47,8 +47,11 @@ function without(value: unknown, ignored: readonly string[]): unknown {
     );
   }
   if (!isRecord(value)) return value;
-  const kept = Object.entries(value).filter(([name, inner]) => inner !== REDACTED && !ignored.includes(name));
-  return Object.fromEntries(kept.map(([name, inner]) => [name, without(inner, under(ignored, name))]));
+  const isKept = (name: string): boolean => value[name] !== REDACTED && !ignored.includes(name);
+  const names = Object.keys(value);
+  if (names.every((name) => isKept(name) && typeof value[name] !== 'object')) return value;
+  const kept = names.filter(isKept);
+  return Object.fromEntries(kept.map((name) => [name, without(value[name], under(ignored, name))]));
 }
 
 function bodyOf({ body, json, form, headers }: ParsedRequest, ignored: readonly string[]): Partial<RequestIdentity> {

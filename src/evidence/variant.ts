@@ -72,9 +72,7 @@ interface Matching {
 
 /** `answers` are all those recorded under the request's key. */
 export function variantOf(headers: HeaderMap, answers: Exchange[], { also, ignored, exactly }: Matching): Variant {
-  const names = [...new Set([...ALWAYS, ...also, ...answers.flatMap(dependsOn)])].filter(
-    (name) => !ignored.includes(name),
-  );
+  const names = ALWAYS.concat(also, ...answers.map(dependsOn)).filter((name) => !ignored.includes(name));
   const variant = { headers, names };
   const isExact = ({ requestHeaders }: Exchange): boolean => isVariant(variant, requestHeaders);
   if (exactly || answers.some(isExact)) return { headers, names, accepts: isExact };

@@ -16,6 +16,7 @@ export function ensembleOf<Member extends TrialResult & { member: number }>(
   trialCount: number = trials.length,
 ): { members: Member[]; size: number } {
   const each = trials.reduce((most, trial) => Math.max(most, ownMembers(trial)?.length ?? 1), 1);
+  if (!trials.some(ownMembers)) return { members: [...trials], size: trialCount };
   const members = trials.flatMap((trial) =>
     (ownMembers(trial) ?? [trial]).map((own, at) => ({ ...trial, ...own, member: trial.member * each + at })),
   );

@@ -21,13 +21,13 @@ export function questionDigest(sql: Connection, question: string, sample = ''): 
  * SHA-256 over one line for each question that has evidence, `"id" digest`, in the byte order of the ids. A question
  * that was topped up has a second line, `"id" top-up digest`.
  */
-export function evidenceDigest(sql: Connection): string {
+export function evidenceDigest(sql: Connection, digestOf: (question: string) => string): string {
   const groups = sql
     .statement("SELECT DISTINCT question, sample FROM exchanges WHERE sample IN ('', ?) ORDER BY question, sample")
     .raw()
     .all(TOP_UP) as [string, string][];
   const lines = groups.map(([question, sample]) => {
-    const digest = questionDigest(sql, question, sample);
+    const digest = sample ? questionDigest(sql, question, sample) : digestOf(question);
     return digest === EMPTY_DIGEST ? '' : `${JSON.stringify(question)} ${sample && `${sample} `}${digest}\n`;
   });
   return sha256(lines.join(''));

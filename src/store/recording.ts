@@ -31,6 +31,8 @@ export class Recording {
   readonly clocks: Clocks;
   readonly #file: OpenFile;
   #committing: Promise<void> | undefined;
+  /** Kept only while nothing can change them. */
+  #digests: Map<string, string> | undefined;
 
   constructor(path: string, access: Access) {
     try {
@@ -52,16 +54,19 @@ export class Recording {
   }
 
   questionDigest(question: string): string {
-    return questionDigest(this.sql, question);
+    const digest = this.#digests?.get(question) ?? questionDigest(this.sql, question);
+    this.#digests?.set(question, digest);
+    return digest;
   }
 
   evidenceDigest(): string {
-    return evidenceDigest(this.sql);
+    return evidenceDigest(this.sql, (question) => this.questionDigest(question));
   }
 
   /** For a reader: one transaction is a steady view of the file, and saves locking it again for every statement. */
   holdSteady(): void {
     if (!this.sql.db.inTransaction) this.sql.db.exec('BEGIN');
+    if (!this.writable) this.#digests ??= new Map();
   }
 
   commit(): void {

@@ -1,5 +1,7 @@
 import { PlainResponse } from './plain-classes.ts';
 
+const UTF8 = new TextDecoder();
+
 /**
  * A Response over bytes in memory. Making and reading a web stream is a large part of a replayed request's cost, and
  * nearly every client calls `json` or `text`, so the stream is made only if something else is asked for.
@@ -8,10 +10,27 @@ class BufferedResponse extends PlainResponse {
   readonly #bytes: Buffer;
   #streamed: Response | undefined;
   #isRead = false;
+  #url = '';
+  #redirected = false;
 
   constructor(bytes: Buffer, init: ResponseInit) {
     super(null, init);
     this.#bytes = bytes;
+  }
+
+  /** Says where any response came from, as only `fetch` otherwise can. */
+  static locate(response: Response, url: string, redirected: boolean): Response {
+    if (#url in response) {
+      response.#url = url;
+      response.#redirected = redirected;
+      return response;
+    }
+    const { clone } = response;
+    return Object.defineProperties(response, {
+      url: { value: url, configurable: true },
+      redirected: { value: redirected, configurable: true },
+      clone: { value: () => locate(clone.call(response), url, redirected), configurable: true, writable: true },
+    });
   }
 
   #stream(): Response {
@@ -24,7 +43,7 @@ class BufferedResponse extends PlainResponse {
   async #read<Value>(convert: (text: string) => Value): Promise<Value> {
     if (this.#streamed || this.#isRead) return convert(await this.#stream().text());
     this.#isRead = true;
-    return convert(this.#bytes.toString().replace(/^\ufeff/, ''));
+    return convert(UTF8.decode(this.#bytes));
   }
 
   // Node's types declare these members as fields, which a subclass may not override in the usual way.
@@ -33,6 +52,11 @@ class BufferedResponse extends PlainResponse {
       value,
       writable: true,
       configurable: true,
+    });
+    const getter = (read: (response: BufferedResponse) => unknown): PropertyDescriptor => ({
+      get(this: BufferedResponse) {
+        return read(this);
+      },
     });
     const streaming = ['arrayBuffer', 'blob', 'bytes', 'formData'].filter((name) => name in PlainResponse.prototype);
     Object.defineProperties(BufferedResponse.prototype, {
@@ -53,21 +77,17 @@ class BufferedResponse extends PlainResponse {
       clone: method(function () {
         if (this.bodyUsed || this.#streamed?.body?.locked)
           throw new TypeError('Response.clone: Body has already been consumed.');
-        return toBufferedResponse(this.#bytes, this);
+        return locate(toBufferedResponse(this.#bytes, this), this.#url, this.#redirected);
       }),
-      body: {
-        get(this: BufferedResponse) {
-          return this.#stream().body;
-        },
-      },
-      bodyUsed: {
-        get(this: BufferedResponse) {
-          return this.#isRead || (this.#streamed?.bodyUsed ?? false);
-        },
-      },
+      body: getter((response) => response.#stream().body),
+      bodyUsed: getter((response) => response.#isRead || (response.#streamed?.bodyUsed ?? false)),
+      url: getter((response) => response.#url),
+      redirected: getter((response) => response.#redirected),
     });
   }
 }
+
+export const { locate } = BufferedResponse;
 
 export function toBufferedResponse(bytes: Buffer, { status, statusText, headers }: ResponseInit): Response {
   return new BufferedResponse(bytes, { status, statusText, headers });

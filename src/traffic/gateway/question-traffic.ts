@@ -48,15 +48,14 @@ export class QuestionTraffic {
 
   /** The "now" of a replay: a search for the last week means the week before the evidence was captured. */
   capturedAt(): Date {
-    this.#capturedAt ??= new Date(this.recording.exchanges.someOfQuestion(this.id, '', 1)[0]?.capturedAt ?? Date.now());
+    this.#capturedAt ??= new Date(this.#firstByKey()?.capturedAt ?? Date.now());
     return this.#capturedAt;
   }
 
   /** The answers and failures recorded for a request, oldest first. */
   exchanges({ sample, key, variant }: Slot): Exchange[] {
     this.recording.bodies.requireText();
-    if (!this.#indexes.has(sample)) this.#indexes.set(sample, this.#index(sample));
-    const index = this.#indexes.get(sample);
+    const index = this.#indexOf(sample);
     const all = index ? (index.get(key) ?? []) : this.recording.exchanges.withKey(this.id, sample, key);
     return variant ? all.filter((exchange) => exchange.failure || variant.accepts(exchange)) : all;
   }
@@ -136,6 +135,17 @@ export class QuestionTraffic {
       return { search: seen.lookup, at: new Date(exchange.capturedAt), settings };
     });
     return this.#searches;
+  }
+
+  #firstByKey(): Exchange | undefined {
+    const index = this.inspector.ignoreParams.length === 0 ? this.#indexOf('') : undefined;
+    if (!index) return this.recording.exchanges.someOfQuestion(this.id, '', 1)[0];
+    return index.get([...index.keys()].sort()[0] ?? '')?.[0];
+  }
+
+  #indexOf(sample: string): Map<string, Exchange[]> | undefined {
+    if (!this.#indexes.has(sample)) this.#indexes.set(sample, this.#index(sample));
+    return this.#indexes.get(sample);
   }
 
   /** One query is cheaper than one for each request; undefined where there are too many to read them all. */

@@ -69,12 +69,14 @@ export class RequestLog {
   open(seen: InspectedRequest): LoggedRequest {
     const { method, url } = seen.request;
     const at = Math.round(performance.now() - this.#started);
+    const { provider, query } = labelsOf(seen);
     const entry: LoggedRequest = {
       kind: seen.kind,
       served: 'refused',
       method,
       url: url.href,
-      ...labelsOf(seen),
+      provider,
+      query,
       exchange: null,
       documents: null,
       at,
@@ -85,7 +87,9 @@ export class RequestLog {
   }
 
   answered(entry: LoggedRequest, exchange: Exchange, live: boolean): void {
-    Object.assign(entry, { kind: exchange.kind, served: live ? 'live' : 'exact', exchange: exchange.id });
+    entry.kind = exchange.kind;
+    entry.served = live ? 'live' : 'exact';
+    entry.exchange = exchange.id;
     const key = this.#keys.get(entry) ?? exchange.key;
     if (exchange.kind === 'model') {
       const end = Date.parse(exchange.capturedAt);

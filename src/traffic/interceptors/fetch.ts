@@ -1,5 +1,6 @@
-import { type HttpRequest, NO_BODY, REDIRECTS, redirectsAsGet } from '../../domain/http.ts';
+import { type HeaderMap, type HttpRequest, NO_BODY, REDIRECTS, redirectsAsGet } from '../../domain/http.ts';
 import { LIMITS } from '../../domain/limits.ts';
+import { locate } from '../buffered-response.ts';
 import { answer } from '../handler.ts';
 import { PlainHeaders, PlainRequest } from '../plain-classes.ts';
 import type { TrialContext } from '../trial-context.ts';
@@ -25,8 +26,8 @@ function readCall(input: Parameters<Fetch>[0], init: RequestInit | undefined): F
     const request = new PlainRequest(input, init);
     return { request: readRequest(request), redirect: request.redirect };
   }
-  const given = Object.fromEntries(new PlainHeaders(init?.headers));
-  const headers = { 'content-type': 'text/plain;charset=UTF-8', ...given };
+  const headers: HeaderMap = { 'content-type': 'text/plain;charset=UTF-8' };
+  for (const [name, value] of new PlainHeaders(init?.headers)) headers[name] = value;
   return { request: { method, url: new URL(input).href, headers, body: Buffer.from(body) }, redirect };
 }
 
@@ -40,22 +41,13 @@ function redirected({ method, url, headers, body }: HttpRequest, status: number,
   return { ...next, method: 'GET', body: NO_BODY };
 }
 
-function withUrl(response: Response, url: string, wasRedirected: boolean): Response {
-  const { clone } = response;
-  return Object.defineProperties(response, {
-    url: { value: url, configurable: true },
-    redirected: { value: wasRedirected, configurable: true },
-    clone: { value: () => withUrl(clone.call(response), url, wasRedirected), configurable: true, writable: true },
-  });
-}
-
 async function send(call: FetchCall, { respond }: TrialContext, signal: AbortSignal | undefined): Promise<Response> {
-  let request = await call.request;
+  let request = call.request instanceof Promise ? await call.request : call.request;
   for (let hops = 0; hops <= LIMITS.redirects; hops++) {
     const response = await answer(request, respond, signal);
     const location = REDIRECTS.includes(response.status) ? response.headers.get('location') : null;
     if (location === null || call.redirect === 'manual') {
-      return withUrl(response, request.url.replace(/#.*/, ''), hops > 0);
+      return locate(response, request.url.replace(/#.*/, ''), hops > 0);
     }
     if (call.redirect === 'error') throw new Error('unexpected redirect');
     // A header is read as Latin-1, and servers write an address in UTF-8.

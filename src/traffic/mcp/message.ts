@@ -34,6 +34,7 @@ export const SESSION_HEADER = 'mcp-session-id';
 export const VERSION_HEADER = 'mcp-protocol-version';
 export const NO_SUCH_METHOD = { code: -32601, message: 'Method not found' };
 
+const JSON_RPC = Buffer.from('"jsonrpc"');
 const MCP_METHOD = /^(tools|resources|prompts)\/|^server\/discover$/;
 
 export const failed = (message: string): McpMessage => ({ error: { code: -32000, message } });
@@ -41,7 +42,7 @@ export const failed = (message: string): McpMessage => ({ error: { code: -32000,
 /** Whether an HTTP request is MCP. Nearly all are not, and are told so without being parsed. */
 export function isMcp({ method, headers, body }: HttpRequest): boolean {
   if (SESSION_HEADER in headers || (method === 'POST' && VERSION_HEADER in headers)) return true;
-  const message = method === 'POST' && body.includes('"jsonrpc"') ? jsonOf(body) : undefined;
+  const message = method === 'POST' && body.includes(JSON_RPC) ? jsonOf(body) : undefined;
   if (!isRecord(message) || message.jsonrpc !== '2.0') return false;
   if (message.method === 'initialize') return isRecord(message.params) && 'protocolVersion' in message.params;
   return MCP_METHOD.test(String(message.method));
