@@ -37,7 +37,7 @@ if (Atomics.load(beats, 1) === 0) {
 /** Ends the process when a pipeline spins past its time limit, which no timer on its own thread could notice. */
 export function startWatchdog(): { watch(trial: string, seconds: number): void; stop(): void } {
   const beats = new Int32Array(new SharedArrayBuffer(8));
-  const name = new Uint8Array(new SharedArrayBuffer(NAME_BYTES));
+  const name = Buffer.from(new SharedArrayBuffer(NAME_BYTES));
   const setAside: [NodeJS.Signals, NodeJS.SignalsListener][] = [];
   const onBlocked = (): void => {
     for (const signal of SIGNALS) {
@@ -55,7 +55,7 @@ export function startWatchdog(): { watch(trial: string, seconds: number): void; 
   return {
     watch(trial, limit) {
       beat();
-      new TextEncoder().encodeInto(trial, name.fill(0));
+      name.fill(0).write(trial);
       const workerData = { beats, name, seconds: Math.max(limit, SHORTEST_LIMIT_S), exitCode: EXIT.untrusted };
       worker ??= inContext(OURS, () =>
         new Worker(WATCHER, { eval: true, workerData, execArgv: [] }).on('error', () => {}),

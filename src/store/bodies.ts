@@ -83,11 +83,12 @@ export class Bodies {
       WHERE question = ? AND sample = '' AND size BETWEEN 1 AND ?`;
     const found: [string, Buffer][] = [];
     let left = mostBytes;
-    for (const row of this.#sql.statement(query).iterate(question, mostBytes) as Iterable<BodyRow>) {
-      left -= row.size;
+    const rows = this.#sql.statement(query).raw().iterate(question, mostBytes) as Iterable<[string, number, Buffer]>;
+    for (const [hash, size, data] of rows) {
+      left -= size;
       if (left < 0) break;
-      const body = decodeBody(row);
-      if (body) found.push([row.hash, body]);
+      const body = decodeBody({ hash, size, data });
+      if (body) found.push([hash, body]);
     }
     return found;
   }

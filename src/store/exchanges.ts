@@ -3,6 +3,7 @@ import type { HttpRequest, HttpResponse } from '../domain/http.ts';
 import type { Bodies } from './bodies.ts';
 import { type Connection, fromJson, toJson, type Value } from './connection.ts';
 import type { Documents } from './documents.ts';
+import { rowsByKey } from './evidence-rows.ts';
 import { damaged } from './sqlite.ts';
 
 type SameColumns = 'id' | 'question' | 'trial' | 'kind' | 'key' | 'sample' | 'occurrence' | 'unreadable' | 'status';
@@ -53,6 +54,8 @@ const PAGE = 500;
 
 /** The log of HTTP exchanges. Every list is in recorded order, with failures among the answers. */
 export class Exchanges {
+  /** By question: all of its evidence by key, where that has been read and checked already. */
+  readonly checked: Map<string, ExchangeRow[]> = new Map();
   readonly #sql: Connection;
   readonly #bodies: Bodies;
   readonly #documents: Documents;
@@ -146,9 +149,10 @@ export class Exchanges {
     }
   }
 
-  /** The first of those by key, which the index gives without reading the rest. */
+  /** The first of those by key. */
   someOfQuestion(question: string, sample: string, most: number): Exchange[] {
-    return this.#where(`question = ? AND sample = ? ORDER BY key, id LIMIT ${most}`, question, sample);
+    const checked = sample === '' ? this.checked.get(question) : undefined;
+    return (checked?.slice(0, most) ?? rowsByKey(this.#sql, question, sample, most)).map(fromRow);
   }
 
   /** Its earliest evidence. A download that was made before any trial is filed as a token, and is none. */

@@ -1,8 +1,10 @@
-// Reads, unpacks and checks each question's bodies for `ReadAhead`, a few questions before they are needed.
+// Reads, unpacks and checks each question's evidence for `ReadAhead`, a few questions before they are needed.
 import { type MessagePort, workerData } from 'node:worker_threads';
 import { MEGABYTE } from '../domain/limits.ts';
 import { Bodies } from './bodies.ts';
 import { Connection } from './connection.ts';
+import { questionDigest } from './digests.ts';
+import { lastChecksum, rowsByKey } from './evidence-rows.ts';
 import { connect } from './sqlite.ts';
 
 export interface Orders {
@@ -11,6 +13,8 @@ export interface Orders {
   /** Its one entry is how many of the questions have started. */
   started: Int32Array;
   port: MessagePort;
+  /** The `lastChecksum` of a reader that holds steady. Any other connection gets only bodies, which answer to their hash. */
+  steadyAt: unknown;
 }
 
 export interface Delivery {
@@ -19,14 +23,25 @@ export interface Delivery {
   /** Each body's hash and size, in the order that `bytes` holds them. */
   sizes: [string, number][];
   bytes: ArrayBuffer;
+  /** The rows are JSON, which is quicker to take in than a structured clone. */
+  evidence: { rows: string; digest: string } | undefined;
 }
 
 const MOST_QUESTIONS_AHEAD = 24;
 const MOST_BYTES_A_QUESTION = MEGABYTE;
+const MOST_ROWS_A_QUESTION = 200;
 
-const { path, questions, started, port }: Orders = workerData;
+const { path, questions, started, port, steadyAt }: Orders = workerData;
 const sql = new Connection(connect(path, { readonly: true, fileMustExist: true }), path);
 const bodies = new Bodies(sql);
+if (steadyAt) sql.db.exec('BEGIN');
+const seesTheSame = steadyAt && steadyAt === lastChecksum(sql);
+
+function evidenceOf(question: string): Delivery['evidence'] {
+  const rows = rowsByKey(sql, question, '', MOST_ROWS_A_QUESTION + 1);
+  if (rows.length > MOST_ROWS_A_QUESTION) return undefined;
+  return { rows: JSON.stringify(rows), digest: questionDigest(sql, question) };
+}
 
 /** Waits until a question is near, and says whether it is still to come. */
 function isDue(at: number): boolean {
@@ -41,6 +56,7 @@ for (const [at, question] of questions.entries()) {
   const sizes = found.map(([hash, body]): [string, number] => [hash, body.length]);
   const bytes = Buffer.allocUnsafeSlow(found.reduce((total, [, body]) => total + body.length, 0));
   found.reduce((end, [, body]) => end + body.copy(bytes, end), 0);
-  port.postMessage({ at, sizes, bytes: bytes.buffer } satisfies Delivery, [bytes.buffer]);
+  const evidence = seesTheSame ? evidenceOf(question) : undefined;
+  port.postMessage({ at, sizes, bytes: bytes.buffer, evidence } satisfies Delivery, [bytes.buffer]);
 }
 sql.db.close();

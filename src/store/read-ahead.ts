@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { MEGABYTE } from '../domain/limits.ts';
+import { lastChecksum } from './evidence-rows.ts';
 import type { Delivery, Orders } from './read-ahead-thread.ts';
 import type { Recording } from './recording.ts';
 
@@ -12,14 +13,14 @@ const LEAST_FILE_BYTES = 4 * MEGABYTE;
 const QUESTIONS_A_WAKING = 8;
 
 /**
- * Reading, unpacking and hashing bodies is a quarter of a replay, so a second thread does it for the questions that are
- * about to run. Nothing waits for it: a body that it has not delivered is read as usual, and damage is reported there.
+ * Reading, unpacking and checking evidence is a third of a replay, so a second thread does it for the questions that are
+ * about to run. Nothing waits for it: what it has not delivered is read as usual, and damage is reported there.
  */
 export class ReadAhead {
   readonly #recording: Recording;
   readonly #channel = new MessageChannel();
   readonly #started = new Int32Array(new SharedArrayBuffer(4));
-  readonly #count: number;
+  readonly #questions: string[];
   readonly #thread: Worker;
   readonly #ended: Promise<unknown>;
 
@@ -30,10 +31,11 @@ export class ReadAhead {
 
   constructor(recording: Recording, questions: string[]) {
     this.#recording = recording;
-    this.#count = questions.length;
+    this.#questions = questions;
     const port = this.#channel.port2;
+    const steadyAt = recording.digests && lastChecksum(recording.sql);
     this.#thread = new Worker(new URL('read-ahead-thread.js', import.meta.url), {
-      workerData: { path: resolve(recording.path), questions, started: this.#started, port } satisfies Orders,
+      workerData: { path: resolve(recording.path), questions, started: this.#started, port, steadyAt } satisfies Orders,
       transferList: [port],
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: 1 },
@@ -42,21 +44,28 @@ export class ReadAhead {
     this.#ended = new Promise((ended) => this.#thread.once('exit', ended));
   }
 
-  /** Call it as each question starts, in their order. The recording holds its bodies until the result is called. */
+  /** Call it as each question starts, in their order. The recording holds its evidence until the result is called. */
   start(at: number): () => void {
     this.#advance(Math.max(at + 1, Atomics.load(this.#started, 0)));
     let delivery: Delivery | undefined;
     do delivery = receiveMessageOnPort(this.#channel.port1)?.message;
     while (delivery && delivery.at < at);
     if (!delivery) return () => {};
-    const [{ sizes, bytes }, { checked }] = [delivery, this.#recording.bodies];
+    const { sizes, bytes, evidence } = delivery;
+    const { bodies, exchanges, digests } = this.#recording;
+    const question = this.#questions[delivery.at] as string;
+    if (evidence) {
+      exchanges.checked.set(question, JSON.parse(evidence.rows));
+      digests?.set(question, evidence.digest);
+    }
     let end = 0;
     for (const [hash, size] of sizes) {
-      checked.set(hash, Buffer.from(bytes, end, size));
+      bodies.checked.set(hash, Buffer.from(bytes, end, size));
       end += size;
     }
     return () => {
-      for (const [hash] of sizes) checked.delete(hash);
+      exchanges.checked.delete(question);
+      for (const [hash] of sizes) bodies.checked.delete(hash);
     };
   }
 
@@ -65,7 +74,7 @@ export class ReadAhead {
    * is left to end by itself, since ending it inside SQLite's driver can abort the process.
    */
   async close(): Promise<void> {
-    this.#advance(this.#count);
+    this.#advance(this.#questions.length);
     this.#thread.ref();
     await this.#ended;
     this.#channel.port1.close();
@@ -73,6 +82,6 @@ export class ReadAhead {
 
   #advance(started: number): void {
     Atomics.store(this.#started, 0, started);
-    if (started % QUESTIONS_A_WAKING === 0 || started === this.#count) Atomics.notify(this.#started, 0);
+    if (started % QUESTIONS_A_WAKING === 0 || started === this.#questions.length) Atomics.notify(this.#started, 0);
   }
 }

@@ -29,10 +29,10 @@ export class Recording {
   readonly forecasts: Forecasts;
   readonly runs: Runs;
   readonly clocks: Clocks;
+  /** By question. Only a reader that holds steady has these, since nothing can then change them. */
+  digests: Map<string, string> | undefined;
   readonly #file: OpenFile;
   #committing: Promise<void> | undefined;
-  /** Kept only while nothing can change them. */
-  #digests: Map<string, string> | undefined;
 
   constructor(path: string, access: Access) {
     try {
@@ -54,8 +54,8 @@ export class Recording {
   }
 
   questionDigest(question: string): string {
-    const digest = this.#digests?.get(question) ?? questionDigest(this.sql, question);
-    this.#digests?.set(question, digest);
+    const digest = this.digests?.get(question) ?? questionDigest(this.sql, question);
+    this.digests?.set(question, digest);
     return digest;
   }
 
@@ -66,7 +66,7 @@ export class Recording {
   /** For a reader: one transaction is a steady view of the file, and saves locking it again for every statement. */
   holdSteady(): void {
     if (!this.sql.db.inTransaction) this.sql.db.exec('BEGIN');
-    if (!this.writable) this.#digests ??= new Map();
+    if (!this.writable) this.digests ??= new Map();
   }
 
   commit(): void {

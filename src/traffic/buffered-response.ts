@@ -1,21 +1,26 @@
-import { PlainResponse } from './plain-classes.ts';
+import { PlainHeaders, PlainResponse } from './plain-classes.ts';
+
+type Head = { status: number; statusText: string; headers: [string, string][] };
 
 const UTF8 = new TextDecoder();
 
 /**
  * A Response over bytes in memory. Making and reading a web stream is a large part of a replayed request's cost, and
- * nearly every client calls `json` or `text`, so the stream is made only if something else is asked for.
+ * nearly every client calls `json` or `text`, so the stream is made only if it is asked for. So are the headers.
  */
 class BufferedResponse extends PlainResponse {
   readonly #bytes: Buffer;
+  readonly #given: Head['headers'];
+  #headers: Headers | undefined;
   #streamed: Response | undefined;
   #isRead = false;
   #url = '';
   #redirected = false;
 
-  constructor(bytes: Buffer, init: ResponseInit) {
-    super(null, init);
+  constructor(bytes: Buffer, { status, statusText, headers }: Head) {
+    super(null, { status, statusText });
     this.#bytes = bytes;
+    this.#given = headers;
   }
 
   /** Says where any response came from, as only `fetch` otherwise can. */
@@ -77,10 +82,16 @@ class BufferedResponse extends PlainResponse {
       clone: method(function () {
         if (this.bodyUsed || this.#streamed?.body?.locked)
           throw new TypeError('Response.clone: Body has already been consumed.');
-        return locate(toBufferedResponse(this.#bytes, this), this.#url, this.#redirected);
+        const { status, statusText, headers } = this;
+        return locate(
+          toBufferedResponse(this.#bytes, { status, statusText, headers: [...headers] }),
+          this.#url,
+          this.#redirected,
+        );
       }),
       body: getter((response) => response.#stream().body),
       bodyUsed: getter((response) => response.#isRead || (response.#streamed?.bodyUsed ?? false)),
+      headers: getter((response) => (response.#headers ??= new PlainHeaders(response.#given))),
       url: getter((response) => response.#url),
       redirected: getter((response) => response.#redirected),
     });
@@ -89,6 +100,6 @@ class BufferedResponse extends PlainResponse {
 
 export const { locate } = BufferedResponse;
 
-export function toBufferedResponse(bytes: Buffer, { status, statusText, headers }: ResponseInit): Response {
-  return new BufferedResponse(bytes, { status, statusText, headers });
+export function toBufferedResponse(bytes: Buffer, head: Head): Response {
+  return new BufferedResponse(bytes, head);
 }

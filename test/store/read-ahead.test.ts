@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { readdirSync } from 'node:fs';
+import { readdirSync, renameSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
@@ -69,21 +69,55 @@ test('a replay that reads ahead leaves the recording as one file, even when it i
   expect([seen, state()]).toEqual([recorded, settled]);
 });
 
-test('the thread delivers the sound bodies of a question, which are held until it has run', async () => {
+test('a damaged exchange in a large recording is never served', async () => {
+  const { scenario, recording, seen } = await largeStudy();
+  const db = new Database(recording);
+  db.exec(`UPDATE exchanges SET response_body = (SELECT response_body FROM exchanges WHERE url LIKE '%/q1/a')
+    WHERE url LIKE '%/q32/a'`);
+  db.close();
+  await expect(check(scenario, { concurrency: 4 })).rejects.toThrow(/of exchanges fails its checksum/);
+  expect(seen.get('q32a')).toContain('fails its checksum');
+});
+
+/** What is held for q32 once the thread has delivered it, and after it has run. */
+async function delivered(recording) {
+  const held = () => ({
+    bodies: [...recording.bodies.checked.keys()].map((hash) => String(recording.bodies.get(hash))),
+    rows: recording.exchanges.checked.get('q32')?.length,
+  });
+  // The same question many times, since one that starts before the thread has come to it gets nothing.
+  const ahead = new ReadAhead(recording, Array(600).fill('q32'));
+  let release;
+  for (let at = 0; at < 600 && held().bodies.length === 0; at++) {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    release = ahead.start(at);
+  }
+  const during = { ...held(), exchanges: recording.exchanges.someOfQuestion('q32', '', 9) };
+  release();
+  await ahead.close();
+  return { during, after: held() };
+}
+
+test('the thread delivers the sound evidence of a question, which are held until it has run', async () => {
   const { recording: path, recorded, spoil } = await largeStudy();
   spoil();
+  const read = (recording) => [recording.exchanges.someOfQuestion('q32', '', 9), recording.evidenceDigest()];
+  const [exchanges, digest] = await withRecording(path, 'read', read);
   await withRecording(path, 'read', async (recording) => {
-    const held = () => [...recording.bodies.checked.keys()].map((hash) => recording.bodies.get(hash));
-    // The same question many times, since one that starts before the thread has come to it gets nothing.
-    const ahead = new ReadAhead(recording, Array(600).fill('q32'));
-    let release;
-    for (let at = 0; at < 600 && held().length === 0; at++) {
-      await new Promise((resolve) => setTimeout(resolve, 50));
-      release = ahead.start(at);
-    }
-    const served = held();
-    release();
-    await ahead.close();
-    expect([served.map(String), held()]).toEqual([[recorded.get('q32b')], []]);
+    expect(await delivered(recording)).toEqual({
+      during: { bodies: [recorded.get('q32b')], rows: 2, exchanges },
+      after: { bodies: [] },
+    });
+    expect(recording.evidenceDigest()).toBe(digest);
+  });
+});
+
+test('the thread gives only bodies to a writer, and to a reader whose file has since been replaced', async () => {
+  const [{ recording: path }, other] = [await largeStudy(), await largeStudy()];
+  const rowsFor = async (recording) => (await delivered(recording)).during.rows;
+  expect(await withRecording(path, 'write', rowsFor)).toBeUndefined();
+  await withRecording(path, 'read', async (recording) => {
+    renameSync(other.recording, path);
+    expect(await rowsFor(recording)).toBeUndefined();
   });
 });

@@ -19,6 +19,14 @@ interface FetchCall {
   redirect: RequestInit['redirect'];
 }
 
+let last = { given: '', href: '' };
+
+/** Most calls go where the one before went. */
+function hrefOf(given: string): string {
+  if (given !== last.given) last = { given, href: new URL(given).href };
+  return last.href;
+}
+
 /** A Request with a body is slow to make and to read, so a text body, which is nearly every body, is taken as it is. */
 function readCall(input: Parameters<Fetch>[0], init: RequestInit | undefined): FetchCall {
   const { body, method = '', redirect } = init ?? {};
@@ -28,7 +36,7 @@ function readCall(input: Parameters<Fetch>[0], init: RequestInit | undefined): F
   }
   const headers: HeaderMap = { 'content-type': 'text/plain;charset=UTF-8' };
   for (const [name, value] of new PlainHeaders(init?.headers)) headers[name] = value;
-  return { request: { method, url: new URL(input).href, headers, body: Buffer.from(body) }, redirect };
+  return { request: { method, url: hrefOf(String(input)), headers, body: Buffer.from(body) }, redirect };
 }
 
 /** The next hop, by the rules of the Fetch standard. */
