@@ -1,7 +1,7 @@
 // The constants here were fitted on the tuning part of bench/scope.mjs; docs/scope.md reports the other.
 import type { Document } from '../domain/provider.ts';
 import { sum } from '../scoring/moments.ts';
-import { plainTermsOf, queryTermsOf, termsOf } from './ranking/terms.ts';
+import { queryTermsOf, termsOf } from './ranking/terms.ts';
 import { createVocabulary, type Variants } from './ranking/vocabulary.ts';
 
 /** Words that people and models add to a query without changing what it asks for. */
@@ -27,12 +27,6 @@ export function wordsOf(query: string): string[] {
   const terms = queryTermsOf(query);
   const telling = terms.filter((term) => !FILLER.has(term));
   return telling.length > 0 ? telling : terms;
-}
-
-/** What `wordsOf` leaves out. */
-export function fillerOf(query: string): string[] {
-  const telling = wordsOf(query);
-  return plainTermsOf(query).filter((term) => !telling.includes(term));
 }
 
 /** Only the `wanted` words are kept, so that memory does not grow with the documents. */

@@ -1,7 +1,8 @@
 import type { Exchange } from '../domain/exchange.ts';
 import type { Run } from '../domain/run.ts';
 import type { Trial } from '../domain/trial.ts';
-import { fillerOf, type QuestionWords, readWords, wordsOf } from '../evidence/query-distance.ts';
+import { type QuestionWords, readWords, wordsOf } from '../evidence/query-distance.ts';
+import { plainTermsOf } from '../evidence/ranking/terms.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';
 
@@ -35,12 +36,15 @@ export const distinct = (queries: string[][]): string[][] => [
 ];
 
 function searcherOf(recording: Recording, trial: Trial): Searcher {
-  const searches = recording.trials.requests(trial.id).filter(({ kind }) => kind === 'search');
+  const searches = recording.trials
+    .requests(trial.id)
+    .filter(({ kind, served }) => kind === 'search' && ['live', 'exact', 'pool'].includes(served));
   const queries = (...ways: string[]): string[][] =>
     distinct(searches.filter(({ served }) => ways.includes(served)).map(({ query }) => wordsOf(query ?? '')));
   const [own, pooled] = [queries('live', 'exact'), queries('pool')];
-  const filler = new Set(searches.flatMap(({ query }) => fillerOf(query ?? '')));
-  return { trial, own, pooled, filler: [...filler] };
+  const telling = [...own, ...pooled].flat();
+  const all = searches.flatMap(({ query }) => plainTermsOf(query ?? ''));
+  return { trial, own, pooled, filler: all.filter((word) => !telling.includes(word)) };
 }
 
 function wordsUsed(sides: Iterable<Side>): Set<string> {

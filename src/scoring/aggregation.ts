@@ -97,8 +97,12 @@ export interface BoundRule {
 
 export type NamedRule = Exclude<Aggregation, AggregationFunction>;
 
+/** Every forecast binds its rule, which is most often a bare name. */
+const defaultsOf = new Map<NamedRule, z.output<typeof ruleSchema>>();
+
 function parse(spec: NamedRule, place: string): ParsedRule {
-  const options = validate(ruleSchema, isRecord(spec) ? spec : { rule: spec }, place);
+  const options = defaultsOf.get(spec) ?? validate(ruleSchema, isRecord(spec) ? spec : { rule: spec }, place);
+  if (typeof spec === 'string') defaultsOf.set(spec, Object.freeze(options));
   // The schema that accepted the options is the rule's own, which the compiler cannot follow through the list.
   return { ...RULES[NAMES.indexOf(options.rule)], options } as unknown as ParsedRule;
 }

@@ -98,7 +98,7 @@ async function delivered(recording) {
   return { during, after: held() };
 }
 
-test('the thread delivers the sound evidence of a question, which are held until it has run', async () => {
+test('the thread delivers the sound evidence of a question, which is held until it has run', async () => {
   const { recording: path, recorded, spoil } = await largeStudy();
   spoil();
   const read = (recording) => [recording.exchanges.someOfQuestion('q32', '', 9), recording.evidenceDigest()];
