@@ -56,8 +56,8 @@ function readEnsemble({ members: given, ...notes }: { members: unknown }, questi
 }
 
 function read(returned: unknown, question: Question): TrialResult {
-  const { rationale = null, confidence = null, details: given } = isRecord(returned) ? returned : {};
-  const details = readDetails(given);
+  const { rationale = null, confidence = null, ...fields } = isRecord(returned) ? returned : {};
+  const details = readDetails(fields.details);
   const reason = abstentionIn(returned);
   if (reason !== undefined) return { ...BLANK, status: 'abstained', reason, details };
   const answer = kindOf(question).readAnswer(returned, question);

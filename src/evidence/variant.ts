@@ -72,7 +72,10 @@ interface Matching {
 
 /** `answers` are all those recorded under the request's key. */
 export function variantOf(headers: HeaderMap, answers: Exchange[], { also, ignored, exactly }: Matching): Variant {
-  const names = ALWAYS.concat(also, ...answers.map(dependsOn)).filter((name) => !ignored.includes(name));
+  const more = also.concat(answers.flatMap(dependsOn));
+  const names = (more.length > 0 ? [...new Set([...ALWAYS, ...more])] : ALWAYS).filter(
+    (name) => !ignored.includes(name),
+  );
   const variant = { headers, names };
   const isExact = ({ requestHeaders }: Exchange): boolean => isVariant(variant, requestHeaders);
   if (exactly || answers.some(isExact)) return { headers, names, accepts: isExact };

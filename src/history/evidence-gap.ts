@@ -32,6 +32,6 @@ export function evidenceGap(
     pool,
     time: timeGap(recording, from, to, questions),
     resolved: resolvedQuestions(recording, doubtful),
-    lacksInEarlierVersion: isEarlierVersion(pool.coverage[0] < pool.coverage[1] ? from : to),
+    lacksInEarlierVersion: isEarlierVersion(pool.worseServed === 0 ? from : to),
   };
 }

@@ -1,16 +1,20 @@
 import type { Run } from '../domain/run.ts';
 import { type Substitution, sharesUncovered } from '../evidence/coverage.ts';
-import { type Padding, paddingDoubt } from '../evidence/padding.ts';
 import { mean, sum } from '../scoring/moments.ts';
 import { distinct, keyOf, type Searched, type Searcher, type Searches } from './searches.ts';
 import { twinOf } from './trial-key.ts';
+import { wordingGap } from './wording-gap.ts';
 
 /** How far the pool's answers may be from those that two runs would get live. */
 export interface PoolGap {
   /** For each run, the share of its searches that the recording holds, or holds a rewording of. */
   coverage: [number, number];
+  /** The run that has more to gain from a top-up. */
+  worseServed: 0 | 1;
   /** By question, from 0 to 1: how far the runs searched differently, in ways that the recording does not cover. */
   doubts: Map<string, number>;
+  /** Whether those come mostly from filler. */
+  isPadded: boolean;
   /** The questions on which the pool answered words that the other run did not search for. */
   reworded: Set<string>;
 }
@@ -72,24 +76,10 @@ function unshared(questions: Searched[], side: 0 | 1): number[] {
   });
 }
 
-function isReworded({ sides }: Searched): boolean {
-  return sides.some((side, at) => {
-    const others = new Set(sides[1 - at]?.flatMap(allOf).map(keyOf));
-    return side.some(({ pooled }) => pooled.some((query) => !others.has(keyOf(query))));
-  });
-}
-
-function paddingOf({ sides, words }: Searched): Padding {
-  const [first, second] = sides.map((side) => new Set(side.flatMap(({ filler }) => filler))) as [
-    Set<string>,
-    Set<string>,
-  ];
-  return { filler: [...first, ...second].filter((word) => first.has(word) !== second.has(word)), words };
-}
-
 export function poolGap(searches: Searches, from: Run, to: Run): PoolGap {
   const pooled = [...from.trials, ...to.trials].filter(({ tally }) => tally.evidence.pool > 0);
-  if (pooled.length === 0) return { coverage: [1, 1], doubts: new Map(), reworded: new Set() };
+  if (pooled.length === 0)
+    return { coverage: [1, 1], worseServed: 1, doubts: new Map(), isPadded: false, reworded: new Set() };
   const shared = [...from.citations.keys()].filter((id) => to.citations.has(id));
   const concerned = new Set(pooled.map(({ question }) => question));
   const ids = shared.filter((id) => concerned.has(id));
@@ -97,10 +87,15 @@ export function poolGap(searches: Searches, from: Run, to: Run): PoolGap {
   const lacking = [uncovered(questions, 0), uncovered(questions, 1)];
   const apart = [unshared(questions, 0), unshared(questions, 1)];
   const most = (sides: number[][], at: number): number => Math.max(...sides.map((side) => side[at] ?? 0));
-  const padding = paddingDoubt(questions.map(paddingOf));
+  const coverage = lacking.map((side) => 1 - sum(side) / Math.max(1, shared.length)) as [number, number];
+  const searching = ids.map((_, at) => Math.min(most(lacking, at), most(apart, at)));
+  const wording = wordingGap(questions);
+  const straying = (side: 0 | 1): number => wording.filter(({ strays }) => strays[side]).length;
   return {
-    coverage: lacking.map((side) => 1 - sum(side) / Math.max(1, shared.length)) as [number, number],
-    doubts: new Map(ids.map((id, at) => [id, Math.max(padding, Math.min(most(lacking, at), most(apart, at)))])),
-    reworded: new Set(ids.filter((_, at) => isReworded(questions[at] as Searched))),
+    coverage,
+    worseServed: (coverage[0] - coverage[1] || straying(1) - straying(0)) < 0 ? 0 : 1,
+    doubts: new Map(ids.map((id, at) => [id, Math.max(searching[at] ?? 0, wording[at]?.padding ?? 0)])),
+    isPadded: sum(wording.map(({ padding }) => padding)) > sum(searching),
+    reworded: new Set(ids.filter((_, at) => wording[at]?.isReworded)),
   };
 }

@@ -11,8 +11,8 @@ export interface Searcher {
   /** Distinct, as words. */
   own: string[][];
   pooled: string[][];
-  /** The words of its queries that those leave out. */
-  filler: string[];
+  /** Its queries with their filler left in. */
+  verbatim: { words: string[]; isPooled: boolean }[];
 }
 
 /** How two runs searched on one question. */
@@ -41,16 +41,17 @@ function searcherOf(recording: Recording, trial: Trial): Searcher {
     .filter(({ kind, served }) => kind === 'search' && ['live', 'exact', 'pool'].includes(served));
   const queries = (...ways: string[]): string[][] =>
     distinct(searches.filter(({ served }) => ways.includes(served)).map(({ query }) => wordsOf(query ?? '')));
-  const [own, pooled] = [queries('live', 'exact'), queries('pool')];
-  const telling = [...own, ...pooled].flat();
-  const all = searches.flatMap(({ query }) => plainTermsOf(query ?? ''));
-  return { trial, own, pooled, filler: all.filter((word) => !telling.includes(word)) };
+  const verbatim = searches.map(({ query, served }) => ({
+    words: plainTermsOf(query ?? ''),
+    isPooled: served === 'pool',
+  }));
+  return { trial, own: queries('live', 'exact'), pooled: queries('pool'), verbatim };
 }
 
 function wordsUsed(sides: Iterable<Side>): Set<string> {
   const used = new Set<string>();
   for (const { searchers, recorded } of sides) {
-    const queries = recorded.concat(...searchers.map(({ own, pooled, filler }) => own.concat(pooled, [filler])));
+    const queries = recorded.concat(...searchers.map(({ verbatim }) => verbatim.map(({ words }) => words)));
     for (const query of queries) for (const word of query) used.add(word);
   }
   return used;

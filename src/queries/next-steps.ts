@@ -17,7 +17,9 @@ function topUp({ comparison, runs, onScenario, choices, sample }: Situation): St
   const hasMiss = runs.some(
     ({ command, trials }) => command !== 'record' && trials.some(({ tally }) => tally.evidence.missed > 0),
   );
-  const isWithheld = comparison.comparisons.some(({ support }) => support?.doubt === 'searches' && support.canTopUp);
+  const isWithheld = comparison.comparisons.some(
+    ({ support }) => support?.doubt && support.doubt !== 'time' && support.canTopUp,
+  );
   if (!onScenario || !(hasMiss || isWithheld)) return undefined;
   return {
     why: 'Get what the recording lacks, live and once:',

@@ -1,41 +1,22 @@
-import { PlainHeaders, PlainResponse } from './plain-classes.ts';
+import { PlainResponse } from './plain-classes.ts';
 
-type Head = { status: number; statusText: string; headers: [string, string][] };
-
+/** A private field could not be read through a client's proxy of the response. */
+const PLACE = Symbol('place');
 const UTF8 = new TextDecoder();
 
 /**
  * A Response over bytes in memory. Making and reading a web stream is a large part of a replayed request's cost, and
- * nearly every client calls `json` or `text`, so the stream is made only if it is asked for. So are the headers.
+ * nearly every client calls `json` or `text`, so the stream is made only if something else is asked for.
  */
 class BufferedResponse extends PlainResponse {
   readonly #bytes: Buffer;
-  readonly #given: Head['headers'];
-  #headers: Headers | undefined;
   #streamed: Response | undefined;
   #isRead = false;
-  #url = '';
-  #redirected = false;
+  [PLACE] = { url: '', redirected: false };
 
-  constructor(bytes: Buffer, { status, statusText, headers }: Head) {
-    super(null, { status, statusText });
+  constructor(bytes: Buffer, init: ResponseInit) {
+    super(null, init);
     this.#bytes = bytes;
-    this.#given = headers;
-  }
-
-  /** Says where any response came from, as only `fetch` otherwise can. */
-  static locate(response: Response, url: string, redirected: boolean): Response {
-    if (#url in response) {
-      response.#url = url;
-      response.#redirected = redirected;
-      return response;
-    }
-    const { clone } = response;
-    return Object.defineProperties(response, {
-      url: { value: url, configurable: true },
-      redirected: { value: redirected, configurable: true },
-      clone: { value: () => locate(clone.call(response), url, redirected), configurable: true, writable: true },
-    });
   }
 
   #stream(): Response {
@@ -82,24 +63,30 @@ class BufferedResponse extends PlainResponse {
       clone: method(function () {
         if (this.bodyUsed || this.#streamed?.body?.locked)
           throw new TypeError('Response.clone: Body has already been consumed.');
-        const { status, statusText, headers } = this;
-        return locate(
-          toBufferedResponse(this.#bytes, { status, statusText, headers: [...headers] }),
-          this.#url,
-          this.#redirected,
-        );
+        return locate(toBufferedResponse(this.#bytes, this), this.url, this.redirected);
       }),
       body: getter((response) => response.#stream().body),
       bodyUsed: getter((response) => response.#isRead || (response.#streamed?.bodyUsed ?? false)),
-      headers: getter((response) => (response.#headers ??= new PlainHeaders(response.#given))),
-      url: getter((response) => response.#url),
-      redirected: getter((response) => response.#redirected),
+      url: getter((response) => response[PLACE].url),
+      redirected: getter((response) => response[PLACE].redirected),
     });
   }
 }
 
-export const { locate } = BufferedResponse;
+/** Says where a response came from, as only `fetch` otherwise can. */
+export function locate(response: Response, url: string, redirected: boolean): Response {
+  if (response instanceof BufferedResponse) {
+    response[PLACE] = { url, redirected };
+    return response;
+  }
+  const { clone } = response;
+  return Object.defineProperties(response, {
+    url: { value: url, configurable: true },
+    redirected: { value: redirected, configurable: true },
+    clone: { value: () => locate(clone.call(response), url, redirected), configurable: true, writable: true },
+  });
+}
 
-export function toBufferedResponse(bytes: Buffer, head: Head): Response {
-  return new BufferedResponse(bytes, head);
+export function toBufferedResponse(bytes: Buffer, { status, statusText, headers }: ResponseInit): Response {
+  return new BufferedResponse(bytes, { status, statusText, headers });
 }

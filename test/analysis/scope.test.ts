@@ -52,10 +52,37 @@ test('a lead that the ranking of a paraphrase could explain is withheld, until i
   expect(by(await study.replay())).toMatchObject({
     alike: { verdict: 'equivalent' },
     far: { verdict: 'better' },
-    near: { ...WITHHELD, reasons: [expect.stringMatching(/word their searches differently on 40 .*--top-up/)] },
+    near: {
+      ...WITHHELD,
+      support: { doubt: 'wording' },
+      reasons: [expect.stringMatching(/word their searches differently on 40 .*--top-up/)],
+    },
     nearInTheSameWords: { verdict: 'better' },
   });
   expect(by(await study.replay({}, { topUp: true })).near).toMatchObject({ verdict: 'better', scope: 'as-live' });
+});
+
+test('the gate passes a small gain or loss in other words, as it does no change', async () => {
+  const study = await recorded({});
+  const exitFor = async (skill) =>
+    (await check({ ...study.scenario, configs: { base: { params: { way: 'paraphrased', skill } } } })).gate.exitCode;
+  expect([await exitFor(0.0005), await exitFor(0), await exitFor(-0.0005), await exitFor(-0.1)]).toEqual([0, 0, 0, 1]);
+});
+
+test('a fixed side has no wording to differ in', async () => {
+  const study = await recorded({});
+  const configs = { base: { evidence: 'ranked' }, fixed: { evidence: 'fixed', params: { skill: 0.0005 } } };
+  expect(by(await study.replay({ configs })).fixed).toMatchObject({ verdict: 'better', support: { doubt: null } });
+});
+
+test('a top-up is not advised where the reworded side is a past run', async () => {
+  const study = await recorded({});
+  const past = await study.replay({ configs: { base: { params: { way: 'paraphrased' } } } });
+  const { comparisons } = await study.replay(
+    { configs: { base: { params: { skill: 0.0005 } } } },
+    { against: past.configs[0].run },
+  );
+  expect(comparisons).toMatchObject([{ support: { doubt: 'wording', canTopUp: false } }]);
 });
 
 test('ranked hides nothing, and fixed keeps its verdict', async () => {

@@ -215,3 +215,17 @@ test('a replayed Response behaves as a real one, however it is read', async () =
   const real = await ask();
   expect(await roundTrip(server, ask)).toMatchObject({ live: real, replayed: real });
 });
+
+// From Node 24, a real one has private fields, which no proxy can read.
+test.runIf(Object.getOwnPropertySymbols(new Response()).length > 0)(
+  'a Response can be read through a proxy',
+  async () => {
+    const server = await loopback(() => ({}));
+    const ask = async () => {
+      const { url, status, headers } = new Proxy(await fetch(`${server.origin}/a`), {});
+      return [url, status, headers.get('content-type')];
+    };
+    const real = await ask();
+    expect(await roundTrip(server, ask)).toMatchObject({ live: real, replayed: real });
+  },
+);

@@ -76,7 +76,10 @@ function unsupported(contrast: Contrast, failOn: Gate['failOn']): Ruling {
 
 /** The one rule of the gate and of the vitest matcher, for two sides that can be compared. */
 export function rule(contrast: Contrast, failOn: Gate['failOn']): Ruling {
-  if (contrast.support?.doubt) return unsupported(contrast, failOn);
+  const doubt = contrast.support?.doubt;
+  // Wording casts doubt on which side leads, and the gate asks only how large a loss could be.
+  if (doubt === 'wording') return rule({ ...contrast, support: undefined, withheld: false }, failOn);
+  if (doubt) return unsupported(contrast, failOn);
   // A report saved by an earlier release does not count its changes.
   const {
     shared = contrast.questions,

@@ -5,8 +5,6 @@ import type { TimeGap } from '../../history/time-gap.ts';
 import type { Contrast } from '../comparison.ts';
 import type { Support } from './scope.ts';
 
-const NEARLY_ALL = 0.98;
-
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 export function timeApart(hours: number): string {
@@ -38,11 +36,12 @@ export function explainDoubt({ baseline, candidate }: Contrast, support: Support
     const when = hoursApart > 0 ? `up to ${timeApart(hoursApart)} after the other` : 'after the other';
     return `On ${where}, one side searched ${when}, which could explain the result. ${whatMoved(gap.time)} To settle it, record both sides together into a new recording.`;
   }
+  const fix = fixForSearches(support, gap);
+  if (doubt === 'wording')
+    return `The two word their searches differently on ${where}, which alone could explain so small a lead. ${fix}`;
+  if (gap.pool.isPadded)
+    return `On ${where}, one side pads its searches with words that some documents hold, so live results could differ. ${fix}`;
   const [name, share] =
     coverage.baseline < coverage.candidate ? [baseline, coverage.baseline] : [candidate, coverage.candidate];
-  const why =
-    share > NEARLY_ALL
-      ? `The two word their searches differently on ${where}, which can move a score by enough to change this verdict.`
-      : `The two search differently on ${where}, and the recording covers only about ${percent(share)} of the searches of ${name}, so live results could show either to be better.`;
-  return `${why} ${fixForSearches(support, gap)}`;
+  return `The two search differently on ${where}, and the recording covers only about ${percent(share)} of the searches of ${name}, so live results could show either to be better. ${fix}`;
 }

@@ -11,8 +11,11 @@ export const supportSchema = z.object({
   coverage: z.object({ baseline: z.number(), candidate: z.number() }),
   /** The questions on which live results could differ from what was served, the most doubtful first. */
   questions: z.array(z.string()),
-  /** Why live results could overturn the verdict, which is then withheld: the searches differ, or the web has moved. */
-  doubt: z.enum(['searches', 'time']).nullable(),
+  /**
+   * Why live results could overturn the verdict, which is then withheld: the searches differ, the web has moved, or a
+   * lead is so small that their wording could explain it.
+   */
+  doubt: z.enum(['searches', 'time', 'wording']).nullable(),
   /** Whether `replay --top-up` would settle it. It never searches for a question that has resolved. */
   canTopUp: z.boolean(),
   /** The widest gap between the sides' evidence for one question, where that is over an hour. */

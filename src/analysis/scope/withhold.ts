@@ -50,29 +50,29 @@ export function withScope(
   scores: readonly number[],
 ): Contrast {
   const shareOf = (doubt: (id: string) => number): number => (questions.length > 0 ? mean(questions.map(doubt)) : 0);
-  const reworded = (id: string): number => Number(gap.pool.reworded.has(id));
-  const byRewording = isLeadOfRewording(contrast, shareOf(reworded), scores);
-  const poolDoubt = (id: string): number =>
-    Math.max(gap.pool.doubts.get(id) ?? 0, byRewording ? DOUBT.negligible * reworded(id) : 0);
+  const poolDoubt = (id: string): number => gap.pool.doubts.get(id) ?? 0;
   const doubtOf = (id: string): number => Math.min(1, poolDoubt(id) + timeDoubt(gap, id, contrast.verdict));
   const share = shareOf(doubtOf);
   const couldOverturn = share >= DOUBT.decisive || share * swingOf(scores) > slackOf(contrast);
-  const isWithheld = byRewording || (contrast.verdict !== 'invalid' && share > DOUBT.negligible && couldOverturn);
+  const isWithheld = contrast.verdict !== 'invalid' && share > DOUBT.negligible && couldOverturn;
+  const reworded = (id: string): number => Number(gap.pool.reworded.has(id));
+  const isOfWording = !isWithheld && isLeadOfRewording(contrast, shareOf(reworded), scores);
   const hasMoved = gap.time.isUnmeasured || shareOf((id) => timeDoubt(gap, id)) > DOUBT.negligible;
-  const doubtful = questions.filter((id) => doubtOf(id) > 0).sort((a, b) => doubtOf(b) - doubtOf(a));
+  const [anyDoubt, curable] = isOfWording ? [reworded, reworded] : [doubtOf, poolDoubt];
+  const doubtful = questions.filter((id) => anyDoubt(id) > 0).sort((a, b) => anyDoubt(b) - anyDoubt(a));
   const open = doubtful.filter((id) => !gap.resolved.has(id));
   const cause = shareOf(poolDoubt) >= share / 2 ? 'searches' : 'time';
   const support: Support = {
     limit: hasMoved ? 'later' : gap.standIn,
     coverage: { baseline: gap.pool.coverage[0], candidate: gap.pool.coverage[1] },
     questions: doubtful,
-    doubt: isWithheld ? cause : null,
-    canTopUp: !gap.lacksInEarlierVersion && sum(open.map(poolDoubt)) > sum(doubtful.map(poolDoubt)) / 2,
+    doubt: isWithheld ? cause : isOfWording ? 'wording' : null,
+    canTopUp: !gap.lacksInEarlierVersion && sum(open.map(curable)) > sum(doubtful.map(curable)) / 2,
     hoursApart: gap.time.hours,
     drift: gap.time.drift,
   };
   const scoped: Contrast = { ...contrast, scope: support.limit ? 'same-documents' : 'as-live', support };
-  if (!isWithheld) return scoped;
+  if (!support.doubt) return scoped;
   const reasons = [explainDoubt(contrast, support, gap), ...(contrast.withheld ? contrast.reasons : [])];
   return { ...scoped, verdict: 'inconclusive', withheld: true, reasons };
 }
