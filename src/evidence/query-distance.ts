@@ -6,10 +6,11 @@ import { createVocabulary, type Variants } from './ranking/vocabulary.ts';
 
 /** Words that people and models add to a query without changing what it asks for. */
 const FILLER = new Set(
-  `all article articles best can could current detail detailed details explain explained fact facts find give help i info
-  information into it its know known latest look me more most need new news now overview please question recent regarding
-  related report reports results search should show some status summary tell there this today up update updates us want
-  we web were where who whom why wiki wikipedia would you`.split(/\s+/),
+  `all article articles background best can context could current detail detailed details explain explained fact
+  facts find give help i info information into it its know known latest look me more most need new news now
+  overview please question recent reference references regarding related report reports results search should show
+  some source sources status summary tell there this today up update updates us want we web were where who whom
+  why wiki wikipedia would you`.split(/\s+/),
 );
 const READ_CHARACTERS = 2000;
 /** A word that none of a question's documents holds either did not shape them, or is another name for what did. */
