@@ -39,3 +39,15 @@ test('light padding keeps its verdict, and padding that moves the live score is 
   const toppedUp = await replay(study, { topUp: true, configs: [names[0], names[2]] });
   expect(toppedUp.comparisons).toMatchObject([{ verdict: 'worse', scope: 'as-live' }]);
 });
+
+test.each(['steps, padded with a request', 'steps, padded for sources'])(
+  'a recording of %s, full of what the padding fetched, does not call dropping it equivalent',
+  async (padded) => {
+    const { scenario, stop } = await startStudy(multihop(0));
+    onTestFinished(stop);
+    const study = scenario(workspace().path('frozen.db'), [`${padded}/plain`, 'steps/plain']);
+    await record(study);
+    expect((await replay(study)).comparisons).toMatchObject([{ verdict: 'inconclusive', withheld: true }]);
+    expect((await replay(study, { topUp: true })).comparisons).toMatchObject([{ verdict: 'better' }]);
+  },
+);
