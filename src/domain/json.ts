@@ -14,15 +14,22 @@ export function tryParseJson(text: string): unknown {
   }
 }
 
+const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
+
+/** Starting `JSON.stringify` costs more than a short text does, and every request's key has a dozen. */
+const quoted = (text: string): string => (NEEDS_NO_ESCAPE.test(text) ? `"${text}"` : JSON.stringify(text));
+
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
+  if (typeof value === 'string') return quoted(value);
+  if (Number.isFinite(value)) return String(value);
   if (typeof value !== 'object' || value === null || typeof (value as Date).toJSON === 'function')
     return JSON.stringify(value) ?? 'null';
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
   let members = '';
   for (const key of Object.keys(value).sort()) {
     const member = (value as Record<string, unknown>)[key];
-    if (member !== undefined) members += `${members && ','}${JSON.stringify(key)}:${canonicalJson(member)}`;
+    if (member !== undefined) members += `${members && ','}${quoted(key)}:${canonicalJson(member)}`;
   }
   return `{${members}}`;
 }

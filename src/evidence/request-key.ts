@@ -85,7 +85,7 @@ export function identityOf(
 ): RequestIdentity {
   const { method, url, headers } = request;
   const selecting: RequestIdentity['headers'] = {};
-  for (const name of [...SELECTING_HEADERS, ...moreHeaders]) selecting[name] = headers[name];
+  for (const name of SELECTING_HEADERS.concat(moreHeaders)) if (name in headers) selecting[name] = headers[name];
   return {
     method,
     address: url.origin + url.pathname,

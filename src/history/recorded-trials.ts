@@ -42,7 +42,7 @@ export class RecordedTrials {
   /** `factors` are redacted, as a run stores them. */
   find(question: Question, factors: Factors, repeat: number, member: number): RecordedTrial | undefined {
     for (const header of this.#withKey(factors, member)) {
-      if (!this.#recording.runs.cites(header.id, question.id)) continue;
+      if (!this.#loaded.has(header.id) && !this.#recording.runs.cites(header.id, question.id)) continue;
       const { run, trials } = this.#load(header);
       const trial = trials.get(placeOf({ question: question.id, repeat, member, stage: null }));
       if (!trial) continue;

@@ -8,6 +8,8 @@ export type Row = Record<string, Value>;
 interface Selection {
   statement: Statement;
   columns: string[];
+  /** Rows are copied from this: V8 makes a slow dictionary of an object that gains many fields one at a time. */
+  blank: Row;
   table: string | null | undefined;
 }
 
@@ -58,11 +60,11 @@ export class Connection {
 
   /** The rows of a `SELECT *` on one table, each checked against its checksum. */
   rows<Shape>(sql: string, ...parameters: Value[]): Shape[] {
-    const { statement, columns, table } = this.#selection(sql);
+    const { statement, columns, blank, table } = this.#selection(sql);
     return (statement.all(...parameters) as Value[][]).map((values) => {
       if (values.pop() !== checksumOf(values))
         throw damaged(this.path, `row ${values[0]} of ${table} fails its checksum`);
-      const row: Row = {};
+      const row = { ...blank };
       for (let at = 0; at < values.length; at++) row[columns[at] as string] = values[at] as Value;
       return row as Shape;
     });
@@ -129,7 +131,9 @@ export class Connection {
     if (known) return known;
     const statement = this.db.prepare(sql).raw();
     const info = statement.columns();
-    const selection = { statement, columns: info.map(({ name }) => name), table: info[0]?.table };
+    const columns = info.slice(0, -1).map(({ name }) => name);
+    const blank = Object.fromEntries(columns.map((name) => [name, null]));
+    const selection = { statement, columns, blank, table: info[0]?.table };
     this.#selections.set(sql, selection);
     return selection;
   }
