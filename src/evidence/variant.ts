@@ -38,7 +38,8 @@ function stated(headers: HeaderMap, name: string): string {
   return value === '*' || value === '*/*' ? '' : value.toLowerCase();
 }
 
-const dependsOnHeaders = ({ status, responseHeaders }: Exchange): boolean => status in ABOUT || 'vary' in responseHeaders;
+const dependsOnHeaders = ({ status, responseHeaders }: Exchange): boolean =>
+  status in ABOUT || 'vary' in responseHeaders;
 
 function dependsOn({ status, responseHeaders: { vary } }: Exchange): string[] {
   const named = vary?.toLowerCase().split(/\s*,\s*/) ?? [];

@@ -1,10 +1,40 @@
-import type { Connection } from './connection.ts';
+import type { Exchange } from '../domain/exchange.ts';
+import { type Connection, fromJson } from './connection.ts';
 import type { ExchangeRow } from './exchanges.ts';
 
+export function fromRow(row: ExchangeRow): Exchange {
+  const { id, question, trial, kind, key, sample, occurrence, unreadable, status, provider, query, method, url } = row;
+  return {
+    id,
+    question,
+    trial,
+    kind,
+    key,
+    sample,
+    occurrence,
+    unreadable,
+    status,
+    provider,
+    query,
+    method,
+    url,
+    failure: fromJson(row.failure),
+    retried: row.retried === 1,
+    responseHash: row.response_body,
+    requestHash: row.request_body,
+    textsHash: row.document_texts,
+    model: fromJson(row.model),
+    requestHeaders: JSON.parse(row.request_headers),
+    responseHeaders: JSON.parse(row.response_headers),
+    capturedAt: row.captured_at,
+    durationMs: row.duration_ms,
+  };
+}
+
 /** The first of a question's exchanges by key, which the index gives without reading the rest. */
-export function rowsByKey(sql: Connection, question: string, sample: string, most: number): ExchangeRow[] {
+export function exchangesByKey(sql: Connection, question: string, sample: string, most: number): Exchange[] {
   const query = `SELECT * FROM exchanges WHERE question = ? AND sample = ? ORDER BY key, id LIMIT ${most}`;
-  return sql.rows(query, question, sample);
+  return sql.rows<ExchangeRow>(query, question, sample).map(fromRow);
 }
 
 /** Exchanges are only ever appended, so two connections that agree on this see the same ones. */

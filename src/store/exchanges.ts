@@ -1,9 +1,9 @@
 import { type Exchange, type NewExchange, TOP_UP } from '../domain/exchange.ts';
 import type { HttpRequest, HttpResponse } from '../domain/http.ts';
 import type { Bodies } from './bodies.ts';
-import { type Connection, fromJson, toJson, type Value } from './connection.ts';
+import { type Connection, toJson, type Value } from './connection.ts';
 import type { Documents } from './documents.ts';
-import { rowsByKey } from './evidence-rows.ts';
+import { exchangesByKey, fromRow } from './evidence-rows.ts';
 import { damaged } from './sqlite.ts';
 
 type SameColumns = 'id' | 'question' | 'trial' | 'kind' | 'key' | 'sample' | 'occurrence' | 'unreadable' | 'status';
@@ -21,41 +21,12 @@ export interface ExchangeRow extends Pick<Exchange, SameColumns | 'provider' | '
   duration_ms: number;
 }
 
-function fromRow(row: ExchangeRow): Exchange {
-  const { id, question, trial, kind, key, sample, occurrence, unreadable, status, provider, query, method, url } = row;
-  return {
-    id,
-    question,
-    trial,
-    kind,
-    key,
-    sample,
-    occurrence,
-    unreadable,
-    status,
-    provider,
-    query,
-    method,
-    url,
-    failure: fromJson(row.failure),
-    retried: row.retried === 1,
-    responseHash: row.response_body,
-    requestHash: row.request_body,
-    textsHash: row.document_texts,
-    model: fromJson(row.model),
-    requestHeaders: JSON.parse(row.request_headers),
-    responseHeaders: JSON.parse(row.response_headers),
-    capturedAt: row.captured_at,
-    durationMs: row.duration_ms,
-  };
-}
-
 const PAGE = 500;
 
 /** The log of HTTP exchanges. Every list is in recorded order, with failures among the answers. */
 export class Exchanges {
   /** By question: all of its evidence by key, where that has been read and checked already. */
-  readonly checked: Map<string, ExchangeRow[]> = new Map();
+  readonly checked: Map<string, Exchange[]> = new Map();
   readonly #sql: Connection;
   readonly #bodies: Bodies;
   readonly #documents: Documents;
@@ -152,7 +123,7 @@ export class Exchanges {
   /** The first of those by key. */
   someOfQuestion(question: string, sample: string, most: number): Exchange[] {
     const checked = sample === '' ? this.checked.get(question) : undefined;
-    return (checked?.slice(0, most) ?? rowsByKey(this.#sql, question, sample, most)).map(fromRow);
+    return checked?.slice(0, most) ?? exchangesByKey(this.#sql, question, sample, most);
   }
 
   /** Its earliest evidence. A download that was made before any trial is filed as a token, and is none. */

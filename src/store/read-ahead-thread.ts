@@ -4,7 +4,7 @@ import { MEGABYTE } from '../domain/limits.ts';
 import { Bodies } from './bodies.ts';
 import { Connection } from './connection.ts';
 import { questionDigest } from './digests.ts';
-import { lastChecksum, rowsByKey } from './evidence-rows.ts';
+import { exchangesByKey, lastChecksum } from './evidence-rows.ts';
 import { connect } from './sqlite.ts';
 
 export interface Orders {
@@ -23,8 +23,8 @@ export interface Delivery {
   /** Each body's hash and size, in the order that `bytes` holds them. */
   sizes: [string, number][];
   bytes: ArrayBuffer;
-  /** The rows are JSON, which is quicker to take in than a structured clone. */
-  evidence: { rows: string; digest: string } | undefined;
+  /** The exchanges are JSON, which is quicker to take in than a structured clone. */
+  evidence: { exchanges: string; digest: string } | undefined;
 }
 
 const MOST_QUESTIONS_AHEAD = 24;
@@ -38,9 +38,9 @@ if (steadyAt) sql.db.exec('BEGIN');
 const seesTheSame = steadyAt && steadyAt === lastChecksum(sql);
 
 function evidenceOf(question: string): Delivery['evidence'] {
-  const rows = rowsByKey(sql, question, '', MOST_ROWS_A_QUESTION + 1);
-  if (rows.length > MOST_ROWS_A_QUESTION) return undefined;
-  return { rows: JSON.stringify(rows), digest: questionDigest(sql, question) };
+  const exchanges = exchangesByKey(sql, question, '', MOST_ROWS_A_QUESTION + 1);
+  if (exchanges.length > MOST_ROWS_A_QUESTION) return undefined;
+  return { exchanges: JSON.stringify(exchanges), digest: questionDigest(sql, question) };
 }
 
 /** Waits until a question is near, and says whether it is still to come. */

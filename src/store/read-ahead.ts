@@ -55,7 +55,7 @@ export class ReadAhead {
     const { bodies, exchanges, digests } = this.#recording;
     const question = this.#questions[delivery.at] as string;
     if (evidence) {
-      exchanges.checked.set(question, JSON.parse(evidence.rows));
+      exchanges.checked.set(question, JSON.parse(evidence.exchanges));
       digests?.set(question, evidence.digest);
     }
     let end = 0;

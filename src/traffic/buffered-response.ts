@@ -2,21 +2,27 @@ import { PlainResponse } from './plain-classes.ts';
 
 /** A private field could not be read through a client's proxy of the response. */
 const PLACE = Symbol('place');
+const UNREAD_HEADERS = Symbol('unread headers');
 const UTF8 = new TextDecoder();
+
+type Head = Pick<Response, 'status' | 'statusText'>;
 
 /**
  * A Response over bytes in memory. Making and reading a web stream is a large part of a replayed request's cost, and
- * nearly every client calls `json` or `text`, so the stream is made only if something else is asked for.
+ * nearly every client calls `json` or `text`, so the stream is made only if something else is asked for. The headers
+ * are filled in when they are first asked for too.
  */
 class BufferedResponse extends PlainResponse {
   readonly #bytes: Buffer;
   #streamed: Response | undefined;
   #isRead = false;
   [PLACE] = { url: '', redirected: false };
+  [UNREAD_HEADERS]: Iterable<[string, string]>;
 
-  constructor(bytes: Buffer, init: ResponseInit) {
-    super(null, init);
+  constructor(bytes: Buffer, { status, statusText }: Head, headers: Iterable<[string, string]>) {
+    super(null, { status, statusText });
     this.#bytes = bytes;
+    this[UNREAD_HEADERS] = headers;
   }
 
   #stream(): Response {
@@ -63,7 +69,13 @@ class BufferedResponse extends PlainResponse {
       clone: method(function () {
         if (this.bodyUsed || this.#streamed?.body?.locked)
           throw new TypeError('Response.clone: Body has already been consumed.');
-        return locate(toBufferedResponse(this.#bytes, this), this.url, this.redirected);
+        return locate(toBufferedResponse(this.#bytes, this, [...this.headers]), this.url, this.redirected);
+      }),
+      headers: getter((response) => {
+        const headers: Headers = Reflect.get(PlainResponse.prototype, 'headers', response);
+        for (const [name, value] of response[UNREAD_HEADERS]) headers.append(name, value);
+        response[UNREAD_HEADERS] = [];
+        return headers;
       }),
       body: getter((response) => response.#stream().body),
       bodyUsed: getter((response) => response.#isRead || (response.#streamed?.bodyUsed ?? false)),
@@ -87,6 +99,6 @@ export function locate(response: Response, url: string, redirected: boolean): Re
   });
 }
 
-export function toBufferedResponse(bytes: Buffer, { status, statusText, headers }: ResponseInit): Response {
-  return new BufferedResponse(bytes, { status, statusText, headers });
+export function toBufferedResponse(bytes: Buffer, head: Head, headers: Iterable<[string, string]>): Response {
+  return new BufferedResponse(bytes, head, headers);
 }

@@ -23,19 +23,17 @@ export async function readRequest({ method, url, headers, body }: Incoming): Pro
   return { ...head, body: Buffer.concat(chunks) };
 }
 
-function headerPairs(headers: HeaderMap): [string, string][] {
-  const pairs = Object.entries(headers);
-  if (!pairs.some(([, value]) => value.includes('\n'))) return pairs;
-  return pairs.flatMap(([name, value]) => value.split('\n').map((line): [string, string] => [name, line]));
+function* headerPairs(headers: HeaderMap): Generator<[string, string]> {
+  for (const [name, value] of Object.entries(headers)) for (const line of value.split('\n')) yield [name, line];
 }
 
 /** A plain Response: MSW's `HttpResponse` would fill a cookie jar that every trial shares. */
 export function toResponse({ status, headers, body }: Reply, method: string): Response {
   const bodiless = NO_CONTENT.includes(status) || method === 'HEAD';
-  const init = { status: Math.min(status, 599), statusText: STATUS_CODES[status] ?? '', headers: headerPairs(headers) };
+  const head = { status: Math.min(status, 599), statusText: STATUS_CODES[status] ?? '' };
   const isBuffered = !bodiless && Buffer.isBuffer(body) && status <= 599;
-  if (isBuffered) return toBufferedResponse(body, init);
-  const response = new PlainResponse(bodiless ? null : body, init);
+  if (isBuffered) return toBufferedResponse(body, head, headerPairs(headers));
+  const response = new PlainResponse(bodiless ? null : body, { ...head, headers: [...headerPairs(headers)] });
   // Some sites answer 999, which a Response cannot be made with.
   return status > 599 ? Object.defineProperty(response, 'status', { value: status }) : response;
 }
