@@ -50,7 +50,7 @@ export async function makeForecast(
     return end({ status: 'abstained', reason: trials.find(({ reason }) => reason)?.reason ?? null });
   forecast.aggregate = aggregated;
 
-  const members = answering(trials).map((trial) => ({ ...answerOf(trial), member: trial.member }));
+  const members = answering(trials).map((trial) => Object.assign(answerOf(trial), { member: trial.member }));
   let answer = aggregated;
   let earlier: (Answer<'mixed'> & { stage: string })[] = [];
   for (const { name } of stages) {

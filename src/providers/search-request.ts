@@ -37,9 +37,10 @@ function domainsOf(value: unknown): string[] {
 
 /** The last `amount` of a period, which is named by its first letter: "week", "w". */
 export function lastPeriod(period: unknown, amount: unknown, now: Date): DateRange {
-  const unit = PERIODS[textOf(period)?.[0]?.toLowerCase() ?? ''];
   const periods = amountOf(amount);
-  if (!unit || !periods) return {};
+  const letter = textOf(period)?.[0]?.toLowerCase();
+  const unit = periods && letter && PERIODS[letter];
+  if (!unit) return {};
   const start = new Date(countBack(now, periods, unit));
   return start.getTime() > 0 ? { after: start.toISOString() } : {};
 }

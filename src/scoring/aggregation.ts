@@ -104,7 +104,7 @@ function parse(spec: NamedRule, place: string): ParsedRule {
   const options = defaultsOf.get(spec) ?? validate(ruleSchema, isRecord(spec) ? spec : { rule: spec }, place);
   if (typeof spec === 'string') defaultsOf.set(spec, Object.freeze(options));
   // The schema that accepted the options is the rule's own, which the compiler cannot follow through the list.
-  return { ...RULES[NAMES.indexOf(options.rule)], options } as unknown as ParsedRule;
+  return Object.assign({}, RULES[NAMES.indexOf(options.rule)], { options }) as unknown as ParsedRule;
 }
 
 /** The aggregation as plain data, with its defaults filled in, so that two spellings of one rule are equal. */

@@ -25,8 +25,8 @@ const PAGE = 500;
 
 /** The log of HTTP exchanges. Every list is in recorded order, with failures among the answers. */
 export class Exchanges {
-  /** By question: all of its evidence by key, where that has been read and checked already. */
-  readonly checked: Map<string, Exchange[]> = new Map();
+  /** By question, and then by sample: all of its evidence by key, where that has been read and checked already. */
+  readonly checked: Map<string, Record<string, Exchange[]>> = new Map();
   readonly #sql: Connection;
   readonly #bodies: Bodies;
   readonly #documents: Documents;
@@ -122,7 +122,7 @@ export class Exchanges {
 
   /** The first of those by key. */
   someOfQuestion(question: string, sample: string, most: number): Exchange[] {
-    const checked = sample === '' ? this.checked.get(question) : undefined;
+    const checked = this.checked.get(question)?.[sample];
     return checked?.slice(0, most) ?? exchangesByKey(this.#sql, question, sample, most);
   }
 

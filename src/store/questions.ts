@@ -161,7 +161,8 @@ export class Questions {
         );
       }
       const asOf = visible.asOf ?? rows.get(visible.id)?.recorded_as_of;
-      return { ...visible, ...(asOf !== undefined && { asOf }), ...(outcome !== undefined && { outcome }) };
+      // A spread would give every question a hidden class of its own on Node 20, and slow all that reads them.
+      return Object.assign({}, visible, asOf !== undefined && { asOf }, outcome !== undefined && { outcome });
     });
     return { questions: completed, warnings };
   }

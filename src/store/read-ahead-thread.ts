@@ -1,5 +1,6 @@
 // Reads, unpacks and checks each question's evidence for `ReadAhead`, a few questions before they are needed.
 import { type MessagePort, workerData } from 'node:worker_threads';
+import { TOP_UP } from '../domain/exchange.ts';
 import { MEGABYTE } from '../domain/limits.ts';
 import { Bodies } from './bodies.ts';
 import { Connection } from './connection.ts';
@@ -38,9 +39,10 @@ if (steadyAt) sql.db.exec('BEGIN');
 const seesTheSame = steadyAt && steadyAt === lastChecksum(sql);
 
 function evidenceOf(question: string): Delivery['evidence'] {
-  const exchanges = exchangesByKey(sql, question, '', MOST_ROWS_A_QUESTION + 1);
-  if (exchanges.length > MOST_ROWS_A_QUESTION) return undefined;
-  return { exchanges: JSON.stringify(exchanges), digest: questionDigest(sql, question) };
+  const samples = ['', TOP_UP]
+    .map((sample) => [sample, exchangesByKey(sql, question, sample, MOST_ROWS_A_QUESTION + 1)] as const)
+    .filter(([, exchanges]) => exchanges.length <= MOST_ROWS_A_QUESTION);
+  return { exchanges: JSON.stringify(Object.fromEntries(samples)), digest: questionDigest(sql, question) };
 }
 
 /** Waits until a question is near, and says whether it is still to come. */

@@ -83,7 +83,7 @@ test('a damaged exchange in a large recording is never served', async () => {
 async function delivered(recording) {
   const held = () => ({
     bodies: [...recording.bodies.checked.keys()].map((hash) => String(recording.bodies.get(hash))),
-    rows: recording.exchanges.checked.get('q32')?.length,
+    rows: recording.exchanges.checked.get('q32')?.[''].length,
   });
   // The same question many times, since one that starts before the thread has come to it gets nothing.
   const ahead = new ReadAhead(recording, Array(600).fill('q32'));
