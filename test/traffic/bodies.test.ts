@@ -210,6 +210,7 @@ test('a replayed Response behaves as a real one, however it is read', async () =
       [await cloned.text(), await copy.json(), copy.url, await outcome((async () => copy.clone())())],
       [await new Response(streamed.body, streamed).text(), streamed.bodyUsed, await outcome(streamed.json())],
       (await blob.blob()).type,
+      [copy, cloned, cloned].map(({ headers }) => [headers.get('content-type'), headers === cloned.headers]),
     ];
   };
   const real = await ask();
