@@ -39,12 +39,9 @@ export function redirectsAsGet(status: number, method: string): boolean {
   return status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST';
 }
 
-const OPENING_BRACE = 0x7b;
-
 /** The body as a JSON object or array, whatever content type it was sent under; else undefined. */
 export function jsonOf(body: Buffer): unknown {
-  const opensJson = body[0] === OPENING_BRACE || /^\s*[[{]/.test(body.toString('latin1', 0, 64));
-  return opensJson ? tryParseJson(body.toString()) : undefined;
+  return /^\s*[[{]/.test(body.toString('latin1', 0, 64)) ? tryParseJson(body.toString()) : undefined;
 }
 
 export function parseRequest({ method, url, headers, body }: HttpRequest): ParsedRequest {

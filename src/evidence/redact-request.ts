@@ -97,7 +97,6 @@ export function redactPairs(encoded: string, rules: Rules, found: Found): string
 
 /** Drops the userinfo, and redacts the query in place. The URL may be relative. */
 export function redactUrl(url: string, rules: Rules, found: Found): string {
-  if (!/[@?]/.test(url)) return url;
   return url
     .replace(/^([a-z]+:\/\/)([^/?#:@]*)(?::([^/?#]*))?@/i, (_, scheme: string, user: string, password?: string) => {
       found.credentials.push(decode(password || user));
@@ -170,7 +169,6 @@ export function redactRequest(
   const unchanged = url === request.url.href && body === request.body;
   return {
     request: unchanged ? { ...request, headers } : parseRequest({ method: request.method, url, headers, body }),
-    credentials: found.credentials,
-    guessed: found.guessed,
+    ...found,
   };
 }

@@ -38,9 +38,6 @@ function stated(headers: HeaderMap, name: string): string {
   return value === '*' || value === '*/*' ? '' : value.toLowerCase();
 }
 
-const dependsOnHeaders = ({ status, responseHeaders }: Exchange): boolean =>
-  status in ABOUT || 'vary' in responseHeaders;
-
 function dependsOn({ status, responseHeaders: { vary } }: Exchange): string[] {
   const named = vary?.toLowerCase().split(/\s*,\s*/) ?? [];
   return [
@@ -75,7 +72,7 @@ interface Matching {
 
 /** `answers` are all those recorded under the request's key. */
 export function variantOf(headers: HeaderMap, answers: Exchange[], { also, ignored, exactly }: Matching): Variant {
-  const more = answers.some(dependsOnHeaders) ? also.concat(answers.flatMap(dependsOn)) : also;
+  const more = also.concat(answers.flatMap(dependsOn));
   const names = (more.length > 0 ? [...new Set([...ALWAYS, ...more])] : ALWAYS).filter(
     (name) => !ignored.includes(name),
   );

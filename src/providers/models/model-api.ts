@@ -66,9 +66,7 @@ export function modelApi({ name, matches, call, answer }: Definition): ModelApi 
   return {
     name,
     readRequest({ method, url, json }: ParsedRequest) {
-      const { pathname } = url;
-      const path = pathname.endsWith('/') ? pathname.slice(0, -1) : pathname;
-      if (method !== 'POST' || !isRecord(json) || !matches(path, json)) return undefined;
+      if (method !== 'POST' || !isRecord(json) || !matches(url.pathname.replace(/\/$/, ''), json)) return undefined;
       return {
         model: textOf(json.model) ?? deploymentIn(url) ?? null,
         stream: json.stream === true,
