@@ -17,13 +17,14 @@ mkdirSync(folder, { recursive: true });
 
 /** Each two ways in both directions: with the same reader, and with another for the candidate. */
 function pairsOf({ changes, rewordings, readers: [first, second] }) {
-  return [...changes, ...rewordings].flatMap(([a, b]) =>
+  const ways = [...changes, ...rewordings].filter(([, , isUnseen]) => !(isUnseen && flags.tuning));
+  return ways.flatMap(([a, b, isUnseen]) =>
     [
       [`${a}/${first}`, `${b}/${first}`],
       [`${b}/${first}`, `${a}/${first}`],
       [`${a}/${first}`, `${b}/${second}`],
       [`${b}/${second}`, `${a}/${first}`],
-    ].map((names) => ({ names, rewording: /, (\w+)/.exec(b)?.[1] })),
+    ].map((names) => ({ names, isUnseen, rewording: /, (\w+)/.exec(b)?.[1] })),
   );
 }
 
@@ -60,7 +61,7 @@ async function measure(world) {
 
 const rows = [];
 try {
-  for (const world of flags.tuning ? [multihop(0), simulated(1)] : [multihop(1), simulated(2)])
+  for (const world of flags.tuning ? [multihop(0), simulated(1)] : [multihop(1), simulated(2), simulated(3)])
     rows.push(...(await measure(world)));
 } finally {
   if (!flags.keep) rmSync(folder, { recursive: true });
@@ -124,5 +125,6 @@ const summariesBy = (group) =>
 console.table({
   ...summariesBy(({ world }) => world),
   ...summariesBy(({ rewording }) => rewording ?? 'other searches'),
+  ...summariesBy(({ isUnseen }) => (isUnseen ? 'unseen rewordings' : 'ways that were tuned on')),
   all: summary(rows),
 });

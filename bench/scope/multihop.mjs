@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chanceFor } from '../../build/simulation/chance.js';
+import { QUERIES } from './unseen.mjs';
 
 const folder = process.env.SAMEFACTS_REFERENCE ?? fileURLToPath(new URL('../../../shared/reference', import.meta.url));
 const read = (name) =>
@@ -79,6 +80,7 @@ const REWORDINGS = {
   'padded for news': (query) => `${query} latest news`,
   'padded for the site': (query) => `${query} wikipedia`,
   paraphrased: withSynonyms,
+  ...QUERIES,
 };
 const REWORDED = { question, steps, model: model('reflexion/1') };
 const rewordings = Object.entries(REWORDED).flatMap(([from, queries]) =>
@@ -156,6 +158,6 @@ export function multihop(part) {
       ['model', 'reflected'],
       ['steps', 'first step'],
     ],
-    rewordings: rewordings.map(({ from, how }) => [from, `${from}, ${how}`]),
+    rewordings: rewordings.map(({ from, how }) => [from, `${from}, ${how}`, how in QUERIES]),
   };
 }

@@ -4,19 +4,21 @@ import { readDocuments } from '../../build/simulation/index.js';
 import { TOPICS } from '../../build/simulation/lexicon.js';
 import { searchWorld } from '../../build/simulation/search-engine.js';
 import { createWorld } from '../../build/simulation/world.js';
+import { TOPIC_QUERIES } from './unseen.mjs';
 
 const topics =
-  (from, to, query = (subject, { words }) => `${subject} ${words[0]}`) =>
+  (from, to, query = (subject, words) => `${subject} ${words[0]}`) =>
   (subject) =>
-    TOPICS.slice(from, to).map((topic) => query(subject, topic));
-const ending = (text) => topics(0, 2, (subject, { words }) => `${subject} ${words[0]} ${text}`);
+    TOPICS.slice(from, to).map(({ words }) => query(subject, words));
+const ending = (text) => topics(0, 2, (subject, words) => `${subject} ${words[0]} ${text}`);
 
 /** Each is named after its kind, and is tried on each of `REWORDED`. */
 const REWORDINGS = {
-  reordered: (subject, { words }) => `${words[0]} ${subject}`,
-  padded: (subject, { words }) => `${subject} ${words[0]} latest news`,
-  paraphrased: (subject, { words }) => `${subject} ${words[1]}`,
-  'paraphrased freely': (subject, { words }) => `${subject} ${chanceFor(subject, words[0]).pick(words)} outlook`,
+  reordered: (subject, words) => `${words[0]} ${subject}`,
+  padded: (subject, words) => `${subject} ${words[0]} latest news`,
+  paraphrased: (subject, words) => `${subject} ${words[1]}`,
+  'paraphrased freely': (subject, words) => `${subject} ${chanceFor(subject, words[0]).pick(words)} outlook`,
+  ...TOPIC_QUERIES,
 };
 const REWORDED = { 'two topics': [0, 2], 'four topics': [0, 4], 'other topics': [2, 4] };
 const rewordings = Object.entries(REWORDED).flatMap(([from, range]) =>
@@ -39,7 +41,7 @@ const READERS = { credulous: '', careful: 'Weigh how reliable each source is.' }
 export function simulated(seed, size = 150) {
   const world = createWorld({ seed, questions: size });
   const self = {
-    name: 'simulated',
+    name: `simulated ${seed}`,
     day: 0,
     questions: world.map(({ question }) => question),
     engine: (query, count) => searchWorld(world, query, self.day).slice(0, count),
@@ -56,7 +58,7 @@ export function simulated(seed, size = 150) {
       ]),
       ['broad', 'four topics'],
     ],
-    rewordings: rewordings.map(({ from, how }) => [from, `${from}, ${how}`]),
+    rewordings: rewordings.map(({ from, how }) => [from, `${from}, ${how}`, how in TOPIC_QUERIES]),
   };
   return self;
 }
