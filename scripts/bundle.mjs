@@ -86,6 +86,7 @@ export async function bundle(from, to) {
       dir: to,
       chunkFileNames: 'chunks/[name]-[hash].js',
       keepNames: true,
+      comments: { jsdoc: false, annotation: false },
       codeSplitting: {
         includeDependenciesRecursively: false,
         groups: [{ name: chunkNamer(from), debugName: 'light' }],

@@ -176,7 +176,7 @@ export async function executeTrial(
     onDownload: (exchange) => downloads.push(exchange),
     clock: dependencies.clocks.forTrial(question),
     limits: scenario.settings.limits,
-    identity: trialIdentity(job.storedFactors, repeat, member, place.stage),
+    identity: () => trialIdentity(job.storedFactors, repeat, member, place.stage),
     revision: () => canonicalJson([scenario.code, job.storedFactors.guards]),
     sample: sampleOf(dependencies.generation, repeat, stage?.name ?? member),
     beforeWrite: () => {

@@ -1,3 +1,5 @@
+import { remembered } from '../domain/remembered.ts';
+
 export const REDACTED = 'REDACTED';
 
 /** A user's additions to redaction, as a scenario's `redact` gives them. */
@@ -33,7 +35,11 @@ const SHORTEST_SECRET = 8;
 /** `key` is the likeliest of these names to select a record, so its value must be longer. */
 const SHORTEST_BARE_KEY = 12;
 
-const squash = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
+const squash = remembered((name) => name.toLowerCase().replace(/[^a-z0-9]/g, ''));
+const isCertainField = remembered((name) => CERTAIN_FIELD.test(squash(name)));
+const isKnownHeader = remembered(
+  (name) => (CREDENTIAL_HEADER.test(name) || isCertainField(name)) && !HARMLESS_HEADER.test(name),
+);
 
 /** A dummy value that people give an SDK which demands a key, such as `none`. */
 export function isPlaceholder(value: string): boolean {
@@ -51,8 +57,7 @@ export function readsAsWords(value: string): boolean {
 }
 
 export function isCredentialHeader(name: string, extraNames: readonly string[]): boolean {
-  if (extraNames.some((extra) => squash(extra) === squash(name))) return true;
-  return (CREDENTIAL_HEADER.test(name) || CERTAIN_FIELD.test(squash(name))) && !HARMLESS_HEADER.test(name);
+  return isKnownHeader(name) || extraNames.some((extra) => squash(extra) === squash(name));
 }
 
 /**
@@ -66,7 +71,7 @@ export function credentialField(
 ): 'certain' | 'guessed' | undefined {
   if (keep.includes(name)) return undefined;
   const squashed = squash(name);
-  if (CERTAIN_FIELD.test(squashed) || names.some((extra) => extra === name || squash(extra) === (squashed || name))) {
+  if (isCertainField(name) || names.some((extra) => extra === name || squash(extra) === (squashed || name))) {
     return 'certain';
   }
   if (!POSSIBLE_FIELD.test(squashed)) return undefined;

@@ -1,94 +1,92 @@
-import { PlainResponse } from './plain-classes.ts';
+import { PlainHeaders, PlainResponse } from './plain-classes.ts';
 
 /** A private field could not be read through a client's proxy of the response. */
-const PLACE = Symbol('place');
-const UNREAD_HEADERS = Symbol('unread headers');
+const STATE = Symbol('state');
 const UTF8 = new TextDecoder();
 
 type Head = Pick<Response, 'status' | 'statusText'>;
+type HeaderPairs = Iterable<[string, string]>;
+
+interface State extends Head {
+  bytes: Buffer;
+  pairs: HeaderPairs;
+  url: string;
+  redirected: boolean;
+  isRead: boolean;
+  headers: Headers | undefined;
+  real: Response | undefined;
+}
 
 /**
- * A Response over bytes in memory. Making and reading a web stream is a large part of a replayed request's cost, and
- * nearly every client calls `json` or `text`, so the stream is made only if something else is asked for. The headers
- * are filled in when they are first asked for too.
+ * A Response over bytes in memory. Making a real one and reading its stream is a large part of a replayed request's
+ * cost, and nearly every client calls `json` or `text`, so the real one is made only if something else is asked for.
  */
-class BufferedResponse extends PlainResponse {
-  readonly #bytes: Buffer;
-  #streamed: Response | undefined;
-  #isRead = false;
-  [PLACE] = { url: '', redirected: false };
-  [UNREAD_HEADERS]: Iterable<[string, string]>;
+class BufferedResponse {
+  readonly [STATE]: State;
 
-  constructor(bytes: Buffer, { status, statusText }: Head, headers: Iterable<[string, string]>) {
-    super(null, { status, statusText });
-    this.#bytes = bytes;
-    this[UNREAD_HEADERS] = headers;
+  constructor(bytes: Buffer, { status, statusText }: Head, pairs: HeaderPairs) {
+    this[STATE] = {
+      bytes,
+      status,
+      statusText,
+      pairs,
+      url: '',
+      redirected: false,
+      isRead: false,
+      headers: undefined,
+      real: undefined,
+    };
   }
+}
 
-  #stream(): Response {
-    if (this.#streamed) return this.#streamed;
-    this.#streamed = new PlainResponse(this.#bytes, { headers: this.headers });
-    if (this.#isRead) void this.#streamed.arrayBuffer();
-    return this.#streamed;
-  }
+const headersOf = (state: State): Headers => (state.headers ??= new PlainHeaders([...state.pairs]));
+const isUsed = ({ isRead, real }: State): boolean => isRead || (real?.bodyUsed ?? false);
 
-  async #read<Value>(convert: (text: string) => Value): Promise<Value> {
-    if (this.#streamed || this.#isRead) return convert(await this.#stream().text());
-    this.#isRead = true;
-    return convert(UTF8.decode(this.#bytes));
-  }
+function realOf(state: State): Response {
+  if (state.real) return state.real;
+  state.real = new PlainResponse(state.bytes, { headers: headersOf(state) });
+  if (state.isRead) void state.real.arrayBuffer();
+  return state.real;
+}
 
-  // Node's types declare these members as fields, which a subclass may not override in the usual way.
-  static {
-    const method = (value: (this: BufferedResponse) => unknown): PropertyDescriptor => ({
-      value,
-      writable: true,
-      configurable: true,
-    });
-    const getter = (read: (response: BufferedResponse) => unknown): PropertyDescriptor => ({
-      get(this: BufferedResponse) {
-        return read(this);
-      },
-    });
-    const streaming = ['arrayBuffer', 'blob', 'bytes', 'formData'].filter((name) => name in PlainResponse.prototype);
-    Object.defineProperties(BufferedResponse.prototype, {
-      ...Object.fromEntries(
-        streaming.map((name) => [
-          name,
-          method(function () {
-            return Reflect.get(PlainResponse.prototype, name).call(this.#stream());
-          }),
-        ]),
-      ),
-      text: method(function () {
-        return this.#read(String);
-      }),
-      json: method(function () {
-        return this.#read(JSON.parse);
-      }),
-      clone: method(function () {
-        if (this.bodyUsed || this.#streamed?.body?.locked)
-          throw new TypeError('Response.clone: Body has already been consumed.');
-        return locate(toBufferedResponse(this.#bytes, this, [...this.headers]), this.url, this.redirected);
-      }),
-      headers: getter((response) => {
-        const headers: Headers = Reflect.get(PlainResponse.prototype, 'headers', response);
-        for (const [name, value] of response[UNREAD_HEADERS]) headers.append(name, value);
-        response[UNREAD_HEADERS] = [];
-        return headers;
-      }),
-      body: getter((response) => response.#stream().body),
-      bodyUsed: getter((response) => response.#isRead || (response.#streamed?.bodyUsed ?? false)),
-      url: getter((response) => response[PLACE].url),
-      redirected: getter((response) => response[PLACE].redirected),
-    });
+async function read<Value>(state: State, convert: (text: string) => Value): Promise<Value> {
+  if (state.real || state.isRead) return convert(await realOf(state).text());
+  state.isRead = true;
+  return convert(UTF8.decode(state.bytes));
+}
+
+const OWN: Partial<Record<string, (state: State) => unknown>> = {
+  status: ({ status }) => status,
+  statusText: ({ statusText }) => statusText,
+  ok: ({ status }) => status >= 200 && status < 300,
+  url: ({ url }) => url,
+  redirected: ({ redirected }) => redirected,
+  headers: headersOf,
+  bodyUsed: isUsed,
+  text: (state) => read(state, String),
+  json: (state) => read(state, JSON.parse),
+  clone(state) {
+    if (isUsed(state) || state.real?.body?.locked)
+      throw new TypeError('Response.clone: Body has already been consumed.');
+    return locate(toBufferedResponse(state.bytes, state, [...headersOf(state)]), state.url, state.redirected);
+  },
+};
+
+Object.setPrototypeOf(BufferedResponse.prototype, PlainResponse.prototype);
+Object.defineProperty(BufferedResponse.prototype, 'constructor', { value: PlainResponse });
+for (const name of Object.keys(PlainResponse.prototype)) {
+  const { get, value, ...flags } = Object.getOwnPropertyDescriptor(PlainResponse.prototype, name) ?? {};
+  const answer = OWN[name] ?? ((state: State): unknown => (get ?? value).call(realOf(state)));
+  function member(this: BufferedResponse): unknown {
+    return answer(this[STATE]);
   }
+  Object.defineProperty(BufferedResponse.prototype, name, { ...flags, [get ? 'get' : 'value']: member });
 }
 
 /** Says where a response came from, as only `fetch` otherwise can. */
 export function locate(response: Response, url: string, redirected: boolean): Response {
   if (response instanceof BufferedResponse) {
-    response[PLACE] = { url, redirected };
+    Object.assign(response[STATE], { url, redirected });
     return response;
   }
   const { clone } = response;
@@ -99,6 +97,6 @@ export function locate(response: Response, url: string, redirected: boolean): Re
   });
 }
 
-export function toBufferedResponse(bytes: Buffer, head: Head, headers: Iterable<[string, string]>): Response {
-  return new BufferedResponse(bytes, head, headers);
+export function toBufferedResponse(bytes: Buffer, head: Head, headers: HeaderPairs): Response {
+  return new BufferedResponse(bytes, head, headers) as unknown as Response;
 }

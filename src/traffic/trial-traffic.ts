@@ -36,9 +36,10 @@ export class TrialTraffic implements TrialContext {
   readonly #limits: TrialLimits | undefined;
   readonly #atEnd: (() => void)[] = [];
   readonly #gateway: Gateway;
-  readonly #pending = new Set<Promise<unknown>>();
   readonly #abandoning = new AbortController();
   readonly #steps = new Map<string, ServerSteps>();
+  #pending = 0;
+  readonly #whenIdle: (() => void)[] = [];
   #served = 0;
   #asked = 0;
   #bytes = 0;
@@ -107,10 +108,13 @@ export class TrialTraffic implements TrialContext {
   }
 
   track(work: Promise<unknown>): void {
-    const forget = (): boolean => this.#pending.delete(settled);
-    const settled: Promise<unknown> = work.then(forget, forget);
-    this.#pending.add(settled);
+    this.#pending++;
+    work.then(this.#untrack, this.#untrack);
   }
+
+  readonly #untrack = (): void => {
+    if (--this.#pending === 0) for (const resume of this.#whenIdle.splice(0)) resume();
+  };
 
   stop(error: unknown): void {
     this.#serving.stop(error);
@@ -118,8 +122,8 @@ export class TrialTraffic implements TrialContext {
 
   /** Waits for the requests in flight, awaited by the pipeline or not, and for those that they lead to. */
   async settle(): Promise<void> {
-    for (let quiet = 0; quiet < QUIET_TURNS; quiet = this.#pending.size > 0 ? 0 : quiet + 1) {
-      await Promise.all(this.#pending);
+    for (let quiet = 0; quiet < QUIET_TURNS; quiet = this.#pending > 0 ? 0 : quiet + 1) {
+      if (this.#pending > 0) await new Promise<void>((resume) => this.#whenIdle.push(resume));
       await nextTurn();
     }
     if (this.#state === 'running') this.#state = 'finished';

@@ -31,8 +31,7 @@ function* headerPairs(headers: HeaderMap): Generator<[string, string]> {
 export function toResponse({ status, headers, body }: Reply, method: string): Response {
   const bodiless = NO_CONTENT.includes(status) || method === 'HEAD';
   const head = { status: Math.min(status, 599), statusText: STATUS_CODES[status] ?? '' };
-  const isBuffered = !bodiless && Buffer.isBuffer(body) && status <= 599;
-  if (isBuffered) return toBufferedResponse(body, head, headerPairs(headers));
+  if (!bodiless && Buffer.isBuffer(body) && status <= 599) return toBufferedResponse(body, head, headerPairs(headers));
   const response = new PlainResponse(bodiless ? null : body, { ...head, headers: [...headerPairs(headers)] });
   // Some sites answer 999, which a Response cannot be made with.
   return status > 599 ? Object.defineProperty(response, 'status', { value: status }) : response;

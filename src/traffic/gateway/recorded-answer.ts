@@ -37,7 +37,8 @@ export function recordedAnswer(
   const all = question.exchanges(slot);
   const recorded = until === undefined ? all : all.filter(({ capturedAt }) => capturedAt <= until);
   for (const exchange of recorded) {
-    if (exchange.failure?.trial !== trial.identity || exchange.retried || exchange.trial === trial.id) continue;
+    if (!exchange.failure || exchange.retried || exchange.trial === trial.id) continue;
+    if (exchange.failure.trial !== trial.identity()) continue;
     if (isRetried(question, exchange, live)) {
       question.recording.exchanges.markRetried(exchange.id);
       exchange.retried = true;

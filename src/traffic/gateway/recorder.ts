@@ -139,7 +139,7 @@ export class Recorder {
       ...fault,
       message: inspector.secrets.scrubber.text(fault.message),
       attempt: request.attempt,
-      trial: this.#trial.identity,
+      trial: this.#trial.identity(),
     };
     this.#trial.beforeWrite?.();
     const exchange = this.#question.add({

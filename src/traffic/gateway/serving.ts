@@ -51,7 +51,7 @@ export interface TrialLimits {
 export interface ServedTrial {
   id: number;
   /** What the pipeline can see, as a hash. A recorded failure comes back only to the trial with this identity. */
-  identity: string;
+  identity(): string;
   /** What else may change its requests: the code and the guards. */
   revision?(): string;
   /** Its model calls' sample. */

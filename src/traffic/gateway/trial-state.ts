@@ -104,7 +104,7 @@ export class TrialState {
   #choose(first: InspectedRequest): Branch | null {
     const { sample, identity, mode, revision, id } = this.#trial;
     const { recording } = this.#question;
-    const family = `${sample}/${short(identity)}/`;
+    const family = `${sample}/${short(identity())}/`;
     // Under `exact` and `pool`, a recorded configuration has the same evidence.
     const alike = `${family}${short(`${revision?.()} ${mode === 'pool' ? 'exact' : mode}`)}/`;
     const samples = samplesUnder(recording, this.#question.id, family);

@@ -1,5 +1,6 @@
 import { type HeaderMap, type HttpRequest, NO_BODY, REDIRECTS, redirectsAsGet } from '../../domain/http.ts';
 import { LIMITS } from '../../domain/limits.ts';
+import { remembered } from '../../domain/remembered.ts';
 import { locate } from '../buffered-response.ts';
 import { answer } from '../handler.ts';
 import { PlainHeaders, PlainRequest } from '../plain-classes.ts';
@@ -19,23 +20,26 @@ interface FetchCall {
   redirect: RequestInit['redirect'];
 }
 
-let last = { given: '', href: '' };
+const hrefOf = remembered((url) => new URL(url).href);
 
-/** Most calls go where the one before went. */
-function hrefOf(given: string): string {
-  if (given !== last.given) last = { given, href: new URL(given).href };
-  return last.href;
-}
+const headersOf = (given: RequestInit['headers']): HeaderMap => ({
+  'content-type': 'text/plain;charset=UTF-8',
+  ...Object.fromEntries(new PlainHeaders(given)),
+});
+const headersOfJson = remembered((json) => headersOf(JSON.parse(json)));
+
+/** Headers that JSON holds without loss. */
+const arePlain = (given: RequestInit['headers']): boolean =>
+  given?.constructor === Object && Object.values(given).every((value) => typeof value === 'string');
 
 /** A Request with a body is slow to make and to read, so a text body, which is nearly every body, is taken as it is. */
 function readCall(input: Parameters<Fetch>[0], init: RequestInit | undefined): FetchCall {
-  const { body, method = '', redirect } = init ?? {};
+  const { body, method = '', headers: given, redirect } = init ?? {};
   if (typeof body !== 'string' || input instanceof PlainRequest || !/^(POST|PUT|PATCH)$/.test(method)) {
     const request = new PlainRequest(input, init);
     return { request: readRequest(request), redirect: request.redirect };
   }
-  const headers: HeaderMap = { 'content-type': 'text/plain;charset=UTF-8' };
-  for (const [name, value] of new PlainHeaders(init?.headers)) headers[name] = value;
+  const headers = arePlain(given) ? { ...headersOfJson(JSON.stringify(given)) } : headersOf(given);
   return { request: { method, url: hrefOf(String(input)), headers, body: Buffer.from(body) }, redirect };
 }
 

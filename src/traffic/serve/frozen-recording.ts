@@ -96,7 +96,7 @@ export class FrozenRecording {
         stop: (error) => errors.push(error),
       },
       this.trafficOf(id),
-      { id: 0, identity: '', repeat, member, mode, sample, asOf: this.question(id).asOf },
+      { id: 0, identity: () => '', repeat, member, mode, sample, asOf: this.question(id).asOf },
     );
     const problems = (): Problem[] => {
       if (errors.length > 0) throw errors[0];
