@@ -1,3 +1,5 @@
+import { remembered } from './remembered.ts';
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
@@ -14,14 +16,10 @@ export function tryParseJson(text: string): unknown {
   }
 }
 
-const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
-
-/** Starting `JSON.stringify` costs more than a short text does, and every request's key has a dozen. */
-const quoted = (text: string): string => (NEEDS_NO_ESCAPE.test(text) ? `"${text}"` : JSON.stringify(text));
+const quoted = remembered(JSON.stringify);
 
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
-  if (typeof value === 'string') return quoted(value);
   if (Number.isFinite(value)) return String(value);
   if (typeof value !== 'object' || value === null || typeof (value as Date).toJSON === 'function')
     return JSON.stringify(value) ?? 'null';

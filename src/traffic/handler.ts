@@ -27,7 +27,7 @@ let requests = 0;
 export async function answer(request: HttpRequest, respond: Responder, signal?: AbortSignal): Promise<Response> {
   const requestId = String(++requests);
   standIn ??= new PlainRequest('http://samefacts.invalid');
-  inFlight.set(requestId, async () => toResponse(await respond(request, { signal }), request.method));
+  inFlight.set(requestId, () => respond(request, { signal }).then((reply) => toResponse(reply, request.method)));
   try {
     const response = (await handler.run({ request: standIn, requestId }))?.response;
     if (!response) throw new Error('MSW did not call the handler');
