@@ -3,7 +3,10 @@ import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { compare, record, replay } from '../dist/index.js';
+import { compareRuns } from '../build/analysis/compare-runs.js';
+import { latestOfEach } from '../build/history/series.js';
+import { withRecording } from '../build/store/recording.js';
+import { record, replay } from '../dist/index.js';
 import { multihop } from './scope/multihop.mjs';
 import { simulated } from './scope/simulated.mjs';
 import { startStudy } from './scope/study.mjs';
@@ -17,19 +20,24 @@ mkdirSync(folder, { recursive: true });
 
 /** Each two ways in both directions: with the same reader, and with another for the candidate. */
 function pairsOf({ changes, rewordings, readers: [first, second] }) {
-  const ways = [...changes, ...rewordings].filter(([, , isUnseen]) => !(isUnseen && flags.tuning));
-  return ways.flatMap(([a, b, isUnseen]) =>
+  return [...changes, ...rewordings].flatMap(([a, b]) =>
     [
       [`${a}/${first}`, `${b}/${first}`],
       [`${b}/${first}`, `${a}/${first}`],
       [`${a}/${first}`, `${b}/${second}`],
       [`${b}/${second}`, `${a}/${first}`],
-    ].map((names) => ({ names, isUnseen, rewording: /, (\w+)/.exec(b)?.[1] })),
+    ].map((names) => ({ names, rewording: /, (\w+)/.exec(b)?.[1] })),
   );
 }
 
-const contrastIn = async (recording, names) =>
-  (await compare(recording, { configs: names, baseline: names[0] })).comparisons[0];
+/** What `compare` gives, without its audits of the whole recording, which take most of its time. */
+const contrastIn = (path, names) =>
+  withRecording(path, 'read', (recording) => {
+    const newest = latestOfEach(recording);
+    const runs = names.map((name) => recording.runs.load(newest.get(name).id));
+    const context = { recording, study: runs[0].study, ...recording.questions.read() };
+    return compareRuns(runs, context, { baseline: names[0] }).comparisons[0];
+  });
 
 async function measure(world) {
   const { scenario, stop } = await startStudy(world);
@@ -95,6 +103,7 @@ function summary(some) {
     ),
     'rewordings not withheld': count(rewordings, ({ frozen }) => !frozen.support.doubt),
     'get the live verdict': count(rewordings, ({ frozen, live }) => frozen.verdict === live.verdict),
+    'would, with none withheld': count(rewordings, ({ frozen, live }) => unguarded(frozen) === live.verdict),
     ...(flags['top-up'] && {
       'equal live after a top-up': count(
         some,
@@ -125,6 +134,5 @@ const summariesBy = (group) =>
 console.table({
   ...summariesBy(({ world }) => world),
   ...summariesBy(({ rewording }) => rewording ?? 'other searches'),
-  ...summariesBy(({ isUnseen }) => (isUnseen ? 'unseen rewordings' : 'ways that were tuned on')),
   all: summary(rows),
 });

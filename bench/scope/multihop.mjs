@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chanceFor } from '../../build/simulation/chance.js';
-import { QUERIES } from './unseen.mjs';
+import { QUERIES } from './habits.mjs';
 
 const folder = process.env.SAMEFACTS_REFERENCE ?? fileURLToPath(new URL('../../../shared/reference', import.meta.url));
 const read = (name) =>
@@ -158,6 +158,6 @@ export function multihop(part) {
       ['model', 'reflected'],
       ['steps', 'first step'],
     ],
-    rewordings: rewordings.map(({ from, how }) => [from, `${from}, ${how}`, how in QUERIES]),
+    rewordings: rewordings.map(({ from, how }) => [from, `${from}, ${how}`]),
   };
 }

@@ -4,7 +4,7 @@ import { readDocuments } from '../../build/simulation/index.js';
 import { TOPICS } from '../../build/simulation/lexicon.js';
 import { searchWorld } from '../../build/simulation/search-engine.js';
 import { createWorld } from '../../build/simulation/world.js';
-import { TOPIC_QUERIES } from './unseen.mjs';
+import { TOPIC_QUERIES } from './habits.mjs';
 
 const topics =
   (from, to, query = (subject, words) => `${subject} ${words[0]}`) =>
@@ -58,7 +58,7 @@ export function simulated(seed, size = 150) {
       ]),
       ['broad', 'four topics'],
     ],
-    rewordings: rewordings.map(({ from, how }) => [from, `${from}, ${how}`, how in TOPIC_QUERIES]),
+    rewordings: rewordings.map(({ from, how }) => [from, `${from}, ${how}`]),
   };
   return self;
 }

@@ -1,4 +1,4 @@
-// Rewordings that no rule was fitted to, most written by a model that saw neither the rules nor their results.
+// Model-written rewordings of a query. Each stands for one agent's habit, and keeps what the query asks for.
 
 const ASKS = /^(?:(?:in|at|on|to|for|from|by|of) )?(?:who|whom|whose|what|which|when|where|why|how)\b/i;
 const isQuestion = (query) => ASKS.test(query.trim()) || /\?\s*$/.test(query);
