@@ -15,12 +15,15 @@ const FILLER = new Set(
 const READ_CHARACTERS = 2000;
 /** A word that none of a question's documents holds either did not shape them, or is another name for what did. */
 const UNSEEN_WEIGHT = 0.35;
+/** A word in place of another is more often a paraphrase than a change. */
+const SWAP_WEIGHT = 0.4;
 /** A word that one side adds or drops on this share of questions is a habit, and pushes every question the same way. */
 const HABIT = { leastShare: 0.1, leastQuestions: 3, weight: 3, leastInPools: 0.2, leastInTitles: 0.25 };
 
 /** What one question's recorded documents say about the words of its queries. */
 export interface QuestionWords {
-  held: Set<string>;
+  /** Each word that some of them hold, with the share that do. */
+  held: Map<string, number>;
   inTitles: Set<string>;
 }
 
@@ -32,14 +35,11 @@ export function wordsOf(query: string): string[] {
 
 /** Only the `wanted` words are kept, so that memory does not grow with the documents. */
 export function readWords(documents: readonly Document[], wanted: ReadonlySet<string>): QuestionWords {
-  const found = (texts: string[]): string[] => {
-    const missing = new Set(wanted);
-    for (const text of new Set(texts)) for (const word of termsOf(text)) missing.delete(word);
-    return [...wanted].filter((word) => !missing.has(word));
-  };
-  const titled = found(documents.map(({ title }) => title ?? ''));
-  const inTexts = found(documents.map(({ text }) => text.slice(0, READ_CHARACTERS)));
-  return { held: new Set([...titled, ...inTexts]), inTitles: new Set(titled) };
+  const found = (text: string): Set<string> => new Set(termsOf(text).filter((word) => wanted.has(word)));
+  const texts = new Set(documents.map(({ title, text }) => `${title ?? ''}\n${text.slice(0, READ_CHARACTERS)}`));
+  const held = new Map<string, number>();
+  for (const text of texts) for (const word of found(text)) held.set(word, (held.get(word) ?? 0) + 1 / texts.size);
+  return { held, inTitles: new Set(documents.flatMap(({ title }) => [...found(title ?? '')])) };
 }
 
 /** One question's queries, as words: those that were asked, and those that they are held against. */
@@ -93,7 +93,8 @@ export type QueryDistance = (asked: readonly string[], known: readonly string[])
  */
 export function queryDistances(pairings: readonly QueryPairing[]): QueryDistance[] {
   const holders = new Map<string, number>();
-  for (const word of pairings.flatMap(({ words }) => [...words.held])) holders.set(word, (holders.get(word) ?? 0) + 1);
+  for (const word of pairings.flatMap(({ words }) => [...words.held.keys()]))
+    holders.set(word, (holders.get(word) ?? 0) + 1);
   const habits = habitWeights(pairings);
   return pairings.map(({ asked, known, words }) => {
     const [askedHolds, knownHolds] = [holding(asked.flat()), holding(known.flat())];
@@ -109,8 +110,8 @@ export function queryDistances(pairings: readonly QueryPairing[]): QueryDistance
         const ofLacked = lacked < 2 ? 0 : inPlaceOf.length > 0 ? HABIT.weight : 1;
         return sum(differing.map((word) => weight(word) * (habits.has(word) ? (habits.get(word) ?? ofLacked) : 1)));
       };
-      // A word in place of another is more often a paraphrase than two changes.
-      const changed = Math.max(total(added, dropped), total(dropped, added));
+      const [gained, lost] = [total(added, dropped), total(dropped, added)];
+      const changed = Math.abs(gained - lost) + SWAP_WEIGHT * Math.min(gained, lost);
       return changed / (kept + changed);
     };
   });

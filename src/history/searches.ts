@@ -73,12 +73,14 @@ export class Searches {
   of(question: string, from: Run, to: Run): Searched {
     const { sides, words } = this.#questions.get(question) ?? this.#read(question);
     const [first, second] = [sides.get(from), sides.get(to)] as [Side, Side];
-    const used = [...wordsUsed([first, second])];
-    const among = (found: Set<string>): Set<string> => new Set(used.filter((word) => found.has(word)));
+    const used = wordsUsed([first, second]);
     return {
       sides: [first.searchers, second.searchers],
       recorded: [first.recorded, second.recorded],
-      words: { held: among(words.held), inTitles: among(words.inTitles) },
+      words: {
+        held: new Map([...words.held].filter(([word]) => used.has(word))),
+        inTitles: new Set([...words.inTitles].filter((word) => used.has(word))),
+      },
     };
   }
 

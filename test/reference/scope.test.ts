@@ -40,7 +40,7 @@ test('light padding keeps its verdict, and padding that moves the live score is 
   expect(toppedUp.comparisons).toMatchObject([{ verdict: 'worse', scope: 'as-live' }]);
 });
 
-test.each(['steps, padded with a request', 'steps, padded for sources'])(
+test.each(['steps, padded with a request', 'steps, padded for sources', 'steps, padded politely'])(
   'a recording of %s, full of what the padding fetched, does not call dropping it equivalent',
   async (padded) => {
     const { scenario, stop } = await startStudy(multihop(0));
@@ -51,3 +51,12 @@ test.each(['steps, padded with a request', 'steps, padded for sources'])(
     expect((await replay(study, { topUp: true })).comparisons).toMatchObject([{ verdict: 'better' }]);
   },
 );
+
+test('a light paraphrase keeps its verdict', async () => {
+  const { scenario, stop } = await startStudy(multihop(0));
+  onTestFinished(stop);
+  const study = scenario(workspace().path('frozen.db'), ['model/plain', 'model, paraphrased with synonyms/plain']);
+  await record(study);
+  expect((await replay(study)).comparisons).toMatchObject([{ verdict: 'equivalent', scope: 'same-documents' }]);
+  expect((await replay(study, { topUp: true })).comparisons).toMatchObject([{ verdict: 'equivalent' }]);
+});

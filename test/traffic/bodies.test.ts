@@ -191,6 +191,19 @@ test('odd but real replies survive: no content, HEAD, status 999, and a header i
   expect(await roundTrip(server, ask)).toMatchObject({ live: expected, replayed: expected });
 });
 
+test('headers are sent as fetch sends them, however they are given', async () => {
+  const server = await loopback((request, response) => response.end(request.headers['x-size']));
+  const given = [{ 'X-Size': ' 1 ', 'x-size': '2' }, { 'X-Size': 3 }, { 'X-Size': undefined }, [['x-size', '4']]];
+  const ask = async () => {
+    const heard = [];
+    for (const [at, headers] of [...given, ...given].entries())
+      heard.push(await (await fetch(server.origin, { method: 'POST', headers, body: `${at}` })).text());
+    return heard;
+  };
+  const real = await ask();
+  expect(await roundTrip(server, ask)).toMatchObject({ live: real, replayed: real });
+});
+
 test('a replayed Response behaves as a real one, however it is read', async () => {
   const server = await loopback((_, response) =>
     response.setHeader('content-type', 'application/json').end('\ufeff{"a":"é"}'),
@@ -209,7 +222,7 @@ test('a replayed Response behaves as a real one, however it is read', async () =
       ],
       [await cloned.text(), await copy.json(), copy.url, await outcome((async () => copy.clone())())],
       [await new Response(streamed.body, streamed).text(), streamed.bodyUsed, await outcome(streamed.json())],
-      (await blob.blob()).type,
+      [blob.constructor.name, String(blob), blob.ok, blob.statusText, Object.keys(blob), (await blob.blob()).type],
       [copy, cloned, cloned].map(({ headers }) => [headers.get('content-type'), headers === cloned.headers]),
     ];
   };
