@@ -193,7 +193,14 @@ test('odd but real replies survive: no content, HEAD, status 999, and a header i
 
 test('headers are sent as fetch sends them, however they are given', async () => {
   const server = await loopback((request, response) => response.end(request.headers['x-size']));
-  const given = [{ 'X-Size': ' 1 ', 'x-size': '2' }, { 'X-Size': 3 }, { 'X-Size': undefined }, [['x-size', '4']]];
+  const iterable = { [Symbol.iterator]: () => [['x-size', '5']].values() };
+  const given = [
+    { 'X-Size': ' 1 ', 'x-size': '2' },
+    { 'X-Size': 3 },
+    { 'X-Size': undefined },
+    [['x-size', '4']],
+    iterable,
+  ];
   const ask = async () => {
     const heard = [];
     for (const [at, headers] of [...given, ...given].entries())

@@ -30,7 +30,9 @@ const headersOfJson = remembered((json) => headersOf(JSON.parse(json)));
 
 /** Headers that JSON holds without loss. */
 const arePlain = (given: RequestInit['headers']): boolean =>
-  given?.constructor === Object && Object.values(given).every((value) => typeof value === 'string');
+  given?.constructor === Object &&
+  !(Symbol.iterator in given) &&
+  Object.values(given).every((value) => typeof value === 'string');
 
 /** A Request with a body is slow to make and to read, so a text body, which is nearly every body, is taken as it is. */
 function readCall(input: Parameters<Fetch>[0], init: RequestInit | undefined): FetchCall {
