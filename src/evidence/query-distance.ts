@@ -39,7 +39,8 @@ export function readWords(documents: readonly Document[], wanted: ReadonlySet<st
   const texts = new Set(documents.map(({ title, text }) => `${title ?? ''}\n${text.slice(0, READ_CHARACTERS)}`));
   const held = new Map<string, number>();
   for (const text of texts) for (const word of found(text)) held.set(word, (held.get(word) ?? 0) + 1 / texts.size);
-  return { held, inTitles: new Set(documents.flatMap(({ title }) => [...found(title ?? '')])) };
+  const titles = new Set(documents.map(({ title }) => title ?? ''));
+  return { held, inTitles: new Set([...titles].flatMap((title) => [...found(title)])) };
 }
 
 /** One question's queries, as words: those that were asked, and those that they are held against. */

@@ -30,9 +30,10 @@ function* headerPairs(headers: HeaderMap): Generator<[string, string]> {
 /** A plain Response: MSW's `HttpResponse` would fill a cookie jar that every trial shares. */
 export function toResponse({ status, headers, body }: Reply, method: string): Response {
   const bodiless = NO_CONTENT.includes(status) || method === 'HEAD';
-  const head = { status: Math.min(status, 599), statusText: STATUS_CODES[status] ?? '' };
-  if (!bodiless && Buffer.isBuffer(body) && status <= 599) return toBufferedResponse(body, head, headerPairs(headers));
-  const response = new PlainResponse(bodiless ? null : body, { ...head, headers: [...headerPairs(headers)] });
+  const statusText = STATUS_CODES[status] ?? '';
+  if (!bodiless && Buffer.isBuffer(body)) return toBufferedResponse(body, { status, statusText }, headerPairs(headers));
+  const head = { status: Math.min(status, 599), statusText, headers: [...headerPairs(headers)] };
+  const response = new PlainResponse(bodiless ? null : body, head);
   // Some sites answer 999, which a Response cannot be made with.
   return status > 599 ? Object.defineProperty(response, 'status', { value: status }) : response;
 }
