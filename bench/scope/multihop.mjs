@@ -58,6 +58,7 @@ const SYNONYMS = {
   released: 'issued',
 };
 const words = (text) => text.replace(/\?$/, '').split(' ');
+const longest = (text) => words(text).reduce((best, word) => (word.length > best.length ? word : best));
 const each =
   (queries, reword = (query) => query) =>
   async (row, search) => {
@@ -72,6 +73,13 @@ const withSynonyms = (query) =>
     .map((word) => SYNONYMS[word] ?? word)
     .join(' ');
 
+const UNRELATED = 'river mayor album budget climate coach novel anthem'.split(' ');
+/** Changes of one word, which look as slight as a paraphrase. */
+const SLIPS = {
+  'with an unrelated word': (query) => query.replace(longest(query), chanceFor(query).pick(UNRELATED)),
+  'less a word': (query) => query.replace(longest(query), '').trim() || query,
+};
+
 /** Each is named after its kind, and is tried on each of `REWORDED`. */
 const REWORDINGS = {
   reordered: (query) => chanceFor(query).shuffle(words(query)).join(' '),
@@ -85,6 +93,16 @@ const REWORDINGS = {
 const REWORDED = { question, steps, model: model('reflexion/1') };
 const rewordings = Object.entries(REWORDED).flatMap(([from, queries]) =>
   Object.entries(REWORDINGS).map(([how, reword]) => ({ from, how, way: each(queries, reword) })),
+);
+const slips = Object.entries(REWORDED).flatMap(([from, queries]) =>
+  Object.entries(SLIPS).flatMap(([how, change]) =>
+    [15, 40, 100].map((percent) => ({
+      from,
+      name: `${from} ${how} in ${percent}%`,
+      way: (row, search) =>
+        each(queries, chanceFor(row.id).uniform() * 100 < percent ? change : undefined)(row, search),
+    })),
+  ),
 );
 
 const WAYS = {
@@ -118,6 +136,7 @@ const WAYS = {
   'with the answer': each((row) => [`${row.question} ${row.references[0]}`]),
   'fifteen results': (row, search) => search(row.question, 15),
   'two results': (row, search) => search(row.question, 2),
+  ...Object.fromEntries(slips.map(({ name, way }) => [name, way])),
   ...Object.fromEntries(rewordings.map(({ from, how, way }) => [`${from}, ${how}`, way])),
 };
 
@@ -157,6 +176,7 @@ export function multihop(part) {
       ].map((way) => ['question', way]),
       ['model', 'reflected'],
       ['steps', 'first step'],
+      ...slips.map(({ from, name }) => [from, name]),
     ],
     rewordings: rewordings.map(({ from, how }) => [from, `${from}, ${how}`]),
   };

@@ -3,7 +3,7 @@ import { mean } from '../scoring/moments.ts';
 import { type QueryDistance, type QuestionWords, queryDistances } from './query-distance.ts';
 
 /** Up to the first distance a query is a rewording, and from the second it is another search. */
-const DISTANCE = { same: 0.22, other: 0.45 };
+const DISTANCE = { same: 0.1, other: 0.4 };
 
 /** One question: the distinct queries of each trial, as words, beside those that might stand in for them. */
 export interface Substitution {

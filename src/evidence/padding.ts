@@ -10,29 +10,39 @@ const DOUBT_IF_HEAVY = 0.08;
 const PEAK = Math.exp(-2);
 /** A share of the documents. */
 const COMMON = 1 / 3;
+/** From the share of a padded search's results that hold a word, to that of the questions whose documents would anyway. */
+const UNPULLED = 0.6;
 
-/** One question: the filler that only one of two sides put in its queries. */
+/** A word of filler that only one of two sides put in a question's queries. */
+export interface Filler {
+  word: string;
+  /** Whether the provider itself answered them, so that the documents hold the word for having been pulled in. */
+  wasSearched: boolean;
+}
+
 export interface Padding {
-  filler: string[];
+  filler: Filler[];
   words: QuestionWords;
 }
 
 /**
- * How far a word reorders a keyword engine's results: not at all if no document holds it, or if it is common. Past the
- * peak it does not fall, because a padded search's own results hold the word for having been pulled in. `held` is, for
- * each question, the share of its documents that hold the word.
+ * How far a word reorders a keyword engine's results: not at all if no document holds it, or if it is common. `held`
+ * is the share of a question's documents that hold it.
  */
-function pullOf(held: number[]): number {
-  const share = Math.min(mean(held.map(Math.sign)), PEAK);
-  return share === 0 || mean(held) >= COMMON ? 0 : share * Math.log(share) ** 2;
+function pullOf(uses: { held: number; wasSearched: boolean }[]): number {
+  const share = Math.min(
+    mean(uses.map(({ held, wasSearched }) => (wasSearched ? held * UNPULLED : Math.sign(held)))),
+    PEAK,
+  );
+  return share === 0 || mean(uses.map(({ held }) => held)) >= COMMON ? 0 : share * Math.log(share) ** 2;
 }
 
 /** The doubt, from 0 to 1, that filler on most questions casts on each. An engine that matches words matches these too. */
 export function paddingDoubt(questions: readonly Padding[]): number {
   const uses = questions.flatMap(({ filler, words }) =>
-    filler.map((word) => ({ word, held: words.held.get(word) ?? 0 })),
+    filler.map((use) => ({ ...use, held: words.held.get(use.word) ?? 0 })),
   );
   const habits = [...groupBy(uses, ({ word }) => word).values()].filter(({ length }) => length > questions.length / 2);
-  const pull = sum(habits.map((habit) => pullOf(habit.map(({ held }) => held))));
+  const pull = sum(habits.map(pullOf));
   return pull > HEAVY_PULL ? DOUBT_IF_HEAVY : 0;
 }

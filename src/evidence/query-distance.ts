@@ -14,11 +14,12 @@ const FILLER = new Set(
 );
 const READ_CHARACTERS = 2000;
 /** A word that none of a question's documents holds either did not shape them, or is another name for what did. */
-const UNSEEN_WEIGHT = 0.35;
-/** A word in place of another is more often a paraphrase than a change. */
-const SWAP_WEIGHT = 0.4;
+const UNSEEN_WEIGHT = 0.2;
+/** A search hangs on its rarest words, and a paraphrase changes the others. */
+const EMPHASIS = 3;
 /** A word that one side adds or drops on this share of questions is a habit, and pushes every question the same way. */
-const HABIT = { leastShare: 0.1, leastQuestions: 3, weight: 3, leastInPools: 0.2, leastInTitles: 0.25 };
+const HABIT = { leastShare: 0.1, leastQuestions: 3, weight: 0.15, leastInPools: 0.2, leastInTitles: 0.25 };
+const OTHER_TOPIC_WEIGHT = 0.5;
 
 /** What one question's recorded documents say about the words of its queries. */
 export interface QuestionWords {
@@ -89,18 +90,19 @@ function holding(all: string[]): (query: readonly string[], word: string) => boo
 export type QueryDistance = (asked: readonly string[], known: readonly string[]) => number;
 
 /**
- * A weighted Jaccard distance for each question's queries. A word weighs as much as it is rare in all the questions'
- * documents together.
+ * A weighted Jaccard distance for each question's queries, in which a word in place of another counts once. A word
+ * weighs 1 if it belongs to this question alone, and less the more questions share it.
  */
 export function queryDistances(pairings: readonly QueryPairing[]): QueryDistance[] {
   const holders = new Map<string, number>();
   for (const word of pairings.flatMap(({ words }) => [...words.held.keys()]))
     holders.set(word, (holders.get(word) ?? 0) + 1);
+  const rarity = (word: string): number =>
+    Math.log1p(pairings.length / (holders.get(word) ?? 1)) / Math.log1p(pairings.length);
   const habits = habitWeights(pairings);
   return pairings.map(({ asked, known, words }) => {
     const [askedHolds, knownHolds] = [holding(asked.flat()), holding(known.flat())];
-    const weight = (word: string): number =>
-      Math.log(1 + pairings.length / (holders.get(word) ?? 1)) * (words.held.has(word) ? 1 : UNSEEN_WEIGHT);
+    const weight = (word: string): number => rarity(word) ** EMPHASIS * (words.held.has(word) ? 1 : UNSEEN_WEIGHT);
     return (a, b) => {
       const kept = sum(a.filter((word) => knownHolds(b, word)).map(weight));
       if (kept === 0) return Number(a.length + b.length > 0);
@@ -108,11 +110,10 @@ export function queryDistances(pairings: readonly QueryPairing[]): QueryDistance
       const total = (differing: string[], inPlaceOf: string[]): number => {
         // One habit that the documents lack is padding or a synonym. Several are a topic, the more so in place of another.
         const lacked = differing.filter((word) => habits.get(word) === null).length;
-        const ofLacked = lacked < 2 ? 0 : inPlaceOf.length > 0 ? HABIT.weight : 1;
-        return sum(differing.map((word) => weight(word) * (habits.has(word) ? (habits.get(word) ?? ofLacked) : 1)));
+        const ofLacked = lacked < 2 ? 0 : inPlaceOf.length > 0 ? OTHER_TOPIC_WEIGHT : HABIT.weight;
+        return sum(differing.map((word) => (habits.has(word) ? (habits.get(word) ?? ofLacked) : weight(word))));
       };
-      const [gained, lost] = [total(added, dropped), total(dropped, added)];
-      const changed = Math.abs(gained - lost) + SWAP_WEIGHT * Math.min(gained, lost);
+      const changed = Math.max(total(added, dropped), total(dropped, added));
       return changed / (kept + changed);
     };
   });

@@ -1,4 +1,4 @@
-import { paddingDoubt } from '../evidence/padding.ts';
+import { type Filler, paddingDoubt } from '../evidence/padding.ts';
 import { keyOf, type Searched, type Searcher } from './searches.ts';
 
 /** How two runs worded one question's searches. */
@@ -34,9 +34,11 @@ const rewords = (side: Searcher[], other: Searcher[]): boolean =>
     telling(other),
   );
 
-function fillerOnlyIn(side: Searcher[], other: Searcher[]): string[] {
+function fillerOnlyIn(side: Searcher[], other: Searcher[]): Filler[] {
   const rest = new Set([...telling(side), ...verbatim(other).map(({ words }) => words)].flat());
-  return [...new Set(verbatim(side).flatMap(({ words }) => words))].filter((word) => !rest.has(word));
+  const used = [...new Set(verbatim(side).flatMap(({ words }) => words))];
+  const wasSearched = !strays(side, other);
+  return used.filter((word) => !rest.has(word)).map((word) => ({ word, wasSearched }));
 }
 
 export function wordingGap(questions: readonly Searched[]): Wording[] {

@@ -9,6 +9,8 @@ test.each([
   ['question', 'steps', 'better'],
   ['question', 'model', 'better'],
   ['question', 'first four words', 'worse'],
+  ['question', 'question with an unrelated word in 100%', 'worse'],
+  ['question less a word in 100%', 'question', 'better'],
 ])('%s, then %s: no verdict from the pool, and the live one after a top-up', async (from, to, verdict) => {
   const { scenario, stop } = await startStudy(multihop(0));
   onTestFinished(stop);
@@ -52,10 +54,14 @@ test.each(['steps, padded with a request', 'steps, padded for sources', 'steps, 
   },
 );
 
-test('a light paraphrase keeps its verdict', async () => {
+test.each([
+  ['model', 'model, paraphrased with synonyms'],
+  ['steps', 'steps, paraphrased in grammar'],
+  ['steps, padded with keywords', 'steps'],
+])('%s, then %s: a light rewording keeps its verdict', async (from, to) => {
   const { scenario, stop } = await startStudy(multihop(0));
   onTestFinished(stop);
-  const study = scenario(workspace().path('frozen.db'), ['model/plain', 'model, paraphrased with synonyms/plain']);
+  const study = scenario(workspace().path('frozen.db'), [`${from}/plain`, `${to}/plain`]);
   await record(study);
   expect((await replay(study)).comparisons).toMatchObject([{ verdict: 'equivalent', scope: 'same-documents' }]);
   expect((await replay(study, { topUp: true })).comparisons).toMatchObject([{ verdict: 'equivalent' }]);
