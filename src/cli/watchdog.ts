@@ -1,6 +1,5 @@
 import { Worker } from 'node:worker_threads';
 import { EXIT } from '../domain/errors.ts';
-import { inContext, OURS } from '../traffic/trial-context.ts';
 import { SIGNALS } from './interrupt.ts';
 
 const BEAT_MS = 500;
@@ -13,7 +12,9 @@ const SHORTEST_LIMIT_S = 5;
 
 // The inspector is the only way to make a thread that never yields run our code.
 const WATCHER = `
-const { workerData: { beats, name, seconds, exitCode } } = require('node:worker_threads');
+const { workerData: { beats, name, exitCode } } = require('node:worker_threads');
+Atomics.wait(beats, 2, 0);
+const seconds = Atomics.load(beats, 2);
 function onMainThread(expression) {
   const session = new (require('node:inspector').Session)();
   session.connectToMainThread();
@@ -36,7 +37,8 @@ if (Atomics.load(beats, 1) === 0) {
 
 /** Ends the process when a pipeline spins past its time limit, which no timer on its own thread could notice. */
 export function startWatchdog(): { watch(trial: string, seconds: number): void; stop(): void } {
-  const beats = new Int32Array(new SharedArrayBuffer(8));
+  // The count of beats, whether to stop, and the time limit, which the first trial gives.
+  const beats = new Int32Array(new SharedArrayBuffer(12));
   const name = Buffer.from(new SharedArrayBuffer(NAME_BYTES));
   const setAside: [NodeJS.Signals, NodeJS.SignalsListener][] = [];
   const onBlocked = (): void => {
@@ -51,16 +53,17 @@ export function startWatchdog(): { watch(trial: string, seconds: number): void; 
   };
   process.on(ON_BLOCKED, onBlocked);
   const heart = setInterval(beat, BEAT_MS).unref();
-  let worker: Worker | undefined;
+  // Started now, while the other cores are still idle.
+  const workerData = { beats, name, exitCode: EXIT.untrusted };
+  new Worker(WATCHER, { eval: true, workerData, execArgv: [] }).on('error', () => {}).unref();
+  const setLimit = (seconds: number): void => {
+    if (Atomics.compareExchange(beats, 2, 0, Math.ceil(seconds)) === 0) Atomics.notify(beats, 2);
+  };
   return {
     watch(trial, limit) {
       beat();
       name.fill(0).write(trial);
-      const workerData = { beats, name, seconds: Math.max(limit, SHORTEST_LIMIT_S), exitCode: EXIT.untrusted };
-      worker ??= inContext(OURS, () =>
-        new Worker(WATCHER, { eval: true, workerData, execArgv: [] }).on('error', () => {}),
-      );
-      worker.unref();
+      setLimit(Math.max(limit, SHORTEST_LIMIT_S));
     },
     stop() {
       clearInterval(heart);
@@ -68,6 +71,7 @@ export function startWatchdog(): { watch(trial: string, seconds: number): void; 
       beat();
       Atomics.add(beats, 1, 1);
       Atomics.notify(beats, 1);
+      setLimit(SHORTEST_LIMIT_S);
     },
   };
 }

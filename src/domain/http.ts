@@ -1,5 +1,6 @@
 import { stringifyExact } from './exact-json.ts';
 import { tryParseJson } from './json.ts';
+import { remembered } from './remembered.ts';
 
 /** Names are lower case. Several `set-cookie` values are joined by a line feed. */
 export type HeaderMap = Record<string, string>;
@@ -44,11 +45,22 @@ export function jsonOf(body: Buffer): unknown {
   return /^\s*[[{]/.test(body.toString('latin1', 0, 64)) ? tryParseJson(body.toString()) : undefined;
 }
 
+const sharedUrl = remembered((text) => {
+  const url = new URL(text);
+  return { url, href: url.href };
+});
+
+/** Requests to one address share its URL, unless a user's provider or guard has changed that. */
+export function urlOf(text: string): URL {
+  const { url, href } = sharedUrl(text);
+  return url.href === href ? url : new URL(text);
+}
+
 export function parseRequest({ method, url, headers, body }: HttpRequest): ParsedRequest {
   const json = jsonOf(body);
   const isForm = json === undefined && headers['content-type']?.includes('x-www-form-urlencoded');
   const form = isForm ? new URLSearchParams(body.toString()) : undefined;
-  return { method: method.toUpperCase(), url: new URL(url), headers, body, json, form };
+  return { method: method.toUpperCase(), url: urlOf(url), headers, body, json, form };
 }
 
 export function jsonResponse(value: unknown, status = 200): HttpResponse {

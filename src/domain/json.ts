@@ -18,6 +18,20 @@ export function tryParseJson(text: string): unknown {
 
 const quoted = remembered(JSON.stringify);
 
+const FEW_KEYS = 12;
+
+/** On a few keys, `sort` takes longer to start than insertion takes to finish. */
+function sorted(keys: string[]): string[] {
+  if (keys.length > FEW_KEYS) return keys.sort();
+  for (let next = 1; next < keys.length; next++) {
+    const key = keys[next] as string;
+    let at = next;
+    for (; at > 0 && (keys[at - 1] as string) > key; at--) keys[at] = keys[at - 1] as string;
+    keys[at] = key;
+  }
+  return keys;
+}
+
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
   if (Number.isFinite(value)) return String(value);
@@ -25,7 +39,7 @@ export function canonicalJson(value: unknown): string {
     return JSON.stringify(value) ?? 'null';
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
   let members = '';
-  for (const key of Object.keys(value).sort()) {
+  for (const key of sorted(Object.keys(value))) {
     const member = (value as Record<string, unknown>)[key];
     if (member !== undefined) members += `${members && ','}${quoted(key)}:${canonicalJson(member)}`;
   }

@@ -1,3 +1,4 @@
+import type { Bag } from '../domain/bag.ts';
 import { type Exchange, sampleOf } from '../domain/exchange.ts';
 import type { TrialGuard } from '../domain/guard.ts';
 import { canonicalJson } from '../domain/json.ts';
@@ -42,7 +43,7 @@ export interface TrialDependencies {
   /** Fires when the trials that are running must be dropped. */
   halt: AbortSignal;
   rerun?: Seat['rerun'];
-  running: Set<TrialTraffic>;
+  running: Bag<TrialTraffic>;
 }
 
 export interface TrialJob extends TrialSpec {
@@ -185,10 +186,8 @@ export async function executeTrial(
     },
     ...evidence,
   });
-  dependencies.running.add(traffic);
-  const result = await resultOf(dependencies, job, traffic, (text) => (stderr = text)).finally(() =>
-    dependencies.running.delete(traffic),
-  );
+  const leave = dependencies.running.add(traffic);
+  const result = await resultOf(dependencies, job, traffic, (text) => (stderr = text)).finally(leave);
 
   const mustAsk = !stage && !scenario.settings.allowSilentTrials;
   const circumstances: Circumstances = {

@@ -1,5 +1,5 @@
-import { setMaxListeners } from 'node:events';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { Bag } from '../domain/bag.ts';
 import { BudgetError, CostCapError, InputError, InterruptedError } from '../domain/errors.ts';
 import type { TrialGuard } from '../domain/guard.ts';
 import { canonicalJson } from '../domain/json.ts';
@@ -55,7 +55,7 @@ export class Executor {
   readonly #halting = new AbortController();
   readonly #limits: SharedLimits = new Map();
   readonly #prepared = new Map<ResolvedConfig, { storedFactors: Factors; makeGuard: (() => TrialGuard) | undefined }>();
-  readonly #inFlight = new Set<Promise<unknown>>();
+  readonly #inFlight = new Bag<Promise<unknown>>();
   #stopped: { error: unknown } | undefined;
 
   constructor(session: Session, options: ExecutorOptions) {
@@ -63,7 +63,6 @@ export class Executor {
     if (!pipeline) throw new InputError(`${scenario.place}: its pipeline was not loaded.`);
     this.#options = options;
     this.#limit = pLimit(session.options.concurrency ?? DEFAULT_CONCURRENCY);
-    setMaxListeners(0, this.#halting.signal);
     const serving: Serving = {
       ...{ live: options.live, client, onLiveCall: options.onLiveCall },
       ignored: options.live === 'nothing' ? ignored.offline() : ignored,
@@ -90,7 +89,7 @@ export class Executor {
       recorded,
       firstAnswers,
       halt,
-      running: new Set(),
+      running: new Bag(),
     };
   }
 
@@ -102,7 +101,7 @@ export class Executor {
     if (signal?.aborted) interrupt();
     const restoreClock = this.#dependencies.clocks.install();
     const result = await work().catch((error: unknown) => this.stop(error));
-    await Promise.allSettled(this.#inFlight);
+    await Promise.allSettled(this.#inFlight.items);
     restoreClock();
     signal?.removeEventListener('abort', interrupt);
     if (this.#stopped) throw this.#stopped.error;
@@ -114,7 +113,7 @@ export class Executor {
     const lingers = error instanceof Error && error.name === 'BudgetError';
     const Spent = error instanceof CostCapError ? CostCapError : BudgetError;
     this.#stopped ??= { error: lingers ? new Spent(`${error.message} ${RESUME}`, { cause: error }) : error };
-    const running = [...this.#dependencies.running];
+    const running = [...this.#dependencies.running.items];
     for (const traffic of running) traffic.dismiss();
     if (lingers) void Promise.all(running.map((traffic) => traffic.settle())).then(() => this.#halting.abort());
     else this.#halting.abort();
@@ -156,8 +155,7 @@ export class Executor {
     const id = stores ? session.recording.trials.nextId() : session.recording.trials.nextUnstoredId();
     const job = { id, question, shared, ...spec, ...this.#prepare(spec.config) };
     const executing = executeTrial(this.#dependencies, job, () => this.#stopped !== undefined);
-    this.#inFlight.add(executing);
-    const executed = await executing.finally(() => this.#inFlight.delete(executing));
+    const executed = await executing.finally(this.#inFlight.add(executing));
     this.#throwIfStopped();
     this.executed.push({ question, spec, ...executed });
     this.#options.onTrial?.(executed.trial);

@@ -1,14 +1,22 @@
+import { Bag } from '../domain/bag.ts';
+
 /** Why a trial was given up on. */
 export class GivenUp extends Error {}
 
-const waiting = new Set<() => void>();
+const waiting = new Bag<{ stop: AbortSignal; giveUp(reason: string): void }>();
 
 /** With nothing left for the process to wait on, a promise that is still pending can never settle. */
 function giveUpOnAll(): void {
   // The next turn keeps the process alive, so that this is heard again if a later trial hangs too.
   setImmediate(() => {
-    for (const giveUp of [...waiting]) giveUp();
+    for (const { giveUp } of [...waiting.items])
+      giveUp('never returned: it waits on a promise that nothing will settle. Make every path return or throw.');
   });
+}
+
+/** One listener serves a signal's trials: removed listeners stay linked, and would keep each ended trial alive. */
+function onStop({ target }: Event): void {
+  for (const { giveUp } of waiting.items.filter(({ stop }) => stop === target)) giveUp('was stopped.');
 }
 
 /**
@@ -25,9 +33,6 @@ export function withTimeLimit<Result>(
       cleanUp();
       reject(new GivenUp(reason));
     };
-    const onStuck = (): void =>
-      giveUp('never returned: it waits on a promise that nothing will settle. Make every path return or throw.');
-    const onStop = (): void => giveUp('was stopped.');
     const timer = setTimeout(
       giveUp,
       seconds * 1000,
@@ -35,10 +40,11 @@ export function withTimeLimit<Result>(
     ).unref();
     const cleanUp = (): void => {
       clearTimeout(timer);
-      stop.removeEventListener('abort', onStop);
-      if (waiting.delete(onStuck) && waiting.size === 0) process.off('beforeExit', giveUpOnAll);
+      leave();
+      if (waiting.items.length === 0) process.off('beforeExit', giveUpOnAll);
     };
-    if (waiting.add(onStuck).size === 1) process.on('beforeExit', giveUpOnAll);
+    const leave = waiting.add({ stop, giveUp });
+    if (waiting.items.length === 1) process.on('beforeExit', giveUpOnAll);
     stop.addEventListener('abort', onStop);
     void work(giveUp).then(resolve, reject).finally(cleanUp);
   });

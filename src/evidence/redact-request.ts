@@ -97,6 +97,7 @@ export function redactPairs(encoded: string, rules: Rules, found: Found): string
 
 /** Drops the userinfo, and redacts the query in place. The URL may be relative. */
 export function redactUrl(url: string, rules: Rules, found: Found): string {
+  if (!url.includes('@') && !url.includes('?')) return url;
   return url
     .replace(/^([a-z]+:\/\/)([^/?#:@]*)(?::([^/?#]*))?@/i, (_, scheme: string, user: string, password?: string) => {
       found.credentials.push(decode(password || user));

@@ -70,10 +70,12 @@ const isDecodable = (pair: string): boolean =>
   (pair.match(/(%[\da-f]{2})+/gi) ?? []).every((run) => isUtf8(Buffer.from(run.replaceAll('%', ''), 'hex')));
 
 function undecodedIn({ url, body, json, form }: ParsedRequest, ignored: readonly string[]): Partial<RequestIdentity> {
+  const isUndecodable = (form || json !== undefined) && !isUtf8(body);
+  if (!form && !isUndecodable && url.search === '') return {};
   const encoded = form ? `${url.search.slice(1)}&${body}` : url.search.slice(1);
   const pairs = encoded.includes('%') ? encoded.split('&') : [];
   const undecoded = pairs.filter((pair) => !isDecodable(pair) && !ignored.includes(pair.replace(/=.*/s, ''))).sort();
-  if ((form || json !== undefined) && !isUtf8(body)) undecoded.push(sha256(body));
+  if (isUndecodable) undecoded.push(sha256(body));
   return undecoded.length > 0 ? { undecoded } : {};
 }
 

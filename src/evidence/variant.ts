@@ -73,9 +73,8 @@ interface Matching {
 /** `answers` are all those recorded under the request's key. */
 export function variantOf(headers: HeaderMap, answers: Exchange[], { also, ignored, exactly }: Matching): Variant {
   const more = also.concat(answers.flatMap(dependsOn));
-  const names = (more.length > 0 ? [...new Set([...ALWAYS, ...more])] : ALWAYS).filter(
-    (name) => !ignored.includes(name),
-  );
+  const choosing = more.length > 0 ? [...new Set([...ALWAYS, ...more])] : ALWAYS;
+  const names = ignored.length > 0 ? choosing.filter((name) => !ignored.includes(name)) : choosing;
   const variant = { headers, names };
   const isExact = ({ requestHeaders }: Exchange): boolean => isVariant(variant, requestHeaders);
   if (exactly || answers.some(isExact)) return { headers, names, accepts: isExact };

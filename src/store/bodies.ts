@@ -1,4 +1,5 @@
 import { deflateSync, inflateSync } from 'node:zlib';
+import { Bag } from '../domain/bag.ts';
 import { InputError } from '../domain/errors.ts';
 import { sha256 } from '../domain/hash.ts';
 import { NO_BODY } from '../domain/http.ts';
@@ -36,7 +37,7 @@ export function decodeBody({ hash, size, data }: BodyRow): Buffer | undefined {
  */
 export class Bodies {
   /** By hash: bodies that `decodeBody` has returned already. Trials share them, so a client is given a copy. */
-  readonly checked: Map<string, Buffer> = new Map();
+  readonly checked: Bag<Map<string, Buffer>> = new Bag();
   readonly #sql: Connection;
   #areWithheld: boolean | undefined;
 
@@ -94,8 +95,10 @@ export class Bodies {
   }
 
   get(hash: string): Buffer {
-    const checked = this.checked.get(hash);
-    if (checked) return checked;
+    for (const bodies of this.checked.items) {
+      const checked = bodies.get(hash);
+      if (checked) return checked;
+    }
     const row = this.#sql.statement('SELECT size, data FROM bodies WHERE hash = ?').raw().get(hash) as
       | [number, Buffer]
       | undefined;

@@ -7,15 +7,24 @@ export type Row = Record<string, Value>;
 
 interface Selection {
   statement: Statement;
+  asJson?: Statement;
   columns: string[];
   /** Rows are copied from this: V8 makes a slow dictionary of an object that gains many fields one at a time. */
   blank: Row;
   table: string | null | undefined;
 }
 
+const checksumOfJson = (json: string): string => sha256(json).slice(0, 16);
+
 /** 64 bits of SHA-256 over a row's other columns, in table order, as a JSON array. */
 export function checksumOf(values: readonly unknown[]): string {
-  return sha256(JSON.stringify(values)).slice(0, 16);
+  return checksumOfJson(JSON.stringify(values));
+}
+
+function rowOf({ columns, blank }: Selection, values: Value[]): Row {
+  const row = { ...blank };
+  for (let at = 0; at < values.length; at++) row[columns[at] as string] = values[at] as Value;
+  return row;
 }
 
 /** SQLite stores UTF-8, which has no lone surrogates: fix them first, or the row would fail its own checksum. */
@@ -60,14 +69,31 @@ export class Connection {
 
   /** The rows of a `SELECT *` on one table, each checked against its checksum. */
   rows<Shape>(sql: string, ...parameters: Value[]): Shape[] {
-    const { statement, columns, blank, table } = this.#selection(sql);
-    return (statement.all(...parameters) as Value[][]).map((values) => {
+    const selection = this.#selection(sql);
+    return (selection.statement.all(...parameters) as Value[][]).map((values) => {
       if (values.pop() !== checksumOf(values))
-        throw damaged(this.path, `row ${values[0]} of ${table} fails its checksum`);
-      const row = { ...blank };
-      for (let at = 0; at < values.length; at++) row[columns[at] as string] = values[at] as Value;
-      return row as Shape;
+        throw damaged(this.path, `row ${values[0]} of ${selection.table} fails its checksum`);
+      return rowOf(selection, values) as Shape;
     });
+  }
+
+  /**
+   * The same rows for another thread, each as the JSON that its checksum covers, which SQLite writes in a third of the
+   * time. Undefined where one does not match, as a fraction may not: only `rows` can tell that from damage.
+   */
+  rowsAsJson(sql: string, ...parameters: Value[]): string[] | undefined {
+    const selection = this.#selection(sql);
+    selection.asJson ??= this.db
+      .prepare(`SELECT json_array(${selection.columns.join()}), checksum FROM (${sql})`)
+      .raw();
+    const rows = selection.asJson.all(...parameters) as [string, string][];
+    return rows.every(([json, checksum]) => checksumOfJson(json) === checksum) ? rows.map(([json]) => json) : undefined;
+  }
+
+  /** Reads what `rowsAsJson` gave for a query on this table. */
+  rowsFromJson<Shape>(table: string, rows: string[]): Shape[] {
+    const selection = this.#selection(`SELECT * FROM ${table}`);
+    return rows.map((json) => rowOf(selection, JSON.parse(json)) as Shape);
   }
 
   /** Inserts a row, or rewrites the one with its primary key. Call it inside `write`. */

@@ -32,10 +32,8 @@ export function fromRow(row: ExchangeRow): Exchange {
 }
 
 /** The first of a question's exchanges by key, which the index gives without reading the rest. */
-export function exchangesByKey(sql: Connection, question: string, sample: string, most: number): Exchange[] {
-  const query = `SELECT * FROM exchanges WHERE question = ? AND sample = ? ORDER BY key, id LIMIT ${most}`;
-  return sql.rows<ExchangeRow>(query, question, sample).map(fromRow);
-}
+export const firstByKey = (most: number): string =>
+  `SELECT * FROM exchanges WHERE question = ? AND sample = ? ORDER BY key, id LIMIT ${most}`;
 
 /** Exchanges are only ever appended, so two connections that agree on this see the same ones. */
 export function lastChecksum(sql: Connection): unknown {

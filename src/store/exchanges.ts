@@ -1,9 +1,10 @@
+import { Bag } from '../domain/bag.ts';
 import { type Exchange, type NewExchange, TOP_UP } from '../domain/exchange.ts';
 import type { HttpRequest, HttpResponse } from '../domain/http.ts';
 import type { Bodies } from './bodies.ts';
 import { type Connection, toJson, type Value } from './connection.ts';
 import type { Documents } from './documents.ts';
-import { exchangesByKey, fromRow } from './evidence-rows.ts';
+import { firstByKey, fromRow } from './evidence-rows.ts';
 import { damaged } from './sqlite.ts';
 
 type SameColumns = 'id' | 'question' | 'trial' | 'kind' | 'key' | 'sample' | 'occurrence' | 'unreadable' | 'status';
@@ -25,8 +26,8 @@ const PAGE = 500;
 
 /** The log of HTTP exchanges. Every list is in recorded order, with failures among the answers. */
 export class Exchanges {
-  /** By question, and then by sample: all of its evidence by key, where that has been read and checked already. */
-  readonly checked: Map<string, Record<string, Exchange[]>> = new Map();
+  /** For some questions, by sample: the rows of all their evidence by key, where `rowsAsJson` has checked them. */
+  readonly checked: Bag<{ question: string; samples: Record<string, string[]> }> = new Bag();
   readonly #sql: Connection;
   readonly #bodies: Bodies;
   readonly #documents: Documents;
@@ -122,8 +123,11 @@ export class Exchanges {
 
   /** The first of those by key. */
   someOfQuestion(question: string, sample: string, most: number): Exchange[] {
-    const checked = this.checked.get(question)?.[sample];
-    return checked?.slice(0, most) ?? exchangesByKey(this.#sql, question, sample, most);
+    const checked = this.checked.items.find((one) => one.question === question)?.samples[sample];
+    const rows = checked
+      ? this.#sql.rowsFromJson<ExchangeRow>('exchanges', checked.slice(0, most))
+      : this.#sql.rows<ExchangeRow>(firstByKey(most), question, sample);
+    return rows.map(fromRow);
   }
 
   /** Its earliest evidence. A download that was made before any trial is filed as a token, and is none. */

@@ -5,7 +5,7 @@ import { MEGABYTE } from '../domain/limits.ts';
 import { Bodies } from './bodies.ts';
 import { Connection } from './connection.ts';
 import { questionDigest } from './digests.ts';
-import { exchangesByKey, lastChecksum } from './evidence-rows.ts';
+import { firstByKey, lastChecksum } from './evidence-rows.ts';
 import { connect } from './sqlite.ts';
 
 export interface Orders {
@@ -24,8 +24,7 @@ export interface Delivery {
   /** Each body's hash and size, in the order that `bytes` holds them. */
   sizes: [string, number][];
   bytes: ArrayBuffer;
-  /** The exchanges are JSON, which is quicker to take in than a structured clone. */
-  evidence: { exchanges: string; digest: string } | undefined;
+  evidence: { exchanges: Record<string, string[]>; digest: string } | undefined;
 }
 
 const MOST_QUESTIONS_AHEAD = 24;
@@ -39,10 +38,12 @@ if (steadyAt) sql.db.exec('BEGIN');
 const seesTheSame = steadyAt && steadyAt === lastChecksum(sql);
 
 function evidenceOf(question: string): Delivery['evidence'] {
-  const samples = ['', TOP_UP]
-    .map((sample) => [sample, exchangesByKey(sql, question, sample, MOST_ROWS_A_QUESTION + 1)] as const)
-    .filter(([, exchanges]) => exchanges.length <= MOST_ROWS_A_QUESTION);
-  return { exchanges: JSON.stringify(Object.fromEntries(samples)), digest: questionDigest(sql, question) };
+  const exchanges: Record<string, string[]> = {};
+  for (const sample of ['', TOP_UP]) {
+    const rows = sql.rowsAsJson(firstByKey(MOST_ROWS_A_QUESTION + 1), question, sample);
+    if (rows && rows.length <= MOST_ROWS_A_QUESTION) exchanges[sample] = rows;
+  }
+  return { exchanges, digest: questionDigest(sql, question) };
 }
 
 /** Waits until a question is near, and says whether it is still to come. */

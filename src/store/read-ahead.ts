@@ -54,18 +54,18 @@ export class ReadAhead {
     const { sizes, bytes, evidence } = delivery;
     const { bodies, exchanges, digests } = this.#recording;
     const question = this.#questions[delivery.at] as string;
-    if (evidence) {
-      exchanges.checked.set(question, JSON.parse(evidence.exchanges));
-      digests?.set(question, evidence.digest);
-    }
+    if (evidence) digests?.set(question, evidence.digest);
+    const byHash = new Map<string, Buffer>();
     let end = 0;
     for (const [hash, size] of sizes) {
-      bodies.checked.set(hash, Buffer.from(bytes, end, size));
+      byHash.set(hash, Buffer.from(bytes, end, size));
       end += size;
     }
+    const dropBodies = bodies.checked.add(byHash);
+    const dropRows = evidence && exchanges.checked.add({ question, samples: evidence.exchanges });
     return () => {
-      exchanges.checked.delete(question);
-      for (const [hash] of sizes) bodies.checked.delete(hash);
+      dropBodies();
+      dropRows?.();
     };
   }
 

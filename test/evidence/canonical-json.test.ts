@@ -25,3 +25,12 @@ test('a text, a field name and a number are each spelt as JSON.stringify spells 
 test('fields are sorted as text, and those that are undefined are left out', () => {
   expect(canonicalJson({ b: 1, 10: null, 9: true, a: undefined })).toBe('{"10":null,"9":true,"b":1}');
 });
+
+test('a few fields come in the same order as many', () => {
+  const names = fc.uniqueArray(fc.string({ unit: 'binary', maxLength: 3 }), { maxLength: 20, size: 'max' });
+  const property = fc.property(names, (some) => {
+    const fields = some.toSorted().map((name) => `${JSON.stringify(name)}:0`);
+    expect(canonicalJson(Object.fromEntries(some.map((name) => [name, 0])))).toBe(`{${fields.join()}}`);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});

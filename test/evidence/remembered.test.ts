@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { NO_BODY, parseRequest } from '../../src/domain/http.ts';
 import { remembered } from '../../src/domain/remembered.ts';
 
 test('a result is computed once, and neither many texts nor a long one are kept', () => {
@@ -11,4 +12,10 @@ test('a result is computed once, and neither many texts nor a long one are kept'
   for (let n = 0; n < 1000; n++) isEven(`${n}`);
   isEven('a');
   expect(computed.at(-1)).toBe('a');
+});
+
+test('a change to one request’s URL does not reach the next request to that address', () => {
+  const request = { method: 'GET', url: 'https://search.example/?q=a&page=2', headers: {}, body: NO_BODY };
+  parseRequest(request).url.searchParams.delete('page');
+  expect(parseRequest(request).url.href).toBe(request.url);
 });

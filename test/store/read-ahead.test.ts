@@ -82,8 +82,10 @@ test('a damaged exchange in a large recording is never served', async () => {
 /** What is held for q32 once the thread has delivered it, and after it has run. */
 async function delivered(recording) {
   const held = () => ({
-    bodies: [...recording.bodies.checked.keys()].map((hash) => String(recording.bodies.get(hash))),
-    rows: recording.exchanges.checked.get('q32')?.[''].length,
+    bodies: recording.bodies.checked.items
+      .flatMap((bodies) => [...bodies.keys()])
+      .map((hash) => String(recording.bodies.get(hash))),
+    rows: recording.exchanges.checked.items[0]?.samples[''].length,
   });
   // The same question many times, since one that starts before the thread has come to it gets nothing.
   const ahead = new ReadAhead(recording, Array(600).fill('q32'));

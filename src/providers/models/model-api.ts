@@ -1,6 +1,7 @@
 import { type HttpResponse, jsonOf, type ParsedRequest } from '../../domain/http.ts';
 import { isRecord, tryParseJson } from '../../domain/json.ts';
 import type { ModelAnswer, ModelApi, ModelCall, Usage } from '../../domain/provider.ts';
+import { remembered } from '../../domain/remembered.ts';
 import { complaintIn, failureOf } from '../complaint.ts';
 import { amountOf, type Fields, recordsOf, textOf } from '../fields.ts';
 import { whyNoAnswer } from './non-answer.ts';
@@ -62,11 +63,14 @@ export function lastOf<Value>(events: Fields[], pick: (event: Fields) => Value |
 /** Azure names the deployment in the path, and may leave the model out of the body. */
 const deploymentIn = (url: URL): string | undefined => /\/deployments\/([^/]+)\//.exec(url.pathname)?.[1];
 
+/** Every API looks at each request's path. */
+const pathOf = remembered((href) => new URL(href).pathname.replace(/\/$/, ''));
+
 export function modelApi({ name, matches, call, answer }: Definition): ModelApi {
   return {
     name,
     readRequest({ method, url, json }: ParsedRequest) {
-      if (method !== 'POST' || !isRecord(json) || !matches(url.pathname.replace(/\/$/, ''), json)) return undefined;
+      if (method !== 'POST' || !isRecord(json) || !matches(pathOf(url.href), json)) return undefined;
       return {
         model: textOf(json.model) ?? deploymentIn(url) ?? null,
         stream: json.stream === true,

@@ -1,4 +1,4 @@
-import { type HeaderMap, type HttpRequest, NO_BODY, REDIRECTS, redirectsAsGet } from '../../domain/http.ts';
+import { type HeaderMap, type HttpRequest, NO_BODY, REDIRECTS, redirectsAsGet, urlOf } from '../../domain/http.ts';
 import { LIMITS } from '../../domain/limits.ts';
 import { remembered } from '../../domain/remembered.ts';
 import { locate } from '../buffered-response.ts';
@@ -20,8 +20,6 @@ interface FetchCall {
   redirect: RequestInit['redirect'];
 }
 
-const hrefOf = remembered((url) => new URL(url).href);
-
 const headersOf = (given: RequestInit['headers']): HeaderMap => ({
   'content-type': 'text/plain;charset=UTF-8',
   ...Object.fromEntries(new PlainHeaders(given)),
@@ -42,7 +40,7 @@ function readCall(input: Parameters<Fetch>[0], init: RequestInit | undefined): F
     return { request: readRequest(request), redirect: request.redirect };
   }
   const headers = arePlain(given) ? { ...headersOfJson(JSON.stringify(given)) } : headersOf(given);
-  return { request: { method, url: hrefOf(String(input)), headers, body: Buffer.from(body) }, redirect };
+  return { request: { method, url: urlOf(String(input)).href, headers, body: Buffer.from(body) }, redirect };
 }
 
 /** The next hop, by the rules of the Fetch standard. */
