@@ -13,8 +13,7 @@ const SHORTEST_LIMIT_S = 5;
 // The inspector is the only way to make a thread that never yields run our code.
 const WATCHER = `
 const { workerData: { beats, name, exitCode } } = require('node:worker_threads');
-Atomics.wait(beats, 2, 0);
-const seconds = Atomics.load(beats, 2);
+const limit = () => Atomics.load(beats, 2) || Infinity;
 function onMainThread(expression) {
   const session = new (require('node:inspector').Session)();
   session.connectToMainThread();
@@ -25,11 +24,11 @@ for (let last = -1, blocked = 0; Atomics.load(beats, 1) === 0; Atomics.wait(beat
   blocked = last === Atomics.load(beats, 0) ? blocked + 1 : 0;
   last = Atomics.load(beats, 0);
   if (blocked === ${BLOCKED_S}) onMainThread("process.emit('${ON_BLOCKED}')").disconnect();
-  if (blocked >= seconds) break;
+  if (blocked >= limit()) break;
 }
 if (Atomics.load(beats, 1) === 0) {
   const trial = Buffer.from(name).toString().replace(/[\\0-\\x1f\\x7f-\\x9f]/g, '');
-  require('node:fs').writeSync(2, 'samefacts: the pipeline never returned: it has blocked the process for ' + seconds +
+  require('node:fs').writeSync(2, 'samefacts: the pipeline never returned: it has blocked the process for ' + limit() +
     ' s, past the time limit. The last trial to start was ' + trial + '. Fix the loop, or raise the timeout. Finished calls are kept.\\n');
   onMainThread('process.reallyExit(' + exitCode + ')');
   setInterval(() => {}, 1000);
@@ -56,14 +55,11 @@ export function startWatchdog(): { watch(trial: string, seconds: number): void; 
   // Started now, while the other cores are still idle.
   const workerData = { beats, name, exitCode: EXIT.untrusted };
   new Worker(WATCHER, { eval: true, workerData, execArgv: [] }).on('error', () => {}).unref();
-  const setLimit = (seconds: number): void => {
-    if (Atomics.compareExchange(beats, 2, 0, Math.ceil(seconds)) === 0) Atomics.notify(beats, 2);
-  };
   return {
     watch(trial, limit) {
       beat();
       name.fill(0).write(trial);
-      setLimit(Math.max(limit, SHORTEST_LIMIT_S));
+      Atomics.compareExchange(beats, 2, 0, Math.ceil(Math.max(limit, SHORTEST_LIMIT_S)));
     },
     stop() {
       clearInterval(heart);
@@ -71,7 +67,6 @@ export function startWatchdog(): { watch(trial: string, seconds: number): void; 
       beat();
       Atomics.add(beats, 1, 1);
       Atomics.notify(beats, 1);
-      setLimit(SHORTEST_LIMIT_S);
     },
   };
 }

@@ -50,7 +50,7 @@ const sharedUrl = remembered((text) => {
   return { url, href: url.href };
 });
 
-/** Requests to one address share its URL, unless a user's provider or guard has changed that. */
+/** Requests to one address share its URL, unless a user's provider has changed that. */
 export function urlOf(text: string): URL {
   const { url, href } = sharedUrl(text);
   return url.href === href ? url : new URL(text);

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { workspace } from '../support/workspace.ts';
 
-function recordWith(body) {
+function recordWith(body, onLoad = '') {
   const { run } = workspace({
-    'study.mjs': `export default { recording: 'r.db', configs: { only: {} }, allowSilentTrials: true,
+    'study.mjs': `${onLoad} export default { recording: 'r.db', configs: { only: {} }, allowSilentTrials: true,
       questions: [{ id: 'q', text: 'Will it?', outcome: 1 }], async pipeline() { ${body} } };`,
   });
   return run(['record', 'study.mjs']);
@@ -12,8 +12,13 @@ function recordWith(body) {
 const spinFor = (seconds) => `for (const end = Date.now() + ${seconds * 1000}; Date.now() < end; );`;
 const onUnix = test.skipIf(process.platform === 'win32');
 
-onUnix('Ctrl-C ends a pipeline that never yields', async () => {
-  const running = recordWith("console.error('spinning'); for (;;);");
+const SPIN = "console.error('spinning'); for (;;);";
+
+onUnix.each([
+  ['a pipeline', SPIN, ''],
+  ['a scenario file', '', SPIN],
+])('Ctrl-C ends %s that never yields', async (_, body, onLoad) => {
+  const running = recordWith(body, onLoad);
   await once(running.child.stderr, 'data');
   const pressing = setInterval(() => running.child.kill('SIGINT'), 500);
   expect(await running.finally(() => clearInterval(pressing))).toMatchObject({ signal: 'SIGINT' });
