@@ -113,7 +113,9 @@ export function queryDistances(pairings: readonly QueryPairing[]): QueryDistance
         const ofLacked = lacked < 2 ? 0 : inPlaceOf.length > 0 ? OTHER_TOPIC_WEIGHT : HABIT.weight;
         return sum(differing.map((word) => (habits.has(word) ? (habits.get(word) ?? ofLacked) : weight(word))));
       };
-      const changed = Math.max(total(added, dropped), total(dropped, added));
+      // A habit that brought in the documents was their topic, and a query that only drops it no longer asks for them.
+      const losesTopic = added.length === 0 && dropped.some((word) => typeof habits.get(word) === 'number');
+      const changed = Math.max(total(added, dropped), total(dropped, added), losesTopic ? OTHER_TOPIC_WEIGHT : 0);
       return changed / (kept + changed);
     };
   });

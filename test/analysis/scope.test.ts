@@ -170,6 +170,19 @@ test('a topic that the documents lack is no rewording', async () => {
   expect(by(await study.replay()).gossip).toMatchObject(WITHHELD);
 });
 
+test.each(['A contract', 'A notice'])(
+  'a query that drops its topic is no rewording, beside the title "%s"',
+  async (title) => {
+    const study = await multihopStudy({
+      base: { params: { way: 'nameAndTopic' } },
+      name: { params: { way: 'name', skill: 0.1 } },
+    });
+    study.web.extra = (id) => [{ url: `https://example.com/${id}`, title, text: `pilot${id} signed.` }];
+    await study.record();
+    expect(by(await study.replay()).name).toMatchObject(WITHHELD);
+  },
+);
+
 test('attribute says when the pool served a mixture of two sides that were topped up', async () => {
   const steps = { params: { way: 'steps' } };
   const study = await recorded({ both: { ...steps, prompt: 'No effect.' }, steps });

@@ -11,6 +11,8 @@ const WAYS = {
   paraphrased: (id) => [`${subject(id)} agreement`],
   steps: (id) => [`${subject(id)} contract`, `owner${id} birthplace${id}`],
   gossip: (id) => [`${subject(id)} celebrity gossip`],
+  name: (id) => [`pilot${id}`],
+  nameAndTopic: (id) => [`pilot${id} contract`],
   short: (id) => [`harbour${id}`],
 };
 
