@@ -27,7 +27,8 @@ export interface Delivery {
   evidence: { exchanges: Record<string, string[]>; digest: string } | undefined;
 }
 
-const MOST_QUESTIONS_AHEAD = 24;
+/** Far enough to last while the compiler or the collector has this thread's core. */
+const MOST_AHEAD = { questions: 96, bytes: 24 * MEGABYTE };
 const MOST_BYTES_A_QUESTION = MEGABYTE;
 const MOST_ROWS_A_QUESTION = 200;
 
@@ -46,10 +47,15 @@ function evidenceOf(question: string): Delivery['evidence'] {
   return { exchanges, digest: questionDigest(sql, question) };
 }
 
+/** By question, the bytes that were delivered. */
+const delivered = new Uint32Array(questions.length);
+const isFar = (at: number, count: number): boolean =>
+  at >= count + MOST_AHEAD.questions || delivered.subarray(count, at).reduce((a, b) => a + b, 0) >= MOST_AHEAD.bytes;
+
 /** Waits until a question is near, and says whether it is still to come. */
 function isDue(at: number): boolean {
   let count = Atomics.load(started, 0);
-  for (; at >= count + MOST_QUESTIONS_AHEAD; count = Atomics.load(started, 0)) Atomics.wait(started, 0, count);
+  for (; isFar(at, count); count = Atomics.load(started, 0)) Atomics.wait(started, 0, count);
   return at >= count;
 }
 
@@ -59,6 +65,7 @@ for (const [at, question] of questions.entries()) {
   const sizes = found.map(([hash, body]): [string, number] => [hash, body.length]);
   const bytes = Buffer.allocUnsafeSlow(found.reduce((total, [, body]) => total + body.length, 0));
   found.reduce((end, [, body]) => end + body.copy(bytes, end), 0);
+  delivered[at] = bytes.length;
   const evidence = seesTheSame ? evidenceOf(question) : undefined;
   port.postMessage({ at, sizes, bytes: bytes.buffer, evidence } satisfies Delivery, [bytes.buffer]);
 }
