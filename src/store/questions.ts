@@ -84,8 +84,11 @@ export class Questions {
     return this.#sql.statement('SELECT 1 FROM questions WHERE id = ?').get(id) !== undefined;
   }
 
-  addOutcome({ outcome, ...entry }: Omit<OutcomeEntry, 'id'>): void {
-    const id = this.#sql.nextId('outcomes');
+  addOutcome(entry: Omit<OutcomeEntry, 'id'>): void {
+    this.putOutcome({ ...entry, id: this.#sql.nextId('outcomes') });
+  }
+
+  putOutcome({ id, outcome, ...entry }: OutcomeEntry): void {
     const fitsColumn = outcome === null || outcome === 0 || outcome === 1;
     this.#sql.write(() => {
       this.#sql.put('outcomes', { ...entry, id, outcome: fitsColumn ? outcome : null });

@@ -52,6 +52,15 @@ test('four shards, merged, give the evidence digest and the comparison of one un
   expect((await replay(scenario('merged.db', options), { offline: true })).comparisons).toEqual(whole.comparisons);
 });
 
+test('a question that came with its outcome can be topped up, in whatever order its shards are merged', async () => {
+  const { scenario, path } = await study();
+  for (const shard of [1, 2]) await record(scenario(`${shard}.db`), { shard: `${shard}/2` });
+  await merge([path('2.db'), path('1.db')], { into: path('merged.db') });
+  const { comparisons } = await replay(scenario('merged.db'), { topUp: true });
+  expect(comparisons.map(({ scope }) => scope)).toEqual(['as-live', 'as-live']);
+  expect((await verify(path('merged.db'))).damage).toEqual([]);
+});
+
 test('replay shards that began as copies of one recording add only their own work to it', async () => {
   const { scenario, path } = await study();
   const options = { questions: 3 };

@@ -65,7 +65,12 @@ export function mergeOutcomes(from: Recording, to: Recording): void {
     const ours = known.get(key) ?? [];
     const shared = Math.min(ours.length, theirs.length);
     if (theirs.slice(0, shared).every(({ outcome }, at) => sameJson(outcome, ours[at]?.outcome))) {
-      for (const entry of theirs.slice(shared)) to.questions.addOutcome(entry);
+      for (const [index, entry] of theirs.entries()) {
+        const twin = ours[index];
+        if (!twin) to.questions.addOutcome(entry);
+        // Every shard lists every outcome. A later shard's time would say that it came after the question's searches.
+        else if (entry.at < twin.at) to.questions.putOutcome({ ...twin, at: entry.at });
+      }
     } else if (!sameJson(ours.at(-1)?.outcome, theirs.at(-1)?.outcome)) {
       const what = `it gives question ${JSON.stringify(theirs[0]?.question)} another outcome`;
       throw conflict(from.path, what, 'Correct the wrong one first.');
