@@ -1,6 +1,7 @@
 import { clamp } from '../scoring/log-odds.ts';
 import { mean } from '../scoring/moments.ts';
-import { type QueryDistance, type QuestionWords, queryDistances } from './query-distance.ts';
+import { type QueryDistance, queryDistances } from './query-distance.ts';
+import type { QuestionWords } from './query-words.ts';
 
 /** Up to the first distance a query is a rewording, and from the second it is another search. */
 const DISTANCE = { same: 0.1, other: 0.4 };

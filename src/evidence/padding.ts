@@ -1,7 +1,7 @@
 // The constants here were fitted on the tuning part of bench/scope.mjs.
 import { groupBy } from '../scoring/group-by.ts';
 import { mean, sum } from '../scoring/moments.ts';
-import type { QuestionWords } from './query-distance.ts';
+import type { QuestionWords } from './query-words.ts';
 
 /** One word pulls 0.54 at the most, so it takes three. */
 const HEAVY_PULL = 1.1;

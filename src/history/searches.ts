@@ -1,7 +1,7 @@
 import type { Exchange } from '../domain/exchange.ts';
 import type { Run } from '../domain/run.ts';
 import type { Trial } from '../domain/trial.ts';
-import { type QuestionWords, readWords, wordsOf } from '../evidence/query-distance.ts';
+import { type QuestionWords, readWords, wordsOf } from '../evidence/query-words.ts';
 import { plainTermsOf } from '../evidence/ranking/terms.ts';
 import { groupBy } from '../scoring/group-by.ts';
 import type { Recording } from '../store/recording.ts';
@@ -79,7 +79,7 @@ export class Searches {
       recorded: [first.recorded, second.recorded],
       words: {
         held: new Map([...words.held].filter(([word]) => used.has(word))),
-        inTitles: new Set([...words.inTitles].filter((word) => used.has(word))),
+        inTitles: new Map([...words.inTitles].filter(([word]) => used.has(word))),
       },
     };
   }

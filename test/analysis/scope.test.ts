@@ -183,6 +183,29 @@ test.each(['A contract', 'A notice'])(
   },
 );
 
+test.each([
+  { recorded: '# merger', withheld: ['#', '# lawsuit', '# court'], kept: ['# mergers', '# deal', '# deals'] },
+  { recorded: '# mergers', withheld: ['#', '# lawsuit'], kept: ['# merger news'] },
+  { recorded: '# merger vote', withheld: ['# vote', '# lawsuit vote'], kept: ['# merger', '# merger ballot'] },
+  { recorded: '# merger vote, # merger deal', withheld: ['# lawsuit vote, # lawsuit deal'], kept: [] },
+  { recorded: '# tax', withheld: ['# lawsuit'], kept: ['# taxes'] },
+])('however long its name, $recorded is covered only while its topic is kept', async ({ recorded, withheld, kept }) => {
+  const asking = (queries, skill = 0.1) => ({ params: { queries: queries.split(', '), skill } });
+  const candidates = [...withheld, ...kept].map((queries, at) => [`c${at}`, asking(queries)]);
+  const study = await multihopStudy({ base: asking(recorded, 0), ...Object.fromEntries(candidates) });
+  study.web.extra = (id) =>
+    ['Merger vote', 'Merger deal', 'Merger tax'].map((title, at) => ({
+      url: `https://example.com/${id}/${at}`,
+      title,
+      text: `pilot${id} went to court.`,
+    }));
+  await study.record();
+  expect((await study.replay()).comparisons).toMatchObject([
+    ...withheld.map(() => ({ ...WITHHELD, support: { coverage: { candidate: 0 } } })),
+    ...kept.map(() => ({ verdict: 'better' })),
+  ]);
+});
+
 test('attribute says when the pool served a mixture of two sides that were topped up', async () => {
   const steps = { params: { way: 'steps' } };
   const study = await recorded({ both: { ...steps, prompt: 'No effect.' }, steps });

@@ -18,7 +18,7 @@ const WAYS = {
 
 /**
  * A study whose pipeline is surer of the truth the more of the needed passages it finds. `web.extra(id)` adds results
- * to every search, and a result that says "It is settled" gives the answer away.
+ * to every search, and a result that says "It is settled" gives the answer away. In `params.queries`, # is the subject.
  */
 export async function multihopStudy(configs, scenario = {}) {
   const web = { extra: (_id) => [], fails: (_query) => false, page: undefined };
@@ -47,9 +47,9 @@ export async function multihopStudy(configs, scenario = {}) {
   }));
   const code = { way: undefined, failsOnBoth: false };
   async function pipeline({ question: { id }, config: { params } }) {
-    const { way = 'question', skill = 0, opens, ...settings } = params;
+    const { way = 'question', skill = 0, opens, queries, ...settings } = params;
     const results = [];
-    for (const query of WAYS[code.way ?? way](id)) {
+    for (const query of queries?.map((query) => query.replace('#', subject(id))) ?? WAYS[code.way ?? way](id)) {
       const body = { query, api_key: 'tvly-a-secret-key-123456', ...settings };
       results.push(...((await (await post(`${server.origin}/search`, body)).json()).results ?? []));
     }
