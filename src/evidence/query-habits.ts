@@ -15,40 +15,48 @@ export interface QueryPairing {
   words: QuestionWords;
 }
 
+/** A word in one question's queries. */
+interface Use {
+  word: string;
+  words: QuestionWords;
+}
+
+/** By word: its uses, of those that `pick` takes from each question. */
+function usesOf(pairings: readonly QueryPairing[], pick: (pairing: QueryPairing) => string[]): [string, Use[]][] {
+  const uses = pairings.flatMap((pairing) => pick(pairing).map((word) => ({ word, words: pairing.words })));
+  return [...groupBy(uses, ({ word }) => word)];
+}
+
+const shareIn = (place: keyof QuestionWords, uses: Use[]): number =>
+  uses.filter(({ word, words }) => words[place].has(word)).length / uses.length;
+const isInTitles = (uses: Use[]): boolean => shareIn('inTitles', uses) >= HABIT.leastInTitles;
+
+function changedWords({ asked, known }: QueryPairing): string[] {
+  const [now, before] = [new Set(asked.flat()), new Set(known.flat())];
+  return [...now, ...before].filter((word) => now.has(word) !== before.has(word));
+}
+
 /**
  * A habit steers the search where the documents differ in holding its word. It does not where their titles have it
  * (a synonym for what was found anyway). Where they lack it, they say nothing of it: that is null.
  */
 export function habitWeights(pairings: readonly QueryPairing[]): Map<string, number | null> {
-  const changedIn = new Map<string, QuestionWords[]>();
-  for (const { asked, known, words } of pairings) {
-    const [now, before] = [new Set(asked.flat()), new Set(known.flat())];
-    for (const word of [...now, ...before].filter((word) => now.has(word) !== before.has(word))) {
-      if (!changedIn.get(word)?.push(words)) changedIn.set(word, [words]);
-    }
-  }
   const least = Math.max(HABIT.leastQuestions, HABIT.leastShare * pairings.length);
-  const habits = [...changedIn].filter(([, questions]) => questions.length >= least);
+  const habits = usesOf(pairings, changedWords).filter(([, uses]) => uses.length >= least);
   return new Map(
-    habits.map(([word, questions]) => {
-      const inPools = questions.filter(({ held }) => held.has(word)).length / questions.length;
-      const inTitles = questions.filter((words) => words.inTitles.has(word)).length / questions.length;
-      if (inTitles >= HABIT.leastInTitles) return [word, 0];
-      return [word, inPools < HABIT.leastInPools ? null : HABIT.weight];
+    habits.map(([word, uses]) => {
+      if (isInTitles(uses)) return [word, 0];
+      return [word, shareIn('held', uses) < HABIT.leastInPools ? null : HABIT.weight];
     }),
   );
 }
 
 /** A query's topic: of its words that most questions search for, those in the most titles. */
 export function topicsAmong(pairings: readonly QueryPairing[]): (query: readonly string[]) => string[] {
-  const uses = pairings.flatMap(({ known, words }) =>
-    [...new Set(known.flat())].map((word) => ({ word, share: words.inTitles.get(word) ?? 0 })),
-  );
   const shares = new Map<string, number>();
-  for (const [word, each] of groupBy(uses, ({ word }) => word)) {
-    const isShared = each.length >= HABIT.leastQuestions && each.length > pairings.length / 2;
-    if (isShared && mean(each.map(({ share }) => Math.sign(share))) >= HABIT.leastInTitles)
-      shares.set(word, mean(each.map(({ share }) => share)));
+  for (const [word, uses] of usesOf(pairings, ({ known }) => [...new Set(known.flat())])) {
+    const isShared = uses.length >= HABIT.leastQuestions && uses.length > pairings.length / 2;
+    if (isShared && isInTitles(uses)) shares.set(word, mean(uses.map(({ words }) => words.inTitles.get(word) ?? 0)));
   }
   return (query) => {
     const most = Math.max(...query.map((word) => shares.get(word) ?? 0));
